@@ -1,0 +1,193 @@
+//! Expressions and their exact arithmetic.
+
+use std::fmt;
+
+use super::ShapeError;
+use super::syntax::{Position, SiteId};
+
+pub struct Expr {
+    pub at: Position,
+    pub kind: ExprKind,
+}
+
+pub enum ExprKind {
+    Literal(Fraction),
+    Name(SiteId),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Min,
+    Max,
+}
+
+/// Why an expression has no value.
+pub enum Undefined {
+    DivisionByZero(Position),
+    BadExponent(Position),
+    Overflow(Position),
+}
+
+impl Undefined {
+    pub fn error(&self) -> ShapeError {
+        match self {
+            Undefined::DivisionByZero(at) => at.error("division by zero"),
+            Undefined::BadExponent(at) => at.error("the exponent is negative or not whole"),
+            Undefined::Overflow(at) => {
+                at.error("overflow: values must lie within -2^63..2^63-1 (about 9.2e18)")
+            }
+        }
+    }
+}
+
+impl Expr {
+    /// Calls `visit` with every name used.
+    pub fn names(&self, visit: &mut impl FnMut(SiteId)) {
+        match &self.kind {
+            ExprKind::Literal(_) => {}
+            ExprKind::Name(site) => visit(*site),
+            ExprKind::Binary(_, left, right) => {
+                left.names(visit);
+                right.names(visit);
+            }
+        }
+    }
+
+    /// The value, given that of each site.
+    pub fn integer(&self, values: &[i64]) -> Result<i64, Undefined> {
+        i64::try_from(self.wide_integer(values)?).map_err(|_| Undefined::Overflow(self.at))
+    }
+
+    /// Works in 128 bits so that 2^63-1 and min(n*n, 1e18) can be written.
+    fn wide_integer(&self, values: &[i64]) -> Result<i128, Undefined> {
+        let (operator, a, b) = match &self.kind {
+            // The parser allows decimals only where `fraction` is used.
+            ExprKind::Literal(value) => return Ok(value.numerator),
+            ExprKind::Name(site) => return Ok(values[*site].into()),
+            ExprKind::Binary(operator, left, right) => (
+                operator,
+                left.wide_integer(values)?,
+                right.wide_integer(values)?,
+            ),
+        };
+        match operator {
+            Operator::Add => a.checked_add(b),
+            Operator::Subtract => a.checked_sub(b),
+            Operator::Multiply => a.checked_mul(b),
+            Operator::Divide if b == 0 => return Err(Undefined::DivisionByZero(self.at)),
+            Operator::Divide => a.checked_div(b),
+            Operator::Power if b < 0 => return Err(Undefined::BadExponent(self.at)),
+            Operator::Power => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
+            Operator::Min => Some(a.min(b)),
+            Operator::Max => Some(a.max(b)),
+        }
+        .ok_or(Undefined::Overflow(self.at))
+    }
+
+    /// The value as a bound of `real`, where division is exact.
+    pub fn fraction(&self, values: &[i64]) -> Result<Fraction, Undefined> {
+        let (operator, a, b) = match &self.kind {
+            ExprKind::Literal(value) => return Ok(*value),
+            ExprKind::Name(site) => return Ok(Fraction::whole(values[*site].into())),
+            ExprKind::Binary(operator, left, right) => {
+                (operator, left.fraction(values)?, right.fraction(values)?)
+            }
+        };
+        match operator {
+            Operator::Add => a.plus(b),
+            Operator::Subtract => a.minus(b),
+            Operator::Multiply => a.times(b),
+            Operator::Divide if b.numerator == 0 => return Err(Undefined::DivisionByZero(self.at)),
+            Operator::Divide => b.power(-1).and_then(|inverse| a.times(inverse)),
+            Operator::Power if !b.is_whole() => return Err(Undefined::BadExponent(self.at)),
+            Operator::Power if a.numerator == 0 && b.numerator < 0 => {
+                return Err(Undefined::DivisionByZero(self.at));
+            }
+            Operator::Power => a.power(b.numerator),
+            Operator::Min => a.minus(b).map(|gap| if gap.numerator < 0 { a } else { b }),
+            Operator::Max => a.minus(b).map(|gap| if gap.numerator < 0 { b } else { a }),
+        }
+        .ok_or(Undefined::Overflow(self.at))
+    }
+}
+
+/// In lowest terms, with a positive denominator. Operations give `None` on overflow.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Fraction {
+    numerator: i128,
+    denominator: i128,
+}
+
+impl Fraction {
+    pub fn whole(numerator: i128) -> Fraction {
+        Fraction {
+            numerator,
+            denominator: 1,
+        }
+    }
+
+    fn reduced(numerator: i128, denominator: i128) -> Option<Fraction> {
+        let (mut divisor, mut rest) = (denominator.checked_abs()?, numerator.checked_abs()?);
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        divisor *= denominator.signum();
+        Some(Fraction {
+            numerator: numerator.checked_div(divisor)?,
+            denominator: denominator.checked_div(divisor)?,
+        })
+    }
+
+    pub fn is_whole(self) -> bool {
+        self.denominator == 1
+    }
+
+    fn plus(self, other: Fraction) -> Option<Fraction> {
+        let left = self.numerator.checked_mul(other.denominator)?;
+        let right = other.numerator.checked_mul(self.denominator)?;
+        let denominator = self.denominator.checked_mul(other.denominator)?;
+        Fraction::reduced(left.checked_add(right)?, denominator)
+    }
+
+    fn minus(self, other: Fraction) -> Option<Fraction> {
+        self.plus(other.times(Fraction::whole(-1))?)
+    }
+
+    pub fn times(self, other: Fraction) -> Option<Fraction> {
+        Fraction::reduced(
+            self.numerator.checked_mul(other.numerator)?,
+            self.denominator.checked_mul(other.denominator)?,
+        )
+    }
+
+    pub fn power(self, exponent: i128) -> Option<Fraction> {
+        let size = u32::try_from(exponent.unsigned_abs()).ok()?;
+        let numerator = self.numerator.checked_pow(size)?;
+        let denominator = self.denominator.checked_pow(size)?;
+        if exponent < 0 {
+            Fraction::reduced(denominator, numerator)
+        } else {
+            Fraction::reduced(numerator, denominator)
+        }
+    }
+
+    /// The nearest multiples of 10^-digits below and above, in that unit.
+    pub fn round_both_ways(self, digits: u32) -> Option<(i64, i64)> {
+        let scaled = self.numerator.checked_mul(10i128.checked_pow(digits)?)?;
+        let below = i64::try_from(scaled.div_euclid(self.denominator)).ok()?;
+        let above = below.checked_add((scaled % self.denominator != 0).into())?;
+        Some((below, above))
+    }
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.numerator as f64 / self.denominator as f64)
+    }
+}

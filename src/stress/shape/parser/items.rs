@@ -1,0 +1,211 @@
+//! Parses items and their arguments.
+
+use std::collections::HashSet;
+
+use super::super::ShapeError;
+use super::super::lexer::Token;
+use super::super::syntax::{Item, ItemKind, Number, Range, Rule, SiteId};
+use super::Parser;
+use super::expressions::Domain;
+
+const MAX_ALPHABET: usize = 1 << 16;
+
+type ReadArguments = fn(&mut Parser) -> Result<ItemKind, ShapeError>;
+
+/// Each item's name, its arguments as shown in errors, and their parser.
+const ITEMS: [(&str, &str, ReadArguments); 10] = [
+    ("real", "lo..hi, digits", |p| p.real()),
+    ("ints", "n, lo..hi", |p| p.integers(Rule::Any)),
+    ("distinct", "n, lo..hi", |p| p.integers(Rule::Distinct)),
+    ("sorted", "n, lo..hi", |p| p.integers(Rule::Sorted)),
+    ("perm", "n", |p| p.count().map(ItemKind::Permutation)),
+    ("word", "n, \"a-z\"", |p| p.word()),
+    ("choice", "\"YES\", \"NO\"", |p| p.choice()),
+    ("grid", "h, w, \".#\"", |p| p.grid()),
+    ("tree", "n", |p| p.tree()),
+    ("graph", "n, m", |p| p.graph()),
+];
+
+/// Every name that takes brackets.
+pub fn function_names<'a>() -> impl Iterator<Item = &'a str> {
+    ITEMS.iter().map(|item| item.0).chain(["min", "max"])
+}
+
+impl Parser<'_> {
+    pub(super) fn item(&mut self) -> Result<Item, ShapeError> {
+        let at = self.position();
+        let called = self.name_before('(');
+        let kind = match ITEMS.iter().find(|item| Some(item.0) == called) {
+            Some((name, arguments, read)) => {
+                self.token += 2;
+                read(self)
+                    .and_then(|kind| self.expect(Token::Symbol(')')).map(|()| kind))
+                    .map_err(|mut error| {
+                        if error.message.starts_with("expected") {
+                            error.message += &format!("; the form is {name}({arguments})");
+                        }
+                        error
+                    })?
+            }
+            None if matches!(self.peek(), Token::Text(_)) => ItemKind::Choice(vec![self.text()?]),
+            None => ItemKind::Integer(self.number()?),
+        };
+        let (bounds, counts): (Vec<_>, Vec<SiteId>) = match &kind {
+            ItemKind::Integer(number) => {
+                let site = number.site;
+                return Ok(Item { site, at, kind });
+            }
+            ItemKind::Real { range, digits } => (vec![&range.low, &range.high, digits], vec![]),
+            ItemKind::Integers { count, range, .. } => {
+                (vec![&range.low, &range.high], vec![count.site])
+            }
+            ItemKind::Permutation(length) | ItemKind::Word { length, .. } => {
+                (vec![], vec![length.site])
+            }
+            ItemKind::Choice(_) => (vec![], vec![]),
+            ItemKind::Grid { height, width, .. } => (vec![], vec![height.site, width.site]),
+            ItemKind::Graph { vertices, edges } => {
+                let counts = edges.iter().chain([vertices]);
+                (vec![], counts.map(|count| count.site).collect())
+            }
+        };
+        let site = self.add_site(at, &bounds, &counts)?;
+        Ok(Item { site, at, kind })
+    }
+
+    fn number(&mut self) -> Result<Number, ShapeError> {
+        let at = self.position();
+        let low = self.expression(Domain::Integers)?;
+        let high = if self.accept(Token::Dots) {
+            Some(self.expression(Domain::Integers)?)
+        } else {
+            None
+        };
+        let bounds: Vec<_> = high.iter().chain([&low]).collect();
+        let site = self.add_site(at, &bounds, &[])?;
+        Ok(Number {
+            site,
+            at,
+            low,
+            high,
+        })
+    }
+
+    pub(super) fn count(&mut self) -> Result<Number, ShapeError> {
+        let count = self.number()?;
+        self.sites[count.site].sets_size = true;
+        for site in self.sites[count.site].depends_on.clone() {
+            self.sites[site].sets_size = true;
+        }
+        Ok(count)
+    }
+
+    fn count_and_comma(&mut self) -> Result<Number, ShapeError> {
+        let count = self.count()?;
+        self.expect(Token::Symbol(','))?;
+        Ok(count)
+    }
+
+    fn range(&mut self, domain: Domain) -> Result<Range, ShapeError> {
+        let low = self.expression(domain)?;
+        self.expect(Token::Dots)?;
+        let high = self.expression(domain)?;
+        Ok(Range { low, high })
+    }
+
+    fn text(&mut self) -> Result<String, ShapeError> {
+        let Token::Text(text) = self.peek() else {
+            return Err(self.expected("a string in quotes"));
+        };
+        self.token += 1;
+        Ok(text.clone())
+    }
+
+    fn alphabet(&mut self) -> Result<Vec<char>, ShapeError> {
+        let at = self.position();
+        expand_alphabet(&self.text()?).map_err(|message| at.error(message))
+    }
+
+    fn real(&mut self) -> Result<ItemKind, ShapeError> {
+        let range = self.range(Domain::Decimals)?;
+        self.expect(Token::Symbol(','))?;
+        let digits = self.expression(Domain::Integers)?;
+        Ok(ItemKind::Real { range, digits })
+    }
+
+    fn integers(&mut self, rule: Rule) -> Result<ItemKind, ShapeError> {
+        let count = self.count_and_comma()?;
+        let range = self.range(Domain::Integers)?;
+        Ok(ItemKind::Integers { count, range, rule })
+    }
+
+    fn word(&mut self) -> Result<ItemKind, ShapeError> {
+        let length = self.count_and_comma()?;
+        let alphabet = self.alphabet()?;
+        Ok(ItemKind::Word { length, alphabet })
+    }
+
+    fn choice(&mut self) -> Result<ItemKind, ShapeError> {
+        let mut words = vec![self.text()?];
+        while self.accept(Token::Symbol(',')) {
+            words.push(self.text()?);
+        }
+        Ok(ItemKind::Choice(words))
+    }
+
+    fn grid(&mut self) -> Result<ItemKind, ShapeError> {
+        Ok(ItemKind::Grid {
+            height: self.count_and_comma()?,
+            width: self.count_and_comma()?,
+            alphabet: self.alphabet()?,
+        })
+    }
+
+    fn tree(&mut self) -> Result<ItemKind, ShapeError> {
+        Ok(ItemKind::Graph {
+            vertices: self.count()?,
+            edges: None,
+        })
+    }
+
+    fn graph(&mut self) -> Result<ItemKind, ShapeError> {
+        Ok(ItemKind::Graph {
+            vertices: self.count_and_comma()?,
+            edges: Some(self.count()?),
+        })
+    }
+}
+
+/// The letters in the order written, each once.
+fn expand_alphabet(text: &str) -> Result<Vec<char>, String> {
+    let written: Vec<char> = text.chars().collect();
+    let mut rest = written.as_slice();
+    let mut letters = Vec::new();
+    loop {
+        rest = match rest {
+            [first, '-', last, ..] if first > last => {
+                return Err(format!(
+                    "the range {}-{} runs backwards; for a plain `-`, put it first or last",
+                    first.escape_debug(),
+                    last.escape_debug()
+                ));
+            }
+            [first, '-', last, rest @ ..] => {
+                letters.extend(*first..=*last);
+                rest
+            }
+            [letter, rest @ ..] => {
+                letters.push(*letter);
+                rest
+            }
+            [] if letters.is_empty() => return Err("the alphabet is empty".to_owned()),
+            [] => break,
+        };
+        if letters.len() > MAX_ALPHABET {
+            return Err(format!("an alphabet has at most {MAX_ALPHABET} letters"));
+        }
+    }
+    let mut seen = HashSet::new();
+    letters.retain(|letter| seen.insert(*letter));
+    Ok(letters)
+}

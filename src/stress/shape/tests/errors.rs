@@ -1,0 +1,116 @@
+use super::super::{Shape, ShapeError};
+
+/// Each case is a shape, the line and column of its error, and a part of the message.
+fn assert_errors(cases: &[(&str, usize, usize, &str)]) {
+    for &(text, line, column, part) in cases {
+        let error = error(text);
+        assert!(error.message.contains(part), "{text}: {error:?}");
+        assert_eq!(
+            (error.line, error.column),
+            (line, column),
+            "{text}: {error:?}"
+        );
+    }
+}
+
+fn error(text: &str) -> ShapeError {
+    let outcome = Shape::parse(text).and_then(|shape| shape.largest(0, 0));
+    outcome
+        .err()
+        .unwrap_or_else(|| panic!("{text} was accepted"))
+}
+
+#[test]
+fn syntax_errors_point_at_the_mistake() {
+    assert_errors(&[
+        (" \n# nothing", 1, 1, "empty"),
+        ("1..", 1, 4, "expected a number or a name, found the end"),
+        ("1..5 1..5", 1, 6, "expected `,`"),
+        ("(1..5", 1, 3, "expected `)`"),
+        ("n = 1..5\r\nints(n)", 2, 7, "the form is ints(n, lo..hi)"),
+        ("n = 1..5, 2n", 1, 11, "2*n"),
+        ("0.5..2", 1, 1, "real("),
+        ("1e99", 1, 1, "too many digits"),
+        ("word(3, \"가-힣\"), $", 1, 17, "unexpected `$`"),
+        ("word(3, \"abc)", 1, 9, "no closing"),
+        ("word(3, \"\")", 1, 9, "alphabet is empty"),
+        ("word(3, \"+-*/\")", 1, 9, "first or last"),
+        ("3, tree(3)", 1, 4, "line of its own"),
+        ("repeat 3\n1..5", 1, 1, "nothing to repeat"),
+        ("1..5\n  1..5", 2, 3, "indentation"),
+        ("repeat 2\n\t1\n  2", 3, 3, "indentation"),
+    ]);
+}
+
+#[test]
+fn unknown_words_get_the_nearest_known_one() {
+    assert_errors(&[
+        ("N = 1..5, M = 1..5\n1..n", 2, 4, "did you mean `N`"),
+        ("int(3, 1..5)", 1, 1, "did you mean `ints`"),
+        ("permutation(3)", 1, 1, "did you mean `perm`"),
+        ("repaet 3\n  1", 1, 1, "did you mean `repeat`"),
+        ("polygon(3)", 1, 1, "there are real, ints"),
+        ("n = 1..n", 1, 8, "name an earlier item"),
+        ("repeat 2\n  n = 1..5\nn", 3, 1, "inside a repeat"),
+        ("a = perm(3), 1..a", 1, 17, "not a single integer"),
+        ("1..perm(3)", 1, 4, "item of its own"),
+    ]);
+}
+
+#[test]
+fn impossible_items_show_their_values() {
+    assert_errors(&[
+        ("n = 1..3\n5..n", 2, 1, "5..3 is empty"),
+        (
+            "distinct(6, 1..5)",
+            1,
+            1,
+            "6 distinct values are needed, but 1..5 has 5",
+        ),
+        ("graph(4, 7)", 1, 1, "3 to 6 edges, not 7"),
+        ("graph(4, 2)", 1, 1, "3 to 6 edges, not 2"),
+        ("tree(0)", 1, 1, "at least 1 vertex"),
+        ("ints(-1, 1..5)", 1, 6, "negative"),
+        ("real(0.11..0.19, 1)", 1, 1, "0.11..0.19 is empty"),
+        ("real(0..1, 19)", 1, 12, "0 to 18"),
+        ("1/0", 1, 2, "division by zero"),
+        ("real(0..0^-1, 1)", 1, 10, "division by zero"),
+        ("2^-1", 1, 2, "exponent"),
+        ("0..2^63", 1, 5, "overflow"),
+        ("9^9^9", 1, 2, "overflow"),
+        ("n = 1..1e18, 1..n*n", 1, 18, "overflow"),
+    ]);
+}
+
+#[test]
+fn oversized_inputs_are_refused() {
+    assert_errors(&[
+        ("n = 1..1e18\nints(n, 0..9)", 2, 1, "64 MiB"),
+        ("ints(1e7, 1e9..2e9)", 1, 1, "64 MiB"),
+        ("perm(2e7)", 1, 1, "64 MiB"),
+        ("word(3e7, \"가-힣\")", 1, 1, "64 MiB"),
+        ("grid(1e18, 1e18, \".\")", 1, 1, "64 MiB"),
+        ("grid(1e18, 0, \".\")", 1, 1, "64 MiB"),
+        ("tree(2^63-1)", 1, 1, "64 MiB"),
+        ("graph(1e5, 1e9)", 1, 1, "64 MiB"),
+        ("n = 1e5\nrepeat n\n  repeat n\n    1", 2, 1, "64 MiB"),
+        ("repeat 1e18\n  repeat 0\n    1", 1, 1, "64 MiB"),
+        ("repeat 1e8\n  repeat 0\n    1", 1, 1, "little or nothing"),
+    ]);
+}
+
+#[test]
+fn deep_nesting_is_an_error_not_a_stack_overflow() {
+    for part in ["(", "-", "1+", "2^", "min(1,"] {
+        assert!(
+            error(&(part.repeat(10_000) + "1"))
+                .message
+                .contains("at most")
+        );
+    }
+    let repeats: String = (0..100)
+        .map(|depth| " ".repeat(depth) + "repeat 1\n")
+        .collect();
+    assert!(error(&repeats).message.contains("at most"));
+    assert!(error(&"1\n".repeat(10_000)).message.contains("at most"));
+}

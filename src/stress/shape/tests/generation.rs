@@ -1,0 +1,135 @@
+use std::collections::HashSet;
+
+use super::super::Shape;
+use super::{HOTEL, WOODCUT, numbers, shape, text};
+
+fn smallest(source: &str) -> String {
+    text(&shape(source).sample(7, 0).unwrap()).to_owned()
+}
+
+fn largest(source: &str, index: u64) -> String {
+    text(&shape(source).largest(7, index).unwrap()).to_owned()
+}
+
+fn hunt(source: &str, runs: u64) -> Vec<String> {
+    let shape = shape(source);
+    let samples = (0..runs).map(|index| shape.sample(7, index).unwrap());
+    samples.map(|sample| text(&sample).to_owned()).collect()
+}
+
+#[test]
+fn shapes_can_be_shared_between_threads() {
+    fn assert_shareable<T: Send + Sync>() {}
+    assert_shareable::<Shape>();
+}
+
+#[test]
+fn the_first_input_is_the_smallest() {
+    for (source, expected) in [
+        (HOTEL, "1\n1 1 1\n"),
+        (WOODCUT, "2\n\n"),
+        ("-5..5, -9..-3, 4..8", "0 -3 4\n"),
+        ("perm(3), sorted(2, 5..9)", "1 2 3 5 5\n"),
+        ("0..5, ints(0..3, 1..9), choice(\"YES\", \"NO\")", "0 YES\n"),
+        ("grid(2, 3, \"#.\") # walls", "###\n###\n"),
+        ("n = 1..9\ntree(n)", "1\n"),
+        ("n = 1..9, 3..n", "3 3\n"),
+        (
+            "real(-0.75..-0.5, 3), real(1/3..1, 2), real(2..3, 0)",
+            "-0.500 0.34 2\n",
+        ),
+    ] {
+        assert_eq!(smallest(source), expected, "{source}");
+    }
+}
+
+#[test]
+fn arithmetic_is_exact() {
+    assert_eq!(
+        smallest(
+            "1+2*3, (1+2)*3, 2^3^2, -2^2, 7/2, -7/2, 9-3-2, min(3,1,2), max(3,4), 1.5e3, 1_000"
+        ),
+        "7 9 512 -4 3 -3 4 1 4 1500 1000\n"
+    );
+    assert_eq!(smallest("1e18-1"), "999999999999999999\n");
+    assert_eq!(largest("-2^63..2^63-1", 0), format!("{}\n", i64::MAX));
+    assert_eq!(
+        largest("-9223372036854775808..0", 2),
+        format!("{}\n", i64::MIN)
+    );
+    assert_eq!(largest("real(0..1e18, 2)", 0), "1000000000000000000.00\n");
+    assert_eq!(largest("real(0..1e-9, 9)", 0), "0.000000001\n");
+}
+
+#[test]
+fn layout_and_names_are_flexible() {
+    let source = "\r\n\t\t개수 = 2 # two\r\n\r\n\t\trepeat 개수\r\n# aside\r\n\t\t\t개수 = 개수+1, \"x\"\r\n\t\t개수\r\n";
+    assert_eq!(smallest(source), "2\n3 x\n3 x\n2\n");
+    assert_eq!(smallest("min = 4, repeat = min(min, 9)"), "4 4\n");
+}
+
+#[test]
+fn alphabets_expand_their_ranges() {
+    let letters: HashSet<char> = largest("word(500, \"a-c가-각\\\"-\")", 1).chars().collect();
+    assert_eq!(letters, "abc가각\"-\n".chars().collect());
+}
+
+#[test]
+fn a_hunt_starts_small_and_reaches_the_whole_range() {
+    let sizes: Vec<_> = hunt("n = 1..5000\nword(n, \"a\")", 300)
+        .iter()
+        .map(|input| input.matches('a').count())
+        .collect();
+    assert!(sizes[..30].iter().all(|size| *size <= 12));
+    assert!(sizes.contains(&5000));
+    assert!(sizes[200..].iter().filter(|size| **size <= 12).count() >= 40);
+}
+
+#[test]
+fn boundaries_come_up_often() {
+    let pairs: Vec<_> = hunt("-1e18..1e18, -1e18..1e18", 300)
+        .iter()
+        .map(|input| numbers(input))
+        .collect();
+    for boundary in [-10i64.pow(18), 0, 10i64.pow(18)] {
+        assert!(pairs.iter().filter(|pair| pair.contains(&boundary)).count() > 10);
+    }
+    assert!(pairs.iter().filter(|pair| pair[0] == pair[1]).count() > 10);
+}
+
+#[test]
+fn dead_ends_are_retried_even_in_long_repeats() {
+    let source = "n = 1..10\nrepeat 300\n  a = 1..n, b = a+1..n, 6/(b-a-1)";
+    let largest = (0..7).map(|index| largest(source, index));
+    for input in hunt(source, 20).into_iter().chain(largest) {
+        let values = numbers(&input);
+        assert_eq!(values.len(), 901);
+        assert!(
+            values[1..]
+                .chunks(3)
+                .all(|row| row[0] + 1 < row[1] && row[1] <= values[0])
+        );
+    }
+}
+
+#[test]
+fn largest_inputs_have_full_counts_and_varied_values() {
+    let source = "k = 1..4, n = 1..k+1\nints(n, 1..1000)";
+    let lists: Vec<_> = (0..5)
+        .map(|index| numbers(&largest(source, index)))
+        .collect();
+    assert!(
+        lists
+            .iter()
+            .all(|list| list[..2] == [4, 5] && list.len() == 7)
+    );
+    assert_eq!(lists[0][2..], [1000; 5]);
+    assert_eq!(lists[2][2..], [1; 5]);
+    assert!(lists[3][2..].is_sorted());
+    assert!(lists[4][2..].iter().rev().is_sorted());
+    assert!(largest("n = 1..500, k = 1..1e9\ndistinct(n, 1..k)", 2).starts_with("500 "));
+    assert_eq!(largest("repeat 1..3\n  1..9", 3), "1\n5\n9\n");
+    assert_eq!(largest("tree(1..4)", 0), "1 2\n2 3\n3 4\n");
+    assert_eq!(largest("tree(1..4)", 2), "1 2\n1 3\n1 4\n");
+    assert_eq!(largest("graph(5, 0..99)", 1).lines().count(), 10);
+}

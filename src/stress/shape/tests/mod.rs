@@ -1,0 +1,35 @@
+mod errors;
+mod generation;
+mod properties;
+mod shrinking;
+
+use std::collections::HashSet;
+
+use super::{Sample, Shape};
+
+const HOTEL: &str = "T = 1..100\nrepeat T\n  H = 1..99, W = 1..99, N = 1..H*W\n";
+const WOODCUT: &str = "N = 2..10\nword(0..250, \"UDLR\")\n";
+
+fn shape(text: &str) -> Shape {
+    Shape::parse(text).unwrap_or_else(|error| panic!("{text}: {error:?}"))
+}
+
+fn text(sample: &Sample) -> &str {
+    str::from_utf8(&sample.text).unwrap()
+}
+
+fn numbers(text: &str) -> Vec<i64> {
+    let words = text.split_whitespace();
+    words.map(|word| word.parse().unwrap()).collect()
+}
+
+/// Shrinks, checking that no text is offered twice. Gives the result and the number of calls.
+fn shrink(shape: &Shape, found: Sample, fails: impl Fn(&str) -> bool) -> (String, usize) {
+    let mut offered = HashSet::from([found.text.clone()]);
+    let result = shape.shrink(found, |input| {
+        assert!(offered.insert(input.to_vec()), "offered twice");
+        Some(fails(str::from_utf8(input).unwrap()))
+    });
+    assert!(fails(text(&result)));
+    (text(&result).to_owned(), offered.len() - 1)
+}
