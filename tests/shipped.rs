@@ -35,21 +35,15 @@ struct Random(u64);
 
 impl Random {
     fn between(&mut self, low: usize, high: usize) -> usize {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         low + (self.0 >> 33) as usize % (high - low + 1)
     }
 }
 
 /// Every string of this length over U, D, L and R.
 fn all_words(length: usize) -> impl Iterator<Item = String> {
-    (0..1usize << (2 * length)).map(move |code| {
-        (0..length)
-            .map(|i| ['U', 'D', 'L', 'R'][(code >> (2 * i)) & 3])
-            .collect()
-    })
+    (0..1usize << (2 * length))
+        .map(move |code| (0..length).map(|i| ['U', 'D', 'L', 'R'][(code >> (2 * i)) & 3]).collect())
 }
 
 fn check_folding(folds: &str, corner: usize) {
@@ -63,11 +57,7 @@ fn check_hotels(cases: &[(usize, usize, usize)]) {
     for (height, width, guest) in cases {
         input += &format!("{height} {width} {guest}\n");
     }
-    assert_eq!(
-        divide::solve(&input),
-        simulate::solve(&input),
-        "on\n{input}"
-    );
+    assert_eq!(divide::solve(&input), simulate::solve(&input), "on\n{input}");
 }
 
 fn check_woodcut(n: usize, moves: &str) {
@@ -90,10 +80,7 @@ fn folding_solutions_agree_on_every_input_up_to_k_4() {
     // A thread per corner keeps a debug build quick.
     let checked: usize = thread::scope(|scope| {
         let workers = [0, 1, 2, 3].map(|corner| scope.spawn(move || check_corner(corner)));
-        workers
-            .into_iter()
-            .map(|worker| worker.join().unwrap())
-            .sum()
+        workers.into_iter().map(|worker| worker.join().unwrap()).sum()
     });
     assert_eq!(checked, 77_216);
 }
@@ -116,9 +103,7 @@ fn folding_solutions_agree_on_large_sheets() {
 fn hotel_solutions_agree_on_every_guest_of_small_hotels() {
     for height in 1..=20 {
         for width in 1..=20 {
-            let cases: Vec<_> = (1..=height * width)
-                .map(|guest| (height, width, guest))
-                .collect();
+            let cases: Vec<_> = (1..=height * width).map(|guest| (height, width, guest)).collect();
             check_hotels(&cases);
         }
     }
@@ -148,18 +133,15 @@ fn woodcut_solutions_agree_on_every_short_path() {
 fn woodcut_solutions_agree_on_long_paths() {
     let mut random = Random(1730);
     for _ in 0..2000 {
-        let moves: String = (0..random.between(0, 250))
-            .map(|_| ['U', 'D', 'L', 'R'][random.between(0, 3)])
-            .collect();
+        let moves: String =
+            (0..random.between(0, 250)).map(|_| ['U', 'D', 'L', 'R'][random.between(0, 3)]).collect();
         check_woodcut(random.between(2, 10), &moves);
     }
 }
 
 /// Runs `judge run` on the repository and returns its results, one for each solution.
 fn judge(cache: &str, arguments: &[&str], status: i32) -> Vec<Value> {
-    let cache = Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .join("shipped")
-        .join(cache);
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("shipped").join(cache);
     let output = Command::new(env!("CARGO_BIN_EXE_judge"))
         .current_dir(ROOT)
         .env("JUDGE_CACHE_DIR", cache)
@@ -217,10 +199,7 @@ fn check_slips(id: &str, table: &[(&str, &str)]) {
     let listed: BTreeSet<String> = table.iter().map(|(slip, _)| slip.to_string()).collect();
     assert_eq!(listed, stems(&folder, "rs"), "every slip needs a case");
 
-    let files: Vec<String> = listed
-        .iter()
-        .map(|slip| format!("{folder}/{slip}.rs"))
-        .collect();
+    let files: Vec<String> = listed.iter().map(|slip| format!("{folder}/{slip}.rs")).collect();
     let mut arguments = vec![id, "--all-cases"];
     for file in &files {
         arguments.extend(["-s", file]);
@@ -239,10 +218,7 @@ fn check_slips(id: &str, table: &[(&str, &str)]) {
         let case = cases.iter().find(|case| case["name"] == name);
         assert!(case.is_some_and(caught), "{name} misses {file}: {case:?}");
         // A slip that fails everything would say nothing about its case.
-        assert!(
-            cases.iter().any(|case| case["verdict"] == "AC"),
-            "{file} passes no case"
-        );
+        assert!(cases.iter().any(|case| case["verdict"] == "AC"), "{file} passes no case");
     }
 }
 

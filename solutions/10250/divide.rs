@@ -3,10 +3,7 @@
 use std::io::{self, Read};
 
 pub fn solve(input: &str) -> String {
-    let numbers: Vec<usize> = input
-        .split_whitespace()
-        .map(|token| token.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> = input.split_whitespace().map(|token| token.parse().unwrap()).collect();
     let mut output = String::new();
     for case in numbers[1..].chunks(3).take(numbers[0]) {
         let (height, guest) = (case[0], case[2]);

@@ -3,11 +3,7 @@
 use std::io::{self, Read};
 
 fn cut(point: &mut char, stroke: char) {
-    *point = if *point == '.' || *point == stroke {
-        stroke
-    } else {
-        '+'
-    };
+    *point = if *point == '.' || *point == stroke { stroke } else { '+' };
 }
 
 pub fn solve(input: &str) -> String {
@@ -32,9 +28,7 @@ pub fn solve(input: &str) -> String {
         column = next_column;
     }
 
-    grid.iter()
-        .map(|line| line.iter().collect::<String>() + "\n")
-        .collect()
+    grid.iter().map(|line| line.iter().collect::<String>() + "\n").collect()
 }
 
 fn main() {

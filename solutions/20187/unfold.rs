@@ -12,11 +12,7 @@ fn mirror_left_right(row: &[u8]) -> Vec<u8> {
 
 fn mirror_top_bottom(sheet: &[Vec<u8>]) -> Sheet {
     const IMAGE: [u8; 4] = [2, 3, 0, 1];
-    sheet
-        .iter()
-        .rev()
-        .map(|row| row.iter().map(|&hole| IMAGE[hole as usize]).collect())
-        .collect()
+    sheet.iter().rev().map(|row| row.iter().map(|&hole| IMAGE[hole as usize]).collect()).collect()
 }
 
 /// The half that moved goes back to the side it came from.
@@ -24,14 +20,8 @@ fn unfold(sheet: Sheet, fold: &str) -> Sheet {
     match fold {
         "D" => [mirror_top_bottom(&sheet), sheet].concat(),
         "U" => [sheet.clone(), mirror_top_bottom(&sheet)].concat(),
-        "R" => sheet
-            .iter()
-            .map(|row| [&mirror_left_right(row), &row[..]].concat())
-            .collect(),
-        "L" => sheet
-            .iter()
-            .map(|row| [&row[..], &mirror_left_right(row)].concat())
-            .collect(),
+        "R" => sheet.iter().map(|row| [&mirror_left_right(row), &row[..]].concat()).collect(),
+        "L" => sheet.iter().map(|row| [&row[..], &mirror_left_right(row)].concat()).collect(),
         _ => unreachable!("a fold is D, U, R or L"),
     }
 }

@@ -15,10 +15,7 @@ pub struct Bounds {
 impl Bounds {
     /// The indexes of a slice that is not empty.
     pub fn indexes(len: usize) -> Bounds {
-        Bounds {
-            low: 0,
-            high: len as i64 - 1,
-        }
+        Bounds { low: 0, high: len as i64 - 1 }
     }
 
     /// One less than the number of values, so that it always fits.
@@ -114,17 +111,14 @@ impl Column {
         self.ends.truncate(rows);
         self.heights.truncate(rows);
         let list_values = self.ends.last().map_or(0, |end| *end as usize);
-        self.values
-            .truncate(if is_list { list_values } else { rows });
+        self.values.truncate(if is_list { list_values } else { rows });
     }
 }
 
 impl Choices {
     pub fn len(&self) -> usize {
         let sizes = self.columns.iter();
-        sizes
-            .map(|column| column.values.len() + column.ends.len())
-            .sum()
+        sizes.map(|column| column.values.len() + column.ends.len()).sum()
     }
 
     /// Fewer choices first, then values nearer zero, earlier sites first. No chain of ever

@@ -70,11 +70,9 @@ impl Expr {
             // The parser allows decimals only where `fraction` is used.
             ExprKind::Literal(value) => return Ok(value.numerator),
             ExprKind::Name(site) => return Ok(values[*site].into()),
-            ExprKind::Binary(operator, left, right) => (
-                operator,
-                left.wide_integer(values)?,
-                right.wide_integer(values)?,
-            ),
+            ExprKind::Binary(operator, left, right) => {
+                (operator, left.wide_integer(values)?, right.wide_integer(values)?)
+            }
         };
         match operator {
             Operator::Add => a.checked_add(b),
@@ -126,10 +124,7 @@ pub struct Fraction {
 
 impl Fraction {
     pub fn whole(numerator: i128) -> Fraction {
-        Fraction {
-            numerator,
-            denominator: 1,
-        }
+        Fraction { numerator, denominator: 1 }
     }
 
     fn reduced(numerator: i128, denominator: i128) -> Option<Fraction> {

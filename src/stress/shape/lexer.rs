@@ -39,11 +39,7 @@ pub struct Line {
 pub fn lex(text: &str) -> Result<Vec<Line>, ShapeError> {
     let mut lines = Vec::new();
     for (index, text) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-        let mut lexer = Lexer {
-            chars: text.chars().collect(),
-            next: 0,
-            line: index + 1,
-        };
+        let mut lexer = Lexer { chars: text.chars().collect(), next: 0, line: index + 1 };
         let indent = lexer.take_while(char::is_whitespace);
         let tokens = lexer.tokens()?;
         if tokens.len() > 1 {
@@ -61,10 +57,7 @@ struct Lexer {
 
 impl Lexer {
     fn position(&self) -> Position {
-        Position {
-            line: self.line,
-            column: self.next + 1,
-        }
+        Position { line: self.line, column: self.next + 1 }
     }
 
     fn peek(&self, ahead: usize) -> Option<char> {
@@ -117,8 +110,7 @@ impl Lexer {
     }
 
     fn digits(&mut self) -> String {
-        self.take_while(|c| c.is_ascii_digit() || c == '_')
-            .replace('_', "")
+        self.take_while(|c| c.is_ascii_digit() || c == '_').replace('_', "")
     }
 
     fn number(&mut self) -> Result<Token, ShapeError> {

@@ -7,9 +7,7 @@ use super::{MAX_INPUT_BYTES, ShapeError};
 
 pub fn too_large(at: Position) -> ShapeError {
     let mebibytes = MAX_INPUT_BYTES >> 20;
-    at.error(format!(
-        "this would take the input past the limit of {mebibytes} MiB; lower the counts"
-    ))
+    at.error(format!("this would take the input past the limit of {mebibytes} MiB; lower the counts"))
 }
 
 pub fn too_idle(at: Position) -> ShapeError {
@@ -56,11 +54,7 @@ pub fn least_grid_bytes(height: u64, width: u64, alphabet: &[char]) -> u64 {
 /// What one round of `repeat` yields at the least, given the values drawn before it.
 pub fn least_round_bytes(repeat: &Repeat, values: &[i64]) -> u64 {
     let first_unknown = repeat.site;
-    Forecast {
-        values,
-        first_unknown,
-    }
-    .block(&repeat.body)
+    Forecast { values, first_unknown }.block(&repeat.body)
 }
 
 struct Forecast<'a> {
@@ -115,19 +109,11 @@ impl Forecast<'_> {
                 let bounds = Bounds::indexes(1);
                 least_list_bytes(self.at_least(&count.low), bounds, Rule::Distinct)
             }
-            ItemKind::Word { length, alphabet } => {
-                least_word_bytes(self.at_least(&length.low), alphabet)
-            }
+            ItemKind::Word { length, alphabet } => least_word_bytes(self.at_least(&length.low), alphabet),
             ItemKind::Choice(words) => words.iter().map(String::len).min().unwrap_or(0) as u64,
-            ItemKind::Grid {
-                height,
-                width,
-                alphabet,
-            } => least_grid_bytes(
-                self.at_least(&height.low),
-                self.at_least(&width.low),
-                alphabet,
-            ),
+            ItemKind::Grid { height, width, alphabet } => {
+                least_grid_bytes(self.at_least(&height.low), self.at_least(&width.low), alphabet)
+            }
             ItemKind::Graph { vertices, edges } => {
                 let spanning = self.at_least(&vertices.low).saturating_sub(1);
                 let asked = edges.as_ref().map_or(0, |edges| self.at_least(&edges.low));

@@ -63,11 +63,7 @@ impl Shape {
 
     /// The simplest input found that still fails, starting from one of this shape's samples.
     /// `still_fails` sees only valid inputs, each at most once, and ends the search with `None`.
-    pub fn shrink(
-        &self,
-        found: Sample,
-        mut still_fails: impl FnMut(&[u8]) -> Option<bool>,
-    ) -> Sample {
+    pub fn shrink(&self, found: Sample, mut still_fails: impl FnMut(&[u8]) -> Option<bool>) -> Sample {
         shrink::shrink(&self.program, found, &mut still_fails)
     }
 }

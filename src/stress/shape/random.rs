@@ -51,13 +51,8 @@ enum TreeForm {
     Deep,
 }
 
-const TREE_FORMS: [TreeForm; 5] = [
-    TreeForm::Path,
-    TreeForm::Random,
-    TreeForm::Star,
-    TreeForm::Binary,
-    TreeForm::Deep,
-];
+const TREE_FORMS: [TreeForm; 5] =
+    [TreeForm::Path, TreeForm::Random, TreeForm::Star, TreeForm::Binary, TreeForm::Deep];
 
 pub struct Random {
     rng: Rng,
@@ -109,23 +104,11 @@ impl Random {
         ];
         let pattern = patterns[(index % patterns.len() as u64) as usize];
         let tree_form = TREE_FORMS[(index % TREE_FORMS.len() as u64) as usize];
-        Random::new(
-            generator(seed, index),
-            Sizes::Largest,
-            pattern,
-            Some(tree_form),
-        )
+        Random::new(generator(seed, index), Sizes::Largest, pattern, Some(tree_form))
     }
 
     fn new(rng: Rng, sizes: Sizes, pattern: Pattern, tree_form: Option<TreeForm>) -> Random {
-        Random {
-            rng,
-            sizes,
-            pattern,
-            tree_form,
-            previous: 0,
-            retries: Vec::new(),
-        }
+        Random { rng, sizes, pattern, tree_form, previous: 0, retries: Vec::new() }
     }
 
     fn uniform(&mut self, bounds: Bounds) -> i64 {
@@ -311,16 +294,12 @@ impl Source for Random {
     fn graph(&mut self, _: At<Self>, vertices: usize, edges: usize) -> Vec<i64> {
         let any_form = TREE_FORMS[self.index(TREE_FORMS.len())];
         let form = self.tree_form.unwrap_or(any_form);
-        let mut pairs: Vec<[usize; 2]> = (1..vertices)
-            .map(|child| [self.parent(form, child), child])
-            .collect();
+        let mut pairs: Vec<[usize; 2]> =
+            (1..vertices).map(|child| [self.parent(form, child), child]).collect();
 
         // The pairs outside the tree are numbered child by child; `child` has `child - 1` of them.
         let spare = (vertices as i64 - 1) * (vertices as i64 - 2) / 2;
-        let numbers = Bounds {
-            low: 0,
-            high: (spare - 1).max(0),
-        };
+        let numbers = Bounds { low: 0, high: (spare - 1).max(0) };
         let (mut child, mut first_number) = (2, 0);
         for number in self.distinct(Pattern::Uniform, edges - pairs.len(), numbers) {
             while number - first_number >= child as i64 - 1 {
@@ -348,14 +327,10 @@ impl Source for Random {
 
     fn retry(&mut self, culprits: &[Culprit], attempt: u32) -> bool {
         self.settle(culprits);
-        let spares_counts = matches!(self.sizes, Sizes::Largest)
-            && culprits.iter().any(|culprit| !culprit.sets_size);
+        let spares_counts =
+            matches!(self.sizes, Sizes::Largest) && culprits.iter().any(|culprit| !culprit.sets_size);
         for culprit in culprits {
-            let delay = if spares_counts && culprit.sets_size {
-                ATTEMPTS_AT_FULL_SIZE
-            } else {
-                0
-            };
+            let delay = if spares_counts && culprit.sets_size { ATTEMPTS_AT_FULL_SIZE } else { 0 };
             if attempt > delay {
                 self.retries.push((culprit.site, attempt - delay));
             }
@@ -364,8 +339,7 @@ impl Source for Random {
     }
 
     fn settle(&mut self, culprits: &[Culprit]) {
-        self.retries
-            .retain(|(site, _)| culprits.iter().all(|culprit| culprit.site != *site));
+        self.retries.retain(|(site, _)| culprits.iter().all(|culprit| culprit.site != *site));
     }
 }
 

@@ -11,11 +11,7 @@ pub struct Position {
 
 impl Position {
     pub fn error(self, message: impl Into<String>) -> ShapeError {
-        ShapeError {
-            line: self.line,
-            column: self.column,
-            message: message.into(),
-        }
+        ShapeError { line: self.line, column: self.column, message: message.into() }
     }
 }
 
@@ -68,9 +64,7 @@ impl Item {
             | ItemKind::Permutation(count)
             | ItemKind::Word { length: count, .. }
             | ItemKind::Grid { height: count, .. }
-            | ItemKind::Graph {
-                vertices: count, ..
-            } => count.site,
+            | ItemKind::Graph { vertices: count, .. } => count.site,
         }
     }
 }

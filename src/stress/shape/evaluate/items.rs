@@ -27,8 +27,7 @@ impl<S: Source> Run<'_, S> {
                 let len = self.count_within(count, 0, most, round)?;
                 if len > most {
                     let Bounds { low, high } = bounds;
-                    let message =
-                        format!("{len} distinct values are needed, but {low}..{high} has {most}");
+                    let message = format!("{len} distinct values are needed, but {low}..{high} has {most}");
                     return Err(dead_end(item.site, item.at, message));
                 }
                 self.integers(item, len, bounds, *rule, round)
@@ -52,14 +51,8 @@ impl<S: Source> Run<'_, S> {
                 self.text.extend(words[index as usize].as_bytes());
                 Ok(())
             }
-            ItemKind::Grid {
-                height,
-                width,
-                alphabet,
-            } => self.grid(item, height, width, alphabet, round),
-            ItemKind::Graph { vertices, edges } => {
-                self.graph(item, vertices, edges.as_ref(), round)
-            }
+            ItemKind::Grid { height, width, alphabet } => self.grid(item, height, width, alphabet, round),
+            ItemKind::Graph { vertices, edges } => self.graph(item, vertices, edges.as_ref(), round),
         }
     }
 
@@ -68,13 +61,7 @@ impl<S: Source> Run<'_, S> {
         value.map_err(|cause| undefined(site, cause))
     }
 
-    fn bounds(
-        &self,
-        site: SiteId,
-        at: Position,
-        low: &Expr,
-        high: &Expr,
-    ) -> Result<Bounds, Failure> {
+    fn bounds(&self, site: SiteId, at: Position, low: &Expr, high: &Expr) -> Result<Bounds, Failure> {
         let (low, high) = (self.integer(site, low)?, self.integer(site, high)?);
         if low > high {
             let message = format!("the range {low}..{high} is empty");
@@ -116,8 +103,7 @@ impl<S: Source> Run<'_, S> {
         round: S::Round,
     ) -> Result<u64, Failure> {
         let written = self.number_bounds(count)?;
-        let [low, high] =
-            [least, most].map(|end| written.clamp(end.try_into().unwrap_or(i64::MAX)));
+        let [low, high] = [least, most].map(|end| written.clamp(end.try_into().unwrap_or(i64::MAX)));
         let value = self.number(count, Bounds { low, high }, round);
         u64::try_from(value).map_err(|_| {
             let message = format!("a count cannot be negative, and this one is {value}");
@@ -125,17 +111,10 @@ impl<S: Source> Run<'_, S> {
         })
     }
 
-    fn real(
-        &mut self,
-        item: &Item,
-        range: &Range,
-        digits: &Expr,
-        round: S::Round,
-    ) -> Result<(), Failure> {
+    fn real(&mut self, item: &Item, range: &Range, digits: &Expr, round: S::Round) -> Result<(), Failure> {
         let asked = self.integer(item.site, digits)?;
         let Some(digits) = u32::try_from(asked).ok().filter(|n| *n <= MAX_DIGITS) else {
-            let message =
-                format!("a real has 0 to {MAX_DIGITS} digits after the point, not {asked}");
+            let message = format!("a real has 0 to {MAX_DIGITS} digits after the point, not {asked}");
             return Err(digits.at.error(message).into());
         };
         let fraction = |expr: &Expr| {
@@ -150,8 +129,7 @@ impl<S: Source> Run<'_, S> {
         });
         let (drawn, low, high) = scaled.ok_or_else(|| Undefined::Overflow(item.at).error())?;
         if low > high {
-            let message =
-                format!("the range {from}..{to} is empty at {digits} digits after the point");
+            let message = format!("the range {from}..{to} is empty at {digits} digits after the point");
             return Err(dead_end(item.site, item.at, message));
         }
         let value = self.draw(item.site, Bounds { low, high }, round);
@@ -177,9 +155,7 @@ impl<S: Source> Run<'_, S> {
         round: S::Round,
     ) -> Result<(), Failure> {
         self.make_room(item.at, limits::least_list_bytes(len, bounds, rule))?;
-        let values = self
-            .source
-            .list((item.site, round), len as usize, bounds, rule);
+        let values = self.source.list((item.site, round), len as usize, bounds, rule);
         for (index, value) in values.iter().enumerate() {
             if index > 0 {
                 self.text.push(b' ');
@@ -191,12 +167,7 @@ impl<S: Source> Run<'_, S> {
         Ok(())
     }
 
-    fn write_letters(
-        &mut self,
-        at: Position,
-        letters: &[i64],
-        alphabet: &[char],
-    ) -> Result<(), Failure> {
+    fn write_letters(&mut self, at: Position, letters: &[i64], alphabet: &[char]) -> Result<(), Failure> {
         for &index in letters {
             match alphabet[index as usize] {
                 letter if letter.is_ascii() => self.text.push(letter as u8),
@@ -267,10 +238,7 @@ impl<S: Source> Run<'_, S> {
 }
 
 fn dead_end(site: SiteId, at: Position, message: String) -> Failure {
-    Failure {
-        error: at.error(message),
-        dead_end: Some(site),
-    }
+    Failure { error: at.error(message), dead_end: Some(site) }
 }
 
 fn undefined(site: SiteId, cause: Undefined) -> Failure {

@@ -22,10 +22,7 @@ pub fn evaluate(program: &Program, source: &mut impl Source) -> Result<Sample, S
 }
 
 /// Like `evaluate`, but also gives what was made up to an error.
-pub fn evaluate_partly<S: Source>(
-    program: &Program,
-    source: &mut S,
-) -> (Sample, Result<(), ShapeError>) {
+pub fn evaluate_partly<S: Source>(program: &Program, source: &mut S) -> (Sample, Result<(), ShapeError>) {
     let mut run = Run {
         program,
         source,
@@ -71,12 +68,7 @@ struct Run<'a, S> {
 impl<S: Source> Run<'_, S> {
     /// Makes one round of a block, again if its own draws lead to a dead end. Retrying the whole
     /// input instead would never get through a long repeat.
-    fn block(
-        &mut self,
-        body: &[Statement],
-        repeat: Option<&Repeat>,
-        round: S::Round,
-    ) -> Result<(), Failure> {
+    fn block(&mut self, body: &[Statement], repeat: Option<&Repeat>, round: S::Round) -> Result<(), Failure> {
         let start = self.text.len();
         let Err(first) = self.statements(body, round) else {
             return Ok(());
@@ -112,12 +104,7 @@ impl<S: Source> Run<'_, S> {
     }
 
     /// Notes the numbers of this block that `dead_end` depends on; false if there are none.
-    fn add_culprits(
-        &self,
-        dead_end: SiteId,
-        repeat: Option<&Repeat>,
-        culprits: &mut Vec<Culprit>,
-    ) -> bool {
+    fn add_culprits(&self, dead_end: SiteId, repeat: Option<&Repeat>, culprits: &mut Vec<Culprit>) -> bool {
         let sites = &self.program.sites;
         let line = repeat.map(|repeat| repeat.at.line);
         let mut involved = false;

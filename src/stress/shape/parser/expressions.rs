@@ -17,11 +17,7 @@ pub enum Domain {
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self, domain: Domain) -> Result<Expr, ShapeError> {
-        let mut reader = ExprReader {
-            last_token: self.token + MAX_TOKENS,
-            parser: self,
-            domain,
-        };
+        let mut reader = ExprReader { last_token: self.token + MAX_TOKENS, parser: self, domain };
         reader.sum()
     }
 }

@@ -38,14 +38,14 @@ impl Parser<'_> {
         let kind = match ITEMS.iter().find(|item| Some(item.0) == called) {
             Some((name, arguments, read)) => {
                 self.token += 2;
-                read(self)
-                    .and_then(|kind| self.expect(Token::Symbol(')')).map(|()| kind))
-                    .map_err(|mut error| {
+                read(self).and_then(|kind| self.expect(Token::Symbol(')')).map(|()| kind)).map_err(
+                    |mut error| {
                         if error.message.starts_with("expected") {
                             error.message += &format!("; the form is {name}({arguments})");
                         }
                         error
-                    })?
+                    },
+                )?
             }
             None if matches!(self.peek(), Token::Text(_)) => ItemKind::Choice(vec![self.text()?]),
             None => ItemKind::Integer(self.number()?),
@@ -56,12 +56,8 @@ impl Parser<'_> {
                 return Ok(Item { site, at, kind });
             }
             ItemKind::Real { range, digits } => (vec![&range.low, &range.high, digits], vec![]),
-            ItemKind::Integers { count, range, .. } => {
-                (vec![&range.low, &range.high], vec![count.site])
-            }
-            ItemKind::Permutation(length) | ItemKind::Word { length, .. } => {
-                (vec![], vec![length.site])
-            }
+            ItemKind::Integers { count, range, .. } => (vec![&range.low, &range.high], vec![count.site]),
+            ItemKind::Permutation(length) | ItemKind::Word { length, .. } => (vec![], vec![length.site]),
             ItemKind::Choice(_) => (vec![], vec![]),
             ItemKind::Grid { height, width, .. } => (vec![], vec![height.site, width.site]),
             ItemKind::Graph { vertices, edges } => {
@@ -76,19 +72,10 @@ impl Parser<'_> {
     fn number(&mut self) -> Result<Number, ShapeError> {
         let at = self.position();
         let low = self.expression(Domain::Integers)?;
-        let high = if self.accept(Token::Dots) {
-            Some(self.expression(Domain::Integers)?)
-        } else {
-            None
-        };
+        let high = if self.accept(Token::Dots) { Some(self.expression(Domain::Integers)?) } else { None };
         let bounds: Vec<_> = high.iter().chain([&low]).collect();
         let site = self.add_site(at, &bounds, &[])?;
-        Ok(Number {
-            site,
-            at,
-            low,
-            high,
-        })
+        Ok(Number { site, at, low, high })
     }
 
     pub(super) fn count(&mut self) -> Result<Number, ShapeError> {
@@ -162,17 +149,11 @@ impl Parser<'_> {
     }
 
     fn tree(&mut self) -> Result<ItemKind, ShapeError> {
-        Ok(ItemKind::Graph {
-            vertices: self.count()?,
-            edges: None,
-        })
+        Ok(ItemKind::Graph { vertices: self.count()?, edges: None })
     }
 
     fn graph(&mut self) -> Result<ItemKind, ShapeError> {
-        Ok(ItemKind::Graph {
-            vertices: self.count_and_comma()?,
-            edges: Some(self.count()?),
-        })
+        Ok(ItemKind::Graph { vertices: self.count_and_comma()?, edges: Some(self.count()?) })
     }
 }
 

@@ -147,12 +147,7 @@ impl<'a> Parser<'a> {
         for binding in &mut self.bindings[outer_bindings..] {
             binding.in_scope = false;
         }
-        Ok(Repeat {
-            site,
-            at,
-            count,
-            body,
-        })
+        Ok(Repeat { site, at, count, body })
     }
 
     fn line_of_items(&mut self) -> Result<Vec<Item>, ShapeError> {
@@ -162,9 +157,9 @@ impl<'a> Parser<'a> {
         }
         self.end_line("`,` or the end of the line")?;
         match items.iter().find(|item| item.kind.yields_whole_lines()) {
-            Some(item) if items.len() > 1 => Err(item
-                .at
-                .error("this item yields whole lines, so it needs a line of its own")),
+            Some(item) if items.len() > 1 => {
+                Err(item.at.error("this item yields whole lines, so it needs a line of its own"))
+            }
             _ => Ok(items),
         }
     }
@@ -184,12 +179,7 @@ impl<'a> Parser<'a> {
         Ok(item)
     }
 
-    fn add_site(
-        &mut self,
-        at: Position,
-        bounds: &[&Expr],
-        counts: &[SiteId],
-    ) -> Result<SiteId, ShapeError> {
+    fn add_site(&mut self, at: Position, bounds: &[&Expr], counts: &[SiteId]) -> Result<SiteId, ShapeError> {
         if self.sites.len() == MAX_SITES {
             let message = format!("a shape holds at most {MAX_SITES} items and counts");
             return Err(at.error(message));
@@ -250,14 +240,7 @@ fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<
             let lowered = candidate.to_lowercase();
             let distance = strsim::osa_distance(&word, &lowered);
             let is_spelled_out = lowered.len() > 2 && word.starts_with(&lowered);
-            (
-                if is_spelled_out {
-                    distance.min(allowed)
-                } else {
-                    distance
-                },
-                candidate,
-            )
+            (if is_spelled_out { distance.min(allowed) } else { distance }, candidate)
         })
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)

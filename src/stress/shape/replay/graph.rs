@@ -50,18 +50,14 @@ pub fn mend(old: &[Edge], vertices: usize, edges: usize, unwanted: Gap) -> Vec<E
         kept[index] = Some([a, b]);
     }
 
-    let mut added: Vec<Edge> = (1..vertices)
-        .filter(|vertex| components.merge_into(*vertex, 0))
-        .map(|vertex| [0, vertex])
-        .collect();
+    let mut added: Vec<Edge> =
+        (1..vertices).filter(|vertex| components.merge_into(*vertex, 0)).map(|vertex| [0, vertex]).collect();
     seen.extend(&added);
     let every_pair = (0..vertices).flat_map(|a| (a + 1..vertices).map(move |b| [a, b]));
     added.extend(every_pair.filter(|edge| !seen.contains(edge)).take(spare));
 
     let mut added = added.into_iter();
-    let in_place = kept
-        .into_iter()
-        .filter_map(|edge| edge.or_else(|| added.next()));
+    let in_place = kept.into_iter().filter_map(|edge| edge.or_else(|| added.next()));
     let mut mended: Vec<Edge> = in_place.collect();
     mended.extend(added);
     mended

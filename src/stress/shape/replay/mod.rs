@@ -40,11 +40,7 @@ struct Gap {
 
 impl Gap {
     fn old_position(self, new: usize) -> usize {
-        if new < self.start {
-            new
-        } else {
-            new + self.len
-        }
+        if new < self.start { new } else { new + self.len }
     }
 
     fn new_position(self, old: usize) -> Option<usize> {
@@ -64,11 +60,7 @@ pub struct Replay<'a> {
 impl<'a> Replay<'a> {
     pub fn new(choices: &'a Choices, cut: Cut) -> Replay<'a> {
         let shortened = Shortened::default();
-        Replay {
-            choices,
-            cut,
-            shortened,
-        }
+        Replay { choices, cut, shortened }
     }
 
     fn recorded(&self, (site, row): At<Self>) -> &'a [i64] {
@@ -138,10 +130,7 @@ impl Source for Replay<'_> {
         let rows = self.gap(site, old_height, height);
         let columns = self.gap(site, old_width, width);
         let cell = |index: usize| {
-            let (y, x) = (
-                rows.old_position(index / width),
-                columns.old_position(index % width),
-            );
+            let (y, x) = (rows.old_position(index / width), columns.old_position(index % width));
             let was_there = y < old_height && x < old_width;
             bounds.clamp(if was_there { old[y * old_width + x] } else { 0 })
         };
@@ -151,9 +140,7 @@ impl Source for Replay<'_> {
     fn graph(&mut self, at: At<Self>, vertices: usize, edges: usize) -> Vec<i64> {
         let vertex = |end: i64| end.max(1) as usize - 1;
         let pairs = self.recorded(at).chunks_exact(2);
-        let mut old: Vec<_> = pairs
-            .map(|ends| [vertex(ends[0]), vertex(ends[1])])
-            .collect();
+        let mut old: Vec<_> = pairs.map(|ends| [vertex(ends[0]), vertex(ends[1])]).collect();
         // An edit may put any number here, but a connected graph has no more vertices than this.
         let last_vertex = old.len();
         old.retain(|edge| edge.iter().all(|end| *end <= last_vertex));
@@ -184,18 +171,11 @@ fn renumber_in_order(values: &mut [i64], bounds: Bounds) {
 /// Replaces repeated and out-of-range values with the unused ones nearest zero.
 fn make_distinct(values: &mut [i64], bounds: Bounds) {
     let mut used = HashSet::with_capacity(values.len());
-    let misfits: Vec<_> = values
-        .iter_mut()
-        .filter(|value| !(bounds.contains(**value) && used.insert(**value)))
-        .collect();
+    let misfits: Vec<_> =
+        values.iter_mut().filter(|value| !(bounds.contains(**value) && used.insert(**value))).collect();
     let centre = bounds.clamp(0);
     let unused = (0..=bounds.span())
-        .flat_map(|far| {
-            [
-                centre.checked_add_unsigned(far),
-                centre.checked_sub_unsigned(far),
-            ]
-        })
+        .flat_map(|far| [centre.checked_add_unsigned(far), centre.checked_sub_unsigned(far)])
         .flatten()
         .filter(|value| bounds.contains(*value) && used.insert(*value));
     for (misfit, value) in misfits.into_iter().zip(unused) {

@@ -11,9 +11,7 @@ const MAX_CHOICES_TO_ADJUST: usize = 24;
 impl Shrinker<'_> {
     fn count_sites(&self) -> Vec<SiteId> {
         let sites = &self.program.sites;
-        (0..sites.len())
-            .filter(|site| sites[*site].sets_size)
-            .collect()
+        (0..sites.len()).filter(|site| sites[*site].sets_size).collect()
     }
 
     pub(super) fn cut_counts(&mut self) -> Result<(), Stop> {
@@ -125,10 +123,7 @@ impl Shrinker<'_> {
         for choices in &shorter {
             for (slot, value) in slots(choices) {
                 for adjusted in [value.saturating_sub(1), value.saturating_add(1)] {
-                    if self
-                        .try_choices(&edited(choices, [(slot, adjusted)]), Cut::END)?
-                        .0
-                    {
+                    if self.try_choices(&edited(choices, [(slot, adjusted)]), Cut::END)?.0 {
                         return Ok(());
                     }
                 }
@@ -162,12 +157,8 @@ fn lowered(choices: &Choices, slot: Slot, amount: u64) -> Choices {
 }
 
 fn slots(choices: &Choices) -> impl Iterator<Item = (Slot, i64)> {
-    choices
-        .columns
-        .iter()
-        .enumerate()
-        .flat_map(|(site, column)| {
-            let values = column.values.iter().enumerate();
-            values.map(move |(index, value)| (Slot { site, index }, *value))
-        })
+    choices.columns.iter().enumerate().flat_map(|(site, column)| {
+        let values = column.values.iter().enumerate();
+        values.map(move |(index, value)| (Slot { site, index }, *value))
+    })
 }

@@ -10,9 +10,7 @@ const SCANNED: u64 = 10;
 impl Shrinker<'_> {
     pub(super) fn reset_values(&mut self) -> Result<(), Stop> {
         let sites = &self.program.sites;
-        (0..sites.len())
-            .filter(|site| !sites[*site].sets_size)
-            .try_for_each(|site| self.reset_site(site))
+        (0..sites.len()).filter(|site| !sites[*site].sets_size).try_for_each(|site| self.reset_site(site))
     }
 
     /// Sets all of a site's values to their goal, then halves of them, then quarters, and so on.
@@ -23,11 +21,7 @@ impl Shrinker<'_> {
             let gains = self.gains;
             let mut misses = 0;
             for run in unsettled.chunks(len) {
-                misses = if self.try_values(run.iter().copied())? {
-                    0
-                } else {
-                    misses + 1
-                };
+                misses = if self.try_values(run.iter().copied())? { 0 } else { misses + 1 };
                 if misses == self.patience {
                     break;
                 }
@@ -105,11 +99,7 @@ impl Shrinker<'_> {
             return Ok(());
         }
         bisect(SCANNED - 1, distance, |distance| {
-            self.try_values(
-                slots
-                    .iter()
-                    .map(|slot| (*slot, toward(goal, value, distance))),
-            )
+            self.try_values(slots.iter().map(|slot| (*slot, toward(goal, value, distance))))
         })
     }
 
@@ -118,10 +108,7 @@ impl Shrinker<'_> {
         let mut slots = self.worth_lowering()?;
         slots.truncate(self.patience.min(32));
         for (index, &(first, goal)) in slots.iter().enumerate() {
-            let next = Slot {
-                index: first.index + 1,
-                ..first
-            };
+            let next = Slot { index: first.index + 1, ..first };
             if let (Some(a), Some(b)) = (self.value(first), self.value(next)) {
                 self.try_values([(first, b), (next, a)])?;
             }
@@ -135,23 +122,14 @@ impl Shrinker<'_> {
     }
 
     /// Moves `first` as far toward `goal` as still fails, and `second` as far toward its own.
-    fn move_together(
-        &mut self,
-        first: Slot,
-        goal: i64,
-        second: Slot,
-        partner_goal: i64,
-    ) -> Result<(), Stop> {
+    fn move_together(&mut self, first: Slot, goal: i64, second: Slot, partner_goal: i64) -> Result<(), Stop> {
         let (Some(a), Some(b)) = (self.value(first), self.value(second)) else {
             return Ok(());
         };
         let distance = a.abs_diff(goal);
         let mut leave = |left: u64| {
             let moved = distance - left;
-            self.try_values([
-                (first, toward(a, goal, moved)),
-                (second, toward(b, partner_goal, moved)),
-            ])
+            self.try_values([(first, toward(a, goal, moved)), (second, toward(b, partner_goal, moved))])
         };
         if distance == 0 || leave(0)? || !leave(distance - 1)? {
             return Ok(());

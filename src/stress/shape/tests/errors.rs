@@ -5,19 +5,13 @@ fn assert_errors(cases: &[(&str, usize, usize, &str)]) {
     for &(text, line, column, part) in cases {
         let error = error(text);
         assert!(error.message.contains(part), "{text}: {error:?}");
-        assert_eq!(
-            (error.line, error.column),
-            (line, column),
-            "{text}: {error:?}"
-        );
+        assert_eq!((error.line, error.column), (line, column), "{text}: {error:?}");
     }
 }
 
 fn error(text: &str) -> ShapeError {
     let outcome = Shape::parse(text).and_then(|shape| shape.largest(0, 0));
-    outcome
-        .err()
-        .unwrap_or_else(|| panic!("{text} was accepted"))
+    outcome.err().unwrap_or_else(|| panic!("{text} was accepted"))
 }
 
 #[test]
@@ -61,12 +55,7 @@ fn unknown_words_get_the_nearest_known_one() {
 fn impossible_items_show_their_values() {
     assert_errors(&[
         ("n = 1..3\n5..n", 2, 1, "5..3 is empty"),
-        (
-            "distinct(6, 1..5)",
-            1,
-            1,
-            "6 distinct values are needed, but 1..5 has 5",
-        ),
+        ("distinct(6, 1..5)", 1, 1, "6 distinct values are needed, but 1..5 has 5"),
         ("graph(4, 7)", 1, 1, "3 to 6 edges, not 7"),
         ("graph(4, 2)", 1, 1, "3 to 6 edges, not 2"),
         ("tree(0)", 1, 1, "at least 1 vertex"),
@@ -102,15 +91,9 @@ fn oversized_inputs_are_refused() {
 #[test]
 fn deep_nesting_is_an_error_not_a_stack_overflow() {
     for part in ["(", "-", "1+", "2^", "min(1,"] {
-        assert!(
-            error(&(part.repeat(10_000) + "1"))
-                .message
-                .contains("at most")
-        );
+        assert!(error(&(part.repeat(10_000) + "1")).message.contains("at most"));
     }
-    let repeats: String = (0..100)
-        .map(|depth| " ".repeat(depth) + "repeat 1\n")
-        .collect();
+    let repeats: String = (0..100).map(|depth| " ".repeat(depth) + "repeat 1\n").collect();
     assert!(error(&repeats).message.contains("at most"));
     assert!(error(&"1\n".repeat(10_000)).message.contains("at most"));
 }

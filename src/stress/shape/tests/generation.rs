@@ -34,10 +34,7 @@ fn the_first_input_is_the_smallest() {
         ("grid(2, 3, \"#.\") # walls", "###\n###\n"),
         ("n = 1..9\ntree(n)", "1\n"),
         ("n = 1..9, 3..n", "3 3\n"),
-        (
-            "real(-0.75..-0.5, 3), real(1/3..1, 2), real(2..3, 0)",
-            "-0.500 0.34 2\n",
-        ),
+        ("real(-0.75..-0.5, 3), real(1/3..1, 2), real(2..3, 0)", "-0.500 0.34 2\n"),
     ] {
         assert_eq!(smallest(source), expected, "{source}");
     }
@@ -46,17 +43,12 @@ fn the_first_input_is_the_smallest() {
 #[test]
 fn arithmetic_is_exact() {
     assert_eq!(
-        smallest(
-            "1+2*3, (1+2)*3, 2^3^2, -2^2, 7/2, -7/2, 9-3-2, min(3,1,2), max(3,4), 1.5e3, 1_000"
-        ),
+        smallest("1+2*3, (1+2)*3, 2^3^2, -2^2, 7/2, -7/2, 9-3-2, min(3,1,2), max(3,4), 1.5e3, 1_000"),
         "7 9 512 -4 3 -3 4 1 4 1500 1000\n"
     );
     assert_eq!(smallest("1e18-1"), "999999999999999999\n");
     assert_eq!(largest("-2^63..2^63-1", 0), format!("{}\n", i64::MAX));
-    assert_eq!(
-        largest("-9223372036854775808..0", 2),
-        format!("{}\n", i64::MIN)
-    );
+    assert_eq!(largest("-9223372036854775808..0", 2), format!("{}\n", i64::MIN));
     assert_eq!(largest("real(0..1e18, 2)", 0), "1000000000000000000.00\n");
     assert_eq!(largest("real(0..1e-9, 9)", 0), "0.000000001\n");
 }
@@ -76,10 +68,8 @@ fn alphabets_expand_their_ranges() {
 
 #[test]
 fn a_hunt_starts_small_and_reaches_the_whole_range() {
-    let sizes: Vec<_> = hunt("n = 1..5000\nword(n, \"a\")", 300)
-        .iter()
-        .map(|input| input.matches('a').count())
-        .collect();
+    let sizes: Vec<_> =
+        hunt("n = 1..5000\nword(n, \"a\")", 300).iter().map(|input| input.matches('a').count()).collect();
     assert!(sizes[..30].iter().all(|size| *size <= 12));
     assert!(sizes.contains(&5000));
     assert!(sizes[200..].iter().filter(|size| **size <= 12).count() >= 40);
@@ -87,10 +77,7 @@ fn a_hunt_starts_small_and_reaches_the_whole_range() {
 
 #[test]
 fn boundaries_come_up_often() {
-    let pairs: Vec<_> = hunt("-1e18..1e18, -1e18..1e18", 300)
-        .iter()
-        .map(|input| numbers(input))
-        .collect();
+    let pairs: Vec<_> = hunt("-1e18..1e18, -1e18..1e18", 300).iter().map(|input| numbers(input)).collect();
     for boundary in [-10i64.pow(18), 0, 10i64.pow(18)] {
         assert!(pairs.iter().filter(|pair| pair.contains(&boundary)).count() > 10);
     }
@@ -104,25 +91,15 @@ fn dead_ends_are_retried_even_in_long_repeats() {
     for input in hunt(source, 20).into_iter().chain(largest) {
         let values = numbers(&input);
         assert_eq!(values.len(), 901);
-        assert!(
-            values[1..]
-                .chunks(3)
-                .all(|row| row[0] + 1 < row[1] && row[1] <= values[0])
-        );
+        assert!(values[1..].chunks(3).all(|row| row[0] + 1 < row[1] && row[1] <= values[0]));
     }
 }
 
 #[test]
 fn largest_inputs_have_full_counts_and_varied_values() {
     let source = "k = 1..4, n = 1..k+1\nints(n, 1..1000)";
-    let lists: Vec<_> = (0..5)
-        .map(|index| numbers(&largest(source, index)))
-        .collect();
-    assert!(
-        lists
-            .iter()
-            .all(|list| list[..2] == [4, 5] && list.len() == 7)
-    );
+    let lists: Vec<_> = (0..5).map(|index| numbers(&largest(source, index))).collect();
+    assert!(lists.iter().all(|list| list[..2] == [4, 5] && list.len() == 7));
     assert_eq!(lists[0][2..], [1000; 5]);
     assert_eq!(lists[2][2..], [1; 5]);
     assert!(lists[3][2..].is_sorted());

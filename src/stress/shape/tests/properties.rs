@@ -8,12 +8,7 @@ use super::super::Shape;
 use super::{numbers, shape, shrink, text};
 
 fn config(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 const EVERY_ITEM: &str = r#"
@@ -45,12 +40,7 @@ fn assert_valid(input: &str) {
         assert!((1..=9).contains(&n) && (0..=20).contains(&m) && -9 <= low && high <= 9);
         let lists = [(); 4].map(|()| numbers(line()));
         assert!(lists.iter().all(|list| list.len() as i64 == n));
-        assert!(
-            lists[..3]
-                .concat()
-                .iter()
-                .all(|value| (low..=high).contains(value))
-        );
+        assert!(lists[..3].concat().iter().all(|value| (low..=high).contains(value)));
         assert_eq!(lists[1].iter().collect::<HashSet<_>>().len() as i64, n);
         assert!(lists[2].is_sorted());
         assert!((1..=n).all(|value| lists[3].contains(&value)));
@@ -79,10 +69,7 @@ fn assert_letters(word: &str, len: i64, alphabet: &str) {
 }
 
 fn assert_simple_and_connected(vertices: i64, edges: &[Vec<i64>]) {
-    let links: HashSet<_> = edges
-        .iter()
-        .flat_map(|edge| [(edge[0], edge[1]), (edge[1], edge[0])])
-        .collect();
+    let links: HashSet<_> = edges.iter().flat_map(|edge| [(edge[0], edge[1]), (edge[1], edge[0])]).collect();
     assert_eq!(links.len(), 2 * edges.len(), "a loop or a repeated edge");
     let mut reached = HashSet::from([1]);
     for _ in 0..vertices {
@@ -97,9 +84,7 @@ fn assert_simple_and_connected(vertices: i64, edges: &[Vec<i64>]) {
 
 /// A failure with no structure, which drives the shrinker through odd edits.
 fn arbitrary_failure(input: &str, salt: u64) -> bool {
-    let hash = input.bytes().fold(salt, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
+    let hash = input.bytes().fold(salt, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     (hash >> 32).is_multiple_of(5)
 }
 
@@ -111,9 +96,7 @@ fn token_soup() -> impl Strategy<Value = String> {
 
 /// Shapes that parse, with bounds and counts that often make no sense.
 fn reckless_shape() -> impl Strategy<Value = String> {
-    let atom = select(vec![
-        "0", "1", "2", "5", "-1", "a", "b", "(2^63-1)", "(-2^63)",
-    ]);
+    let atom = select(vec!["0", "1", "2", "5", "-1", "a", "b", "(2^63-1)", "(-2^63)"]);
     let operator = select(vec!["+", "-", "*", "/", "^"]);
     let expression = prop_oneof![
         4 => atom.clone().prop_map(str::to_owned),
@@ -132,11 +115,9 @@ fn reckless_shape() -> impl Strategy<Value = String> {
         "graph(X, Y)",
         "repeat Z\n  a = X..Y\n  repeat 0..2\n    b..a",
     ]);
-    let line = (template, prop::array::uniform3(expression)).prop_map(|(template, [x, y, z])| {
-        template.replace('X', &x).replace('Y', &y).replace('Z', &z)
-    });
-    prop::collection::vec(line, 1..3)
-        .prop_map(|lines| format!("a = 0..6, b = -2..4\n{}", lines.join("\n")))
+    let line = (template, prop::array::uniform3(expression))
+        .prop_map(|(template, [x, y, z])| template.replace('X', &x).replace('Y', &y).replace('Z', &z));
+    prop::collection::vec(line, 1..3).prop_map(|lines| format!("a = 0..6, b = -2..4\n{}", lines.join("\n")))
 }
 
 proptest! {

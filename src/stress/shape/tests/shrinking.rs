@@ -5,9 +5,7 @@ fn shrunk(source: &str, max_calls: usize, fails: impl Fn(&str) -> bool) -> Vec<S
     let shape = shape(source);
     let samples = (200..5000).map(|index| shape.sample(3, index).unwrap());
     let findings = samples.filter(|sample| fails(text(sample))).take(20);
-    let outcomes: Vec<_> = findings
-        .map(|found| shrink(&shape, found, &fails))
-        .collect();
+    let outcomes: Vec<_> = findings.map(|found| shrink(&shape, found, &fails)).collect();
     assert!(!outcomes.is_empty(), "{source}: nothing failed");
     for (result, calls) in &outcomes {
         assert!(*calls <= max_calls, "{source}: {calls} calls for {result}");
@@ -69,18 +67,11 @@ fn carve(input: &str, slip: Slip) -> [[char; 11]; 11] {
 
 #[test]
 fn woodcut_slips() {
-    for (slip, moves) in [
-        (Slip::ForgetsCrossings, 3),
-        (Slip::LeavesOnTheRight, 2),
-        (Slip::RetracingCrosses, 2),
-    ] {
-        for result in shrunk(WOODCUT, 300, |input| {
-            carve(input, slip) != carve(input, Slip::None)
-        }) {
-            assert!(
-                result.starts_with("2\n") && result.len() == moves + 3,
-                "{result}"
-            );
+    for (slip, moves) in
+        [(Slip::ForgetsCrossings, 3), (Slip::LeavesOnTheRight, 2), (Slip::RetracingCrosses, 2)]
+    {
+        for result in shrunk(WOODCUT, 300, |input| carve(input, slip) != carve(input, Slip::None)) {
+            assert!(result.starts_with("2\n") && result.len() == moves + 3, "{result}");
         }
     }
 }
@@ -115,27 +106,17 @@ fn values_move_toward_zero() {
 
 #[test]
 fn related_values_move_together() {
-    assert_shrinks_to("0..1e9, 0..1e9", "100 100\n", |v| {
-        v[0] == v[1] && v[0] >= 100
-    });
-    assert_shrinks_to("0..1e9, 0..1e9", "51 50\n", |v| {
-        v[0] == v[1] + 1 && v[1] >= 50
-    });
-    assert_shrinks_to("0..2e9, 0..2e9", "147483648 2000000000\n", |v| {
-        v[0] + v[1] >= 1 << 31
-    });
+    assert_shrinks_to("0..1e9, 0..1e9", "100 100\n", |v| v[0] == v[1] && v[0] >= 100);
+    assert_shrinks_to("0..1e9, 0..1e9", "51 50\n", |v| v[0] == v[1] + 1 && v[1] >= 50);
+    assert_shrinks_to("0..2e9, 0..2e9", "147483648 2000000000\n", |v| v[0] + v[1] >= 1 << 31);
 }
 
 #[test]
 fn lists_keep_their_rules() {
     assert_shrinks_to("perm(1..200)", "2 1\n", |v| !v.is_sorted());
     assert_shrinks_to("distinct(1..99, 1..1e9)", "1 2 3\n", |v| v.len() >= 3);
-    assert_shrinks_to("sorted(1..99, 1..1e9)", "1 1\n", |v| {
-        v.windows(2).any(|w| w[0] == w[1])
-    });
-    assert_shrinks_to("k = 1..8\nints(2*k, 0..9)", "1\n0 7\n", |v| {
-        v[1..].contains(&7)
-    });
+    assert_shrinks_to("sorted(1..99, 1..1e9)", "1 1\n", |v| v.windows(2).any(|w| w[0] == w[1]));
+    assert_shrinks_to("k = 1..8\nints(2*k, 0..9)", "1\n0 7\n", |v| v[1..].contains(&7));
 }
 
 #[test]
@@ -154,10 +135,7 @@ fn grids_lose_rows_and_columns() {
 
 #[test]
 fn trees_and_graphs_lose_vertices_and_edges() {
-    let branches = |ends: &[i64]| {
-        ends.iter()
-            .any(|end| ends.iter().filter(|e| *e == end).count() >= 3)
-    };
+    let branches = |ends: &[i64]| ends.iter().any(|end| ends.iter().filter(|e| *e == end).count() >= 3);
     assert_shrinks_to("tree(1..99)", "1 2\n1 3\n1 4\n", branches);
     let source = "n = 1..30, m = n-1..n*(n-1)/2\ngraph(n, m)";
     assert_shrinks_to(source, "3 3\n1 2\n1 3\n2 3\n", |v| v[1] >= v[0]);

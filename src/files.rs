@@ -1,0 +1,224 @@
+//! Reading, walking and writing users' files.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow, bail};
+use walkdir::WalkDir;
+
+use crate::limits::MAX_FOLDER_DEPTH;
+use crate::text;
+
+/// The folder the judge works in; `-C` is applied before the first call.
+pub fn current_dir() -> &'static Path {
+    static CURRENT: OnceLock<PathBuf> = OnceLock::new();
+    CURRENT.get_or_init(|| dunce::canonicalize(".").unwrap_or_else(|_| ".".into()))
+}
+
+/// An absolute path without `.` and `..`; links are kept.
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in current_dir().join(path).components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                if result.is_symlink() {
+                    result = real(&result);
+                }
+                result.pop();
+            }
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+/// The path with links resolved, as far as it exists.
+pub fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// A relative path with `/` on every system.
+pub fn slashed(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// The path as the user would type it in the current folder.
+pub fn shown(path: &Path) -> String {
+    for (ups, base) in current_dir().ancestors().take(4).enumerate() {
+        if let Ok(rest) = path.strip_prefix(base)
+            && (ups == 0 || base.iter().count() > 2)
+        {
+            let relative = format!("{}{}", "../".repeat(ups), slashed(rest));
+            return if relative.is_empty() { ".".into() } else { relative.trim_end_matches('/').into() };
+        }
+    }
+    path.to_string_lossy().into_owned()
+}
+
+pub fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn extension(path: &Path) -> &str {
+    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Whether `path` is relative and cannot lead out of the folder it is joined to.
+pub fn stays_inside(path: &str) -> bool {
+    !path.is_empty()
+        && !path.contains(['\\', ':', '\0'])
+        && Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+pub fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", shown(path))
+}
+
+/// Opens a regular file; a pipe or device would block the judge.
+pub fn open(path: &Path) -> Result<File> {
+    if !fs::metadata(path).with_context(|| cannot_read(path))?.is_file() {
+        bail!("{}: it is not a regular file", cannot_read(path));
+    }
+    File::open(path).with_context(|| cannot_read(path))
+}
+
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let file = open(path)?;
+    let length = file.metadata()?.len();
+    if length > limit {
+        bail!("{} is larger than the limit of {} for such a file", shown(path), text::size(limit));
+    }
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(limit).read_to_end(&mut bytes).with_context(|| cannot_read(path))?;
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    Ok(crate::encoding::clean_text(&read(path, limit)?))
+}
+
+/// Compiled programs and other files that are not text.
+pub fn is_binary(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let _ = open(path).map(|file| file.take(512).read_to_end(&mut head));
+    crate::encoding::clean(&head).contains(&0)
+}
+
+/// Writes a whole new file or nothing, and never replaces one.
+pub fn create(path: &Path, mut content: impl Read) -> Result<()> {
+    let mut write = || {
+        fs::create_dir_all(parent(path))?;
+        let mut draft = tempfile::Builder::new()
+            .prefix(".judge-")
+            .make_in(parent(path), |path| File::create_new(path))?;
+        io::copy(&mut content, &mut draft)?;
+        draft.persist_noclobber(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists if path.exists() => {
+            anyhow!("{} exists already, and was left as it is", shown(path))
+        }
+        _ => anyhow!("cannot write {}: {error}", shown(path)),
+    })
+}
+
+/// Litter of editors, archivers and build tools.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || name.ends_with(".dSYM")
+        || matches!(
+            name,
+            "__MACOSX" | "__pycache__" | "node_modules" | "CMakeFiles" | "Thumbs.db" | "desktop.ini"
+        )
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub path: PathBuf,
+    pub is_dir: bool,
+    pub is_link: bool,
+}
+
+/// The entries of one folder, in natural order.
+pub fn list(dir: &Path) -> Result<Vec<Found>> {
+    let mut named: Vec<_> =
+        walk(dir, |_, _| false)?.into_iter().map(|found| (name(&found.path), found)).collect();
+    named.sort_by(|a, b| text::natural_order(&a.0, &b.0));
+    Ok(named.into_iter().map(|(_, found)| found).collect())
+}
+
+/// Everything below `dir` but litter and link loops. `enter` gets each folder and its depth.
+pub fn walk(dir: &Path, enter: impl Fn(&Path, usize) -> bool) -> Result<Vec<Found>> {
+    let mut found = Vec::new();
+    let mut entries = WalkDir::new(dir).min_depth(1).follow_links(true).into_iter();
+    while let Some(entry) = entries.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            Err(error) => {
+                let path = error.path().unwrap_or(dir).to_owned();
+                let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
+                match error.io_error().map(io::Error::kind) {
+                    _ if path != dir && is_litter(&name(&path)) => {}
+                    // A dangling link is kept, to be reported if it is ever needed.
+                    Some(io::ErrorKind::NotFound) if path != dir && path.is_symlink() => {
+                        found.push(Found { path, is_dir: false, is_link: true });
+                    }
+                    _ if path != dir && path.is_symlink() && !path.exists() => {}
+                    _ => bail!("{}: {cause}", cannot_read(&path)),
+                }
+                continue;
+            }
+        };
+        let (is_dir, is_link, depth) = (entry.file_type().is_dir(), entry.path_is_symlink(), entry.depth());
+        let path = entry.into_path();
+        let unwanted = is_litter(&name(&path))
+            || (is_dir && is_link && real(parent(&path)).starts_with(real(&path)))
+            || (is_dir && path.ends_with("target") && path.with_file_name("Cargo.toml").exists());
+        if is_dir && (unwanted || !enter(&path, depth)) {
+            entries.skip_current_dir();
+        } else if is_dir {
+            check_depth(&path, depth)?;
+        }
+        if !unwanted {
+            found.push(Found { path, is_dir, is_link });
+        }
+    }
+    Ok(found)
+}
+
+pub fn check_depth(dir: &Path, depth: usize) -> Result<()> {
+    if depth > MAX_FOLDER_DEPTH {
+        bail!("{} is nested deeper than the limit of {MAX_FOLDER_DEPTH} folders; move it up", shown(dir));
+    }
+    Ok(())
+}
+
+/// Every file below `dir`, sorted.
+pub fn all_below(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths: Vec<_> =
+        walk(dir, |_, _| true)?.into_iter().filter(|found| !found.is_dir).map(|found| found.path).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+/// The number and total size of the entries below `dir`, counting no more than `most`.
+pub fn measure(dir: &Path, most: usize) -> (usize, u64) {
+    let entries = WalkDir::new(dir).min_depth(1).into_iter().flatten().take(most);
+    entries.fold((0, 0), |(count, bytes), entry| {
+        (count + 1, bytes + entry.metadata().map_or(0, |meta| meta.len()))
+    })
+}

@@ -1,0 +1,193 @@
+//! Verdicts, and what a solution is expected to get.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    Presentation,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    JudgeError,
+    Ran,
+    Skipped,
+}
+
+use Verdict::*;
+
+impl Verdict {
+    pub fn code(self) -> &'static str {
+        match self {
+            Accepted => "AC",
+            WrongAnswer => "WA",
+            Presentation => "PE",
+            TimeLimit => "TLE",
+            MemoryLimit => "MLE",
+            OutputLimit => "OLE",
+            RuntimeError => "RE",
+            CompileError => "CE",
+            JudgeError => "JE",
+            Ran => "RAN",
+            Skipped => "SKIP",
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Accepted | Ran | Skipped)
+    }
+
+    /// A solution's verdict: its first failure, else AC if any answer was checked.
+    pub fn overall(cases: impl Iterator<Item = Verdict> + Clone) -> Verdict {
+        let first = |wanted: fn(&Verdict) -> bool| cases.clone().find(wanted);
+        first(|verdict| verdict.is_failure())
+            .or_else(|| first(|verdict| *verdict == Accepted))
+            .or_else(|| first(|verdict| *verdict == Ran))
+            .unwrap_or(Skipped)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.code())
+    }
+}
+
+// Contest juries know four verdicts, so ours fall into these classes.
+pub const WRONG: &[Verdict] = &[WrongAnswer, Presentation, OutputLimit];
+pub const SLOW: &[Verdict] = &[TimeLimit];
+pub const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
+pub const PASSED: &[Verdict] = &[Accepted];
+
+/// What the cases of one solution must show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    /// Every case gets one of these.
+    pub permitted: Vec<Verdict>,
+    /// Some case gets one of these, unless there are none.
+    pub required: Vec<Verdict>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expectation {
+    Accepted,
+    /// The rule holds for all cases or, unless `strict`, up to the first failure.
+    Rule {
+        label: String,
+        rule: Rule,
+        strict: bool,
+    },
+    /// Filed under a label that says nothing of the verdict.
+    Anything,
+    /// Labelled by a score, which is not computed.
+    PartialScore,
+}
+
+impl Expectation {
+    pub fn rule(label: &str, required: &[&[Verdict]], also_permitted: &[&[Verdict]], strict: bool) -> Self {
+        let required = required.concat();
+        let permitted = [PASSED, &required, &also_permitted.concat()].concat();
+        Self::Rule { label: label.to_owned(), rule: Rule { permitted, required }, strict }
+    }
+
+    /// The meaning of an ICPC category folder; `strict` selects the 2025-09 wording.
+    pub fn of_category(folder: &str, strict: bool) -> Option<Self> {
+        let rule = |label, required: &[&[Verdict]], legacy_permits: &[&[Verdict]]| {
+            Self::rule(label, required, if strict { &[] } else { legacy_permits }, strict)
+        };
+        Some(match folder {
+            "accepted" => Self::Accepted,
+            "wrong_answer" => rule("WA", &[WRONG], &[]),
+            "time_limit_exceeded" => rule("TLE", &[SLOW], &[WRONG]),
+            "run_time_error" => rule("RE", &[CRASHED], &[WRONG, SLOW]),
+            "memory_limit_exceeded" => rule("MLE", &[&[MemoryLimit]], &[]),
+            "output_limit_exceeded" => rule("OLE", &[&[OutputLimit]], &[]),
+            "presentation_error" => rule("PE", &[&[Presentation]], &[]),
+            "compile_error" => rule("CE", &[&[CompileError]], &[]),
+            "rejected" => rule("WA|TLE|RE", &[WRONG, SLOW, CRASHED], &[]),
+            "brute_force" => rule("TLE|RE", &[SLOW, CRASHED], &[]),
+            "partially_accepted" => Self::PartialScore,
+            _ => return None,
+        })
+    }
+
+    pub fn label(&self) -> &str {
+        match self {
+            Self::Accepted => "AC",
+            Self::Rule { label, .. } => label,
+            Self::Anything => "ANY",
+            Self::PartialScore => "PARTIAL",
+        }
+    }
+
+    pub fn permits(&self, verdict: Verdict) -> bool {
+        match self {
+            Self::Accepted => !verdict.is_failure(),
+            Self::Rule { rule, .. } => !verdict.is_failure() || rule.permitted.contains(&verdict),
+            Self::Anything | Self::PartialScore => verdict != JudgeError,
+        }
+    }
+
+    /// Whether these verdicts, in case order, are what was expected.
+    pub fn is_met_by(&self, verdicts: &[Verdict]) -> bool {
+        let overall = Verdict::overall(verdicts.iter().copied());
+        if matches!(overall, Ran | Skipped) || verdicts.contains(&JudgeError) {
+            return false;
+        }
+        match self {
+            Self::Accepted => overall == Accepted,
+            Self::Rule { rule, strict, .. } => {
+                rule.holds_for(verdicts) || (!strict && rule.holds_for(&[overall]))
+            }
+            Self::Anything => true,
+            Self::PartialScore => false,
+        }
+    }
+}
+
+impl Rule {
+    pub fn holds_for(&self, verdicts: &[Verdict]) -> bool {
+        let mut judged = verdicts.iter().filter(|verdict| !matches!(verdict, Ran | Skipped));
+        judged.clone().all(|verdict| self.permitted.contains(verdict))
+            && (self.required.is_empty() || judged.any(|verdict| self.required.contains(verdict)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn category_folders_mean_what_juries_mean() {
+        let table: &[(&str, &[Verdict], bool, bool)] = &[
+            // folder, cases, legacy, strict
+            ("accepted", &[Accepted, Ran], true, true),
+            ("accepted", &[Ran], false, false),
+            ("wrong_answer", &[Accepted], false, false),
+            ("wrong_answer", &[Accepted, Presentation], true, true),
+            ("wrong_answer", &[WrongAnswer, TimeLimit], true, false),
+            ("wrong_answer", &[TimeLimit, WrongAnswer], false, false),
+            ("wrong_answer", &[WrongAnswer, JudgeError], false, false),
+            ("wrong_answer", &[CompileError], false, false),
+            ("time_limit_exceeded", &[WrongAnswer, TimeLimit, Skipped], true, false),
+            ("run_time_error", &[MemoryLimit], true, true),
+            ("brute_force", &[TimeLimit, RuntimeError], true, true),
+            ("rejected", &[Accepted], false, false),
+        ];
+        for &(folder, cases, legacy, strict) in table {
+            let met = |strict| Expectation::of_category(folder, strict).unwrap().is_met_by(cases);
+            assert_eq!((met(false), met(true)), (legacy, strict), "{folder} {cases:?}");
+        }
+    }
+}
