@@ -1,0 +1,216 @@
+//! Containment. What holds for every job is set once on the keeper and inherited ([`Jail`]);
+//! what a job may read and write is closed around each child ([`Walls`]).
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{c_int, c_void};
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+
+use landlock::{
+    ABI, Access, AccessFs, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    path_beneath_rules,
+};
+use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
+
+use super::seccomp::{self, SignalFilter};
+use crate::exec::{Containment, Job};
+
+/// The first Landlock versions to cover `truncate`, and signals.
+const COVERS_TRUNCATE: i64 = 3;
+const COVERS_SIGNALS: i64 = 6;
+const CHILD_STACK_BYTES: usize = 256 * 1024;
+
+/// The kernel's Landlock version, 0 if it has none.
+fn landlock_version() -> i64 {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the call takes no attributes and only returns a number.
+    unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<c_void>(), 0usize, ASK_VERSION)
+    }
+    .max(0) as _
+}
+
+/// What this machine cannot keep a program from doing.
+pub fn containment_gaps() -> Vec<&'static str> {
+    let gaps = [
+        (
+            landlock_version() == 0,
+            "this kernel has no Landlock, so solutions can read the answers and write your files",
+        ),
+        (
+            !seccomp::is_available(),
+            "seccomp is not available, so solutions can use the network and change file modes",
+        ),
+    ];
+    gaps.into_iter().filter_map(|(open, gap)| open.then_some(gap)).collect()
+}
+
+pub struct Jail {
+    contained: bool,
+    landlock: i64,
+    /// Lets the keeper's own `clone` pass the filter that holds back everyone else's.
+    password: u64,
+    births: Option<OwnedFd>,
+    /// Why the filters could not be installed on a kernel that offers them.
+    fault: Option<String>,
+    child_stack: RefCell<Vec<u128>>,
+}
+
+pub struct Walls {
+    ruleset: Option<OwnedFd>,
+    signals: Option<SignalFilter>,
+}
+
+impl Jail {
+    pub fn enter(containment: Containment) -> Self {
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+        let mut jail = Self {
+            contained: containment != Containment::Off,
+            landlock: 0,
+            password: fastrand::u64(1..),
+            births: None,
+            fault: None,
+            child_stack: RefCell::new(Vec::with_capacity(CHILD_STACK_BYTES / size_of::<u128>())),
+        };
+        if jail.contained {
+            jail.landlock = landlock_version();
+            jail.fault = jail
+                .restrict_keeper(containment)
+                .err()
+                .map(|error| format!("cannot contain the program ({error}); --no-sandbox judges without"));
+        }
+        jail
+    }
+
+    fn restrict_keeper(&mut self, containment: Containment) -> io::Result<()> {
+        set_no_new_privs(true)?;
+        // Root keeps only its way past file modes, which Landlock does not depend on.
+        let mut sets = capabilities(None)?;
+        sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+        (sets.effective, sets.inheritable) = (sets.permitted, CapabilitySet::empty());
+        set_capabilities(None, sets)?;
+        if seccomp::is_available() {
+            seccomp::refuse_harmful_calls(containment, self.landlock < COVERS_TRUNCATE)?;
+            // Without this, as under another supervisor, sampling still counts the processes.
+            self.births = seccomp::hold_births(self.password).ok();
+        }
+        Ok(())
+    }
+
+    /// Ready when a program asks for a new process or thread.
+    pub fn births(&self) -> Option<BorrowedFd<'_>> {
+        self.births.as_ref().map(AsFd::as_fd)
+    }
+
+    pub fn allow_birth(&self) {
+        self.births().into_iter().for_each(seccomp::allow_held_call);
+    }
+
+    pub fn walls(&self, job: &Job, scratch: &Path, streams: &[(&File, bool)]) -> io::Result<Walls> {
+        if let Some(fault) = &self.fault {
+            return Err(io::Error::other(fault.clone()));
+        }
+        let filter_signals = self.contained && self.landlock < COVERS_SIGNALS && seccomp::is_available();
+        Ok(Walls {
+            ruleset: if self.landlock > 0 {
+                ruleset(job, scratch, streams).map_err(io::Error::other)?
+            } else {
+                None
+            },
+            signals: filter_signals.then(SignalFilter::new).transpose()?,
+        })
+    }
+
+    /// Opening `/dev/stdin` or `/dev/stdout` needs a rule of its own when the stream is a file on disk.
+    pub fn walls_for_streams(
+        &self,
+        job: &Job,
+        scratch: &Path,
+        stdin: &File,
+        stdout: &File,
+    ) -> io::Result<Option<Walls>> {
+        let on_disk = |(file, _): &(&File, bool)| {
+            let in_memory =
+                rustix::fs::fcntl_get_seals(file).is_ok_and(|seals| seals != rustix::fs::SealFlags::SEAL);
+            !in_memory && file.metadata().is_ok_and(|meta| meta.is_file())
+        };
+        let streams: Vec<_> = [(stdin, false), (stdout, true)].into_iter().filter(on_disk).collect();
+        (self.landlock > 0 && !streams.is_empty()).then(|| self.walls(job, scratch, &streams)).transpose()
+    }
+
+    /// Runs `become_program` in a child that shares our memory until it calls `execve`, like
+    /// `vfork`. If it returns, its error is ours.
+    pub fn spawn(&self, become_program: &dyn Fn() -> io::Error) -> io::Result<i32> {
+        type Shared<'a> = (&'a dyn Fn() -> io::Error, Cell<Option<i32>>);
+        extern "C" fn child(shared: *mut c_void) -> c_int {
+            // SAFETY: `spawn` passes a `Shared`, and is suspended while we use it.
+            let (become_program, failure) = unsafe { &*shared.cast::<Shared>() };
+            let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
+            failure.set(become_program().raw_os_error());
+            127
+        }
+        let shared: Shared = (become_program, Cell::new(None));
+        let mut stack = self.child_stack.borrow_mut();
+        let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: the child has its own aligned stack, and CLONE_VFORK suspends this process, which
+        // has one thread, until the child is done with our memory. The last argument is unused
+        // without CLONE_PARENT_SETTID, so it can carry the password.
+        let id = unsafe {
+            libc::clone(
+                child,
+                top.cast(),
+                flags,
+                (&raw const shared).cast_mut().cast(),
+                self.password as usize,
+            )
+        };
+        if id < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let Some(code) = shared.1.get() else { return Ok(id) };
+        let _ = rustix::process::waitpid(
+            rustix::process::Pid::from_raw(id),
+            rustix::process::WaitOptions::empty(),
+        );
+        Err(io::Error::from_raw_os_error(code))
+    }
+}
+
+fn ruleset(job: &Job, scratch: &Path, streams: &[(&File, bool)]) -> Result<Option<OwnedFd>, RulesetError> {
+    // Older kernels get as much of this as they know.
+    let abi = ABI::V6;
+    let write = AccessFs::from_all(abi) & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev);
+    let writable = job.writable.iter().map(AsRef::as_ref).chain([scratch, Path::new("/dev/null")]);
+    let mut rules = Ruleset::default()
+        .handle_access(AccessFs::from_all(abi))?
+        .scope(Scope::from_all(abi))?
+        .create()?
+        // Runtimes list the folders above their own; names give no answer away.
+        .add_rules(path_beneath_rules(["/"], AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(&job.readable, AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(writable, write))?;
+    for &(file, is_output) in streams {
+        let access = if is_output {
+            AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate
+        } else {
+            AccessFs::ReadFile.into()
+        };
+        rules = rules.add_rule(PathBeneath::new(file, access))?;
+    }
+    Ok(rules.into())
+}
+
+impl Walls {
+    /// Called in the child; allocates nothing. On failure `errno` says why.
+    pub fn close_in(&self) -> bool {
+        // SAFETY: the call takes an open descriptor and no pointers.
+        let restrict = |ruleset: &OwnedFd| unsafe {
+            libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) == 0
+        };
+        self.ruleset.as_ref().is_none_or(restrict)
+            && self.signals.as_ref().is_none_or(SignalFilter::install_for_self)
+    }
+}

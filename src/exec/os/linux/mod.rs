@@ -1,0 +1,59 @@
+//! Linux: `/proc` for measuring, Landlock and seccomp for containing.
+
+mod jail;
+mod proc;
+mod seccomp;
+
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+
+pub use jail::{Jail, Walls, containment_gaps};
+pub use proc::{census, kill_session, own_share_of_memory, shed_memory, size_of_deleted_files, stack_size};
+
+pub const MAXRSS_UNIT: u64 = 1024;
+pub const UTF8_LOCALE: &str = "C.UTF-8";
+
+/// Readable by every contained program.
+pub const SYSTEM_PATHS: &[&str] = &[
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/etc",
+    "/opt",
+    "/proc",
+    "/sys",
+    "/nix/store",
+    "/gnu/store",
+    "/snap",
+    "/var/lib/snapd",
+    "/home/linuxbrew",
+    "/dev/zero",
+    "/dev/random",
+    "/dev/urandom",
+];
+
+/// Valid even after the file has been replaced by an upgrade.
+pub fn own_program() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+pub fn cache_home() -> Option<PathBuf> {
+    let stated = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
+    stated.or_else(|| Some(std::env::home_dir()?.join(".cache")))
+}
+
+/// Seekable and mappable like any file, and `/dev/stdin` can be opened on it under Landlock.
+pub fn memory_file() -> Option<File> {
+    memfd_create("judge", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING).ok().map(File::from)
+}
+
+/// Makes a memory file unwritable for good; other files are left as they are.
+pub fn seal(file: &File) {
+    let _ = fcntl_add_seals(file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL);
+}

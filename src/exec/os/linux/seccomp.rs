@@ -1,0 +1,242 @@
+//! System call filters for what Landlock does not cover.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+
+use libc::*;
+use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule, TargetArch,
+    sock_filter,
+};
+
+use crate::exec::Containment;
+
+/// Matches a call whose arguments meet all the conditions (index, test, value).
+type Match = (c_long, Vec<(u8, SeccompCmpOp, u64)>);
+
+// Newer than the `libc` crate's tables; the same on every architecture.
+const FCHMODAT2: c_long = 452;
+const SETXATTRAT: c_long = 463;
+const REMOVEXATTRAT: c_long = 466;
+const FILE_SETATTR: c_long = 469;
+
+/// The network, other processes, and memory or disk that would not be counted or freed.
+const NEVER: &[c_long] = &[
+    SYS_socket,
+    SYS_connect,
+    SYS_bind,
+    SYS_io_uring_setup,
+    SYS_ptrace,
+    SYS_process_vm_readv,
+    SYS_process_vm_writev,
+    SYS_pidfd_getfd,
+    SYS_unshare,
+    SYS_setns,
+    SYS_shmget,
+    SYS_shmat,
+    SYS_shmctl,
+    SYS_msgget,
+    SYS_msgsnd,
+    SYS_msgrcv,
+    SYS_msgctl,
+    SYS_semget,
+    SYS_semctl,
+    SYS_semop,
+    SYS_semtimedop,
+    SYS_mq_open,
+    SYS_mq_unlink,
+    SYS_add_key,
+    SYS_keyctl,
+    SYS_request_key,
+    SYS_bpf,
+    SYS_perf_event_open,
+    SYS_ioprio_set,
+    SYS_setxattr,
+    SYS_lsetxattr,
+    SYS_fsetxattr,
+    SYS_removexattr,
+    SYS_lremovexattr,
+    SYS_fremovexattr,
+    SETXATTRAT,
+    REMOVEXATTRAT,
+    FILE_SETATTR,
+];
+/// Landlock lets a program change these properties of any file that its user owns.
+const PROPERTIES: &[c_long] = &[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat];
+/// Carried out on the caller itself, whose id is given as 0. Runtimes aim them at their own
+/// threads by id and complain of a refusal, so on any id they succeed without effect.
+const SCHEDULING: &[c_long] =
+    &[SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+
+#[cfg(target_arch = "x86_64")]
+mod old_names {
+    use libc::*;
+    pub const PROPERTIES: &[c_long] =
+        &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const BIRTHS: &[c_long] = &[SYS_fork, SYS_vfork];
+    pub const MKDIR: &[c_long] = &[SYS_mkdir];
+}
+#[cfg(not(target_arch = "x86_64"))]
+mod old_names {
+    pub const PROPERTIES: &[libc::c_long] = &[];
+    pub const BIRTHS: &[libc::c_long] = &[];
+    pub const MKDIR: &[libc::c_long] = &[];
+}
+
+fn architecture() -> Option<TargetArch> {
+    std::env::consts::ARCH.try_into().ok()
+}
+
+pub fn is_available() -> bool {
+    let action = SECCOMP_RET_ERRNO;
+    // SAFETY: the call only reads the action that the pointer refers to.
+    architecture().is_some() && unsafe { syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0 }
+}
+
+fn always(calls: &[&[c_long]]) -> Vec<Match> {
+    calls.concat().into_iter().map(|call| (call, Vec::new())).collect()
+}
+
+pub fn refuse_harmful_calls(containment: Containment, also_truncate: bool) -> io::Result<()> {
+    let mut refused = always(&[NEVER, if also_truncate { &[SYS_truncate] } else { &[] }]);
+    refused.extend([
+        (SYS_prlimit64, vec![(0, Ne, 0)]),
+        (SYS_setpriority, vec![(0, Ne, PRIO_PROCESS as u64)]),
+        (SYS_setpriority, vec![(1, Ne, 0)]),
+        // A datagram socket can send to any address without connecting.
+        (SYS_socketpair, vec![(1, MaskedEq(0xf), SOCK_DGRAM as u64)]),
+        (SYS_socketpair, vec![(1, MaskedEq(0xf), SOCK_RAW as u64)]),
+        // Other modes reserve space without making the file longer.
+        (SYS_fallocate, vec![(1, Ne, 0)]),
+        (SYS_ioctl, vec![(1, Eq, FS_IOC_SETFLAGS as u32 as u64)]),
+    ]);
+    if containment == Containment::Program {
+        refused.extend(always(&[PROPERTIES, old_names::PROPERTIES]));
+        // Without `chmod`, the keeper could not remove a folder that is closed to its owner.
+        for bit in [0o400, 0o200, 0o100] {
+            refused.extend(old_names::MKDIR.iter().map(|&call| (call, vec![(1, MaskedEq(bit), 0)])));
+            refused.extend([
+                (SYS_mkdirat, vec![(2, MaskedEq(bit), 0)]),
+                (SYS_umask, vec![(0, MaskedEq(bit), bit)]),
+            ]);
+        }
+    }
+    let ignored = SCHEDULING.iter().map(|&call| (call, vec![(0, Ne, 0)])).collect();
+    install(&compile(ignored, SECCOMP_RET_ERRNO)?, 0)?;
+    install(&compile(refused, SECCOMP_RET_ERRNO | EPERM as u32)?, 0).map(drop)
+}
+
+/// Makes every new process and thread wait for [`allow_held_call`] on the returned descriptor.
+/// `RLIMIT_NPROC` cannot do this job: it counts per user, and not at all for root.
+pub fn hold_births(password: u64) -> io::Result<OwnedFd> {
+    let mut births = always(&[&[SYS_clone3], old_names::BIRTHS]);
+    births.push((SYS_clone, vec![(2, Ne, password)]));
+    let program = compile(births, SECCOMP_RET_USER_NOTIF)?;
+    // Letting a held call continue came with Linux 5.5; this flag, of 5.19, proves that it is there.
+    let listener =
+        install(&program, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)?;
+    // SAFETY: the kernel has just made this descriptor for us, close-on-exec.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener) })
+}
+
+pub fn allow_held_call(listener: BorrowedFd) {
+    // SAFETY: both structures are plain integers of the sizes that the requests name. A caller
+    // that died meanwhile makes either request fail, which is harmless.
+    unsafe {
+        let mut call: seccomp_notif = std::mem::zeroed();
+        if ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_RECV, &mut call) == 0 {
+            let answer = seccomp_notif_resp {
+                id: call.id,
+                val: 0,
+                error: 0,
+                flags: SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            };
+            ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_SEND, &answer);
+        }
+    }
+}
+
+/// For kernels whose Landlock does not confine signals: a program may only signal itself.
+pub struct SignalFilter {
+    program: RefCell<BpfProgram>,
+    /// The instructions that must hold the program's id.
+    blanks: Vec<usize>,
+}
+
+impl SignalFilter {
+    pub fn new() -> io::Result<Self> {
+        const BLANK: u32 = 0x7fff_fe01;
+        let aimed = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+        let mut refused = always(&[&[SYS_pidfd_send_signal]]);
+        refused.extend(aimed.map(|call| (call, vec![(0, Ne, BLANK.into())])));
+        // These aim SIGIO at another process: F_SETOWN_EX, FIOSETOWN and SIOCSPGRP by number.
+        let owners =
+            [(SYS_fcntl, F_SETOWN as u64), (SYS_fcntl, 15), (SYS_ioctl, 0x8901), (SYS_ioctl, 0x8902)];
+        refused.extend(owners.map(|(call, request)| (call, vec![(1, Eq, request)])));
+        let program = compile(refused, SECCOMP_RET_ERRNO | EPERM as u32)?;
+        let blanks = (0..program.len()).filter(|&index| program[index].k == BLANK).collect();
+        Ok(Self { program: RefCell::new(program), blanks })
+    }
+
+    /// Called in the child; allocates nothing.
+    pub fn install_for_self(&self) -> bool {
+        let mut program = self.program.borrow_mut();
+        self.blanks.iter().for_each(|&index| program[index].k = std::process::id());
+        install(&program, 0).is_ok()
+    }
+}
+
+fn compile(matches: Vec<Match>, result: u32) -> io::Result<BpfProgram> {
+    let build = || {
+        let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
+        for (call, conditions) in matches {
+            let alternatives = rules.entry(call as _).or_default();
+            let condition = |(index, test, value): (u8, SeccompCmpOp, u64)| {
+                // The kernel ignores the upper half of an `int` argument, so we must too.
+                let width = if call == SYS_clone { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
+                SeccompCondition::new(index, width, test, value)
+            };
+            if !conditions.is_empty() {
+                alternatives.push(SeccompRule::new(
+                    conditions.into_iter().map(condition).collect::<Result<_, _>>()?,
+                )?);
+            }
+        }
+        BpfProgram::try_from(SeccompFilter::new(
+            rules,
+            SeccompAction::Allow,
+            SeccompAction::Trap,
+            std::env::consts::ARCH.try_into()?,
+        )?)
+    };
+    let step = |code: u32, jt, jf, k| sock_filter { code: code as u16, jt, jf, k };
+    // x32 calls pass for x86-64 under other numbers.
+    let refuse_x32 = [
+        step(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
+        step(BPF_JMP | BPF_JGE | BPF_K, 0, 1, 0x4000_0000),
+        step(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | ENOSYS as u32),
+    ];
+    // `seccompiler` cannot name every result, so its "trap" stands in for ours.
+    let with_result = |old: sock_filter| match (u32::from(old.code), old.k) {
+        (BPF_RET, SECCOMP_RET_TRAP) => step(BPF_RET, 0, 0, result),
+        _ => old,
+    };
+    Ok(refuse_x32
+        .into_iter()
+        .chain(build().map_err(io::Error::other)?.into_iter().map(with_result))
+        .collect())
+}
+
+fn install(program: &BpfProgram, flags: c_ulong) -> io::Result<c_int> {
+    let filter = sock_fprog { len: program.len() as u16, filter: program.as_ptr().cast_mut().cast() };
+    // Some kernels would otherwise turn on a CPU mitigation that slows programs down.
+    let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: `filter` points to `len` instructions in the kernel's layout, which it only reads.
+    match unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter) } {
+        ..0 => Err(io::Error::last_os_error()),
+        descriptor => Ok(descriptor as c_int),
+    }
+}

@@ -1,0 +1,246 @@
+//! Watches one running job from the keeper, and ends it with all its children.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::super::native;
+use super::keeper::Keeper;
+use super::launch::Launch;
+use super::wire;
+use crate::exec::stderr::Capture;
+use crate::exec::{Exit, Job, Outcome, Stop};
+use crate::files;
+use crate::limits::{MAX_SCRATCH_FILES, MAX_TASKS};
+
+/// Exits, output and requests are events; only CPU time, memory and disk need sampling.
+const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+const DISK_EVERY: u32 = 3;
+
+/// One live descendant of the keeper.
+pub struct Process {
+    pub id: i32,
+    pub threads: usize,
+    /// Running or ready to, as opposed to waiting for input or a timer.
+    pub runnable: bool,
+    /// Including the children it has reaped.
+    pub cpu: Duration,
+    pub resident: u64,
+}
+
+struct Watch<'a> {
+    keeper: &'a Keeper,
+    job: &'a Job,
+    stdout: File,
+    main: i32,
+    started: Instant,
+    /// How and when the main process ended.
+    ended: Option<(Exit, Duration)>,
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    memory: u64,
+    last_shared: u64,
+    stack: u64,
+    /// Time spent ready to run while other work had the cores.
+    starved: Duration,
+    last_sample: Duration,
+    samples: u32,
+    /// Never below the number of live processes and threads.
+    tasks: usize,
+}
+
+pub fn run(keeper: &Keeper, launch: &Launch, stdin: File, stdout: File) -> io::Result<Outcome> {
+    let (errors, their_errors) = super::pipe()?;
+    rustix::io::ioctl_fionbio(&errors, true)?;
+    let started = Instant::now();
+    let main = launch.start([&stdin, &stdout, &their_errors], &keeper.scratch, &keeper.jail)?;
+    // `their_errors` stays open, so the pipe is only ever ready with something to read.
+    drop(stdin);
+    let zero = Duration::ZERO;
+    let mut watch = Watch {
+        keeper,
+        job: &launch.job,
+        stdout,
+        main,
+        started,
+        ended: None,
+        reaped_cpu: zero,
+        sampled_cpu: zero,
+        memory: 0,
+        last_shared: 0,
+        stack: 0,
+        starved: zero,
+        last_sample: zero,
+        samples: 0,
+        tasks: 1,
+    };
+    let mut stderr = Capture::default();
+    let stopped = watch.until_end(&errors, &mut stderr);
+    watch.sweep();
+    while read_some(&errors, &mut stderr) {}
+    let (exit, wall) = watch.ended.ok_or_else(|| io::Error::other("the program's exit status was lost"))?;
+    let (cpu, memory, limits) = (watch.reaped_cpu.max(watch.sampled_cpu), watch.memory, launch.job.limits);
+    let overflowed = exit == Exit::Signal(libc::SIGXFSZ)
+        || (watch.wrote_too_much() && cpu <= limits.cpu && memory <= limits.memory);
+    let stopped = stopped.or(overflowed.then_some(Stop::Output));
+    Ok(Outcome { exit, stopped, cpu, wall, memory, stack: watch.stack, stderr: stderr.into_text() })
+}
+
+fn read_some(mut pipe: &File, capture: &mut Capture) -> bool {
+    let mut buffer = [0; 16 * 1024];
+    let length = pipe.read(&mut buffer).unwrap_or(0);
+    capture.push(&buffer[..length]);
+    length > 0
+}
+
+fn wait_for(watched: &mut [PollFd], time: Duration) {
+    // An interrupted wait is as good as a finished one: the caller looks again.
+    let _ = poll(watched, Timespec::try_from(time).ok().as_ref());
+}
+
+impl Watch<'_> {
+    /// Returns when the main process has ended, or with the reason to end it.
+    fn until_end(&mut self, errors: &File, stderr: &mut Capture) -> Option<Stop> {
+        let keeper = self.keeper;
+        let sources = [keeper.signals.as_fd(), errors.as_fd(), keeper.socket.as_fd()]
+            .into_iter()
+            .chain(keeper.jail.births());
+        let mut watched: Vec<_> =
+            sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
+        loop {
+            watched.iter_mut().for_each(PollFd::clear_revents);
+            wait_for(&mut watched, (self.last_sample + SAMPLE_EVERY).saturating_sub(self.started.elapsed()));
+            let ready = |index: usize| watched.get(index).is_some_and(|source| !source.revents().is_empty());
+            if ready(0) || !(1..4).any(ready) {
+                keeper.signals.clear();
+                self.reap();
+                if self.ended.is_some() {
+                    return None;
+                }
+            }
+            if ready(1) {
+                read_some(errors, stderr);
+            }
+            if ready(2) || keeper.signals.must_leave() {
+                // A stop request, or end of file: the judge is gone, as the main loop will see.
+                let _ = ready(2).then(|| wire::receive(&keeper.socket));
+                return Some(Stop::Asked);
+            }
+            if ready(3) {
+                if self.tasks >= MAX_TASKS {
+                    self.tasks = self.census().iter().map(|process| process.threads).sum();
+                }
+                if self.tasks >= MAX_TASKS {
+                    return Some(Stop::Tasks);
+                }
+                self.tasks += 1;
+                keeper.jail.allow_birth();
+            }
+            if self.started.elapsed() >= self.last_sample + SAMPLE_EVERY
+                && let Some(stop) = self.sample()
+            {
+                return Some(stop);
+            }
+        }
+    }
+
+    fn census(&self) -> Vec<Process> {
+        native::census(std::process::id() as i32)
+    }
+
+    fn sample(&mut self) -> Option<Stop> {
+        let (processes, now, limits) = (self.census(), self.started.elapsed(), self.job.limits);
+        let cpu = self.reaped_cpu + processes.iter().map(|process| process.cpu).sum::<Duration>();
+        if processes.iter().any(|process| process.runnable) {
+            self.starved += (now - self.last_sample).saturating_sub(cpu.saturating_sub(self.sampled_cpu));
+        }
+        (self.sampled_cpu, self.last_sample) = (cpu.max(self.sampled_cpu), now);
+        self.samples += 1;
+        self.sample_memory(&processes);
+        let checks = [
+            (cpu > limits.cpu, Stop::Cpu),
+            (self.memory > limits.memory, Stop::Memory),
+            (self.wrote_too_much(), Stop::Output),
+            (processes.iter().map(|process| process.threads).sum::<usize>() > MAX_TASKS, Stop::Tasks),
+            (self.samples.is_multiple_of(DISK_EVERY) && self.filled_disk(&processes), Stop::Disk),
+            (now.saturating_sub(self.starved) > limits.wall || now > limits.hard_wall(), Stop::Wall),
+        ];
+        checks.into_iter().find_map(|(broken, stop)| broken.then_some(stop))
+    }
+
+    fn sample_memory(&mut self, processes: &[Process]) {
+        let limit = self.job.limits.memory;
+        let sizes = processes.iter().map(|process| process.resident);
+        let (largest, total) = (sizes.clone().max().unwrap_or(0), sizes.sum::<u64>());
+        // Forked processes share pages, which only a slower count tells apart. It must show twice,
+        // since a child that is about to `exec` briefly mirrors its parent.
+        let shared = match processes {
+            [_, _, ..] if total > limit => processes.iter().map(native::own_share_of_memory).sum(),
+            _ => 0,
+        };
+        self.memory = self.memory.max(largest).max(shared.min(self.last_shared));
+        self.last_shared = shared;
+        if largest > limit / 2 {
+            self.stack = self.stack.max(native::stack_size(self.main));
+        }
+    }
+
+    fn wrote_too_much(&self) -> bool {
+        self.stdout.metadata().is_ok_and(|meta| meta.is_file() && meta.len() > self.job.limits.output)
+    }
+
+    fn filled_disk(&self, processes: &[Process]) -> bool {
+        let (entries, named) = files::measure(&self.keeper.scratch, MAX_SCRATCH_FILES + 1);
+        let built: u64 =
+            self.job.dir.iter().map(|dir| files::measure(files::parent(dir), MAX_SCRATCH_FILES).1).sum();
+        let nameless: u64 = processes.iter().map(native::size_of_deleted_files).sum();
+        entries > MAX_SCRATCH_FILES || named + built + nameless > self.job.limits.disk
+    }
+
+    /// Collects every child that has ended, and tells whether any is left.
+    fn reap(&mut self) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
+            let (id, usage) = unsafe {
+                let mut usage: libc::rusage = std::mem::zeroed();
+                (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+            };
+            if id <= 0 {
+                return id == 0;
+            }
+            let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
+            self.memory = self.memory.max(usage.ru_maxrss as u64 * native::MAXRSS_UNIT);
+            if id == self.main {
+                let exit = match libc::WIFSIGNALED(status) {
+                    true => Exit::Signal(libc::WTERMSIG(status)),
+                    false => Exit::Code(libc::WEXITSTATUS(status)),
+                };
+                self.ended = Some((exit, self.started.elapsed()));
+            }
+        }
+    }
+
+    /// Orphans become the keeper's children, so it is done when it has none.
+    fn sweep(&mut self) {
+        while self.reap() {
+            if self.ended.is_none() {
+                kill(self.main);
+            }
+            self.census().iter().for_each(|process| kill(process.id));
+            wait_for(&mut [PollFd::new(&self.keeper.signals, PollFlags::IN)], SAMPLE_EVERY);
+            self.keeper.signals.clear();
+        }
+    }
+}
+
+pub fn kill(id: i32) {
+    if let Some(id) = rustix::process::Pid::from_raw(id) {
+        // It may have ended by itself.
+        let _ = rustix::process::kill_process(id, rustix::process::Signal::KILL);
+    }
+}

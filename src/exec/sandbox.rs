@@ -1,0 +1,87 @@
+//! Decides which paths a contained program may read.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Containment, os};
+use crate::files;
+
+pub struct Sandbox {
+    enabled: bool,
+    hidden: BTreeSet<PathBuf>,
+    common: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    /// `hidden` lists the real paths that hold answers.
+    pub fn new(enabled: bool, hidden: impl IntoIterator<Item = PathBuf>) -> Self {
+        let hidden = hidden.into_iter().chain([files::real(&std::env::temp_dir())]).collect();
+        let mut sandbox = Self { enabled, hidden, common: Vec::new() };
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let tools =
+            std::env::split_paths(&path).filter(|dir| dir.is_absolute()).flat_map(|dir| installation(&dir));
+        sandbox.common = sandbox.readable(os::SYSTEM_PATHS.iter().map(PathBuf::from).chain(tools));
+        sandbox
+    }
+
+    pub fn containment(&self, wanted: Containment) -> Containment {
+        if self.enabled { wanted } else { Containment::Off }
+    }
+
+    pub fn hides(&self, path: &Path) -> bool {
+        self.hidden.contains(&files::real(path))
+    }
+
+    /// The system's folders and `wanted`, less whatever is hidden inside them.
+    pub fn readable(&self, wanted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+        let mut allowed: BTreeSet<PathBuf> = self.common.iter().cloned().collect();
+        if self.enabled {
+            wanted
+                .into_iter()
+                .filter_map(|path| dunce::canonicalize(path).ok())
+                .for_each(|path| self.carve(path, &mut allowed));
+        }
+        let mut outermost: Vec<PathBuf> =
+            allowed.into_iter().filter(|path| path.to_str().is_some()).collect();
+        outermost.dedup_by(|inner, outer| inner.starts_with(outer));
+        outermost
+    }
+
+    /// What must be readable for `program` to run: the tree it is installed in.
+    pub fn installation_of(program: &Path) -> Vec<PathBuf> {
+        let real = files::real(program);
+        [installation(files::parent(program)), installation(files::parent(&real)), vec![real]].concat()
+    }
+
+    /// Rules can only allow, so a folder with something hidden below is allowed entry by entry.
+    fn carve(&self, path: PathBuf, allowed: &mut BTreeSet<PathBuf>) {
+        match self.hidden.range(path.clone()..).next() {
+            Some(hidden) if *hidden == path => {}
+            Some(hidden) if hidden.starts_with(&path) => {
+                let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+                for entry in entries
+                    .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_file()))
+                {
+                    self.carve(entry.path(), allowed);
+                }
+            }
+            _ => allowed.extend([path]),
+        }
+    }
+}
+
+/// The folders that go with a folder of programs.
+fn installation(bin: &Path) -> Vec<PathBuf> {
+    let (prefix, home) = (files::parent(bin), std::env::home_dir().unwrap_or_default());
+    if home.starts_with(bin) {
+        Vec::new()
+    } else if !matches!(files::name(bin).as_str(), "bin" | "sbin" | "shims") {
+        vec![bin.to_owned()]
+    } else if home.starts_with(prefix) || [".local", ".cargo"].iter().any(|shared| prefix.ends_with(shared)) {
+        // These prefixes also hold private files.
+        ["bin", "lib", "lib64", "libexec", "include"].iter().map(|part| prefix.join(part)).collect()
+    } else {
+        vec![prefix.to_owned()]
+    }
+}
