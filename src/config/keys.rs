@@ -1,0 +1,195 @@
+//! The keys of `problem.toml`, which `[defaults]` and the flags share.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::sites::Sites;
+use super::toml_file::TomlFile;
+use super::units::{Size, Time, Tolerance};
+use super::{Workspace, fill_from};
+use crate::files;
+use crate::limits::MIB;
+
+/// How much of the white space counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// Ignore blanks at line ends and empty lines at the end
+    #[default]
+    Lines,
+    /// Ignore how the words are spaced
+    Tokens,
+    /// Every byte counts
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+    Boj,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub layout: Layout,
+    pub ignore_case: bool,
+    pub absolute_error: Option<f64>,
+    pub relative_error: Option<f64>,
+    /// As the ICPC default validator: there is no PE, and numbers may be hexadecimal.
+    pub icpc: bool,
+}
+
+impl Comparison {
+    pub fn has_tolerance(&self) -> bool {
+        self.absolute_error.is_some() || self.relative_error.is_some()
+    }
+}
+
+/// A shape for `judge stress`, and where in its file it starts.
+#[derive(Clone, Debug)]
+pub struct ShapeText {
+    pub text: String,
+    pub file: PathBuf,
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProblemKeys {
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+    pub output_limit: Option<Size>,
+    pub compare: Option<Layout>,
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: Option<bool>,
+    pub site: Option<Spanned<String>>,
+    pub bonus: Option<bool>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub interactive: Option<bool>,
+    pub protocol: Option<Protocol>,
+    pub input_file: Option<ScratchName>,
+    pub output_file: Option<ScratchName>,
+    pub input: Option<Spanned<String>>,
+    pub generator: Option<PathBuf>,
+    pub reference: Option<String>,
+    #[serde(skip)]
+    pub shape: Option<ShapeText>,
+}
+
+/// The name of a file in a solution's working folder.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct ScratchName(pub String);
+
+impl TryFrom<String> for ScratchName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        if files::stays_inside(&name) && !name.contains('/') && name != "." {
+            Ok(Self(name))
+        } else {
+            Err(format!("`{name}` must be a plain file name, such as \"input.txt\""))
+        }
+    }
+}
+
+impl ProblemKeys {
+    pub fn read(path: &Path, workspace: &Workspace) -> Result<Self> {
+        let file = TomlFile::read(path)?;
+        file.parse::<Self>()?.resolve(&file, &workspace.sites)
+    }
+
+    /// Settles what depends on the file that the keys came from.
+    pub(super) fn resolve(mut self, file: &TomlFile, sites: &Sites) -> Result<Self> {
+        for path in [&mut self.checker, &mut self.interactor, &mut self.generator].into_iter().flatten() {
+            *path =
+                files::absolute(&files::parent(&file.path).join(path.to_string_lossy().replace('\\', "/")));
+        }
+        if let Some(name) = &self.site {
+            let site =
+                sites.get(name.get_ref()).map_err(|message| file.error_at(name.span().start, &message))?;
+            fill_from!(self, site, compare, ignore_case);
+        }
+        self.shape = self.input.take().map(|input| {
+            let literal = &file.text[input.span()];
+            let openings = ["\"\"\"\n", "'''\n", "\"\"\"", "'''"];
+            let opening =
+                openings.into_iter().find(|opening| literal.starts_with(opening)).map_or(1, str::len);
+            let (line, column) = file.position(input.span().start + opening);
+            ShapeText { text: input.into_inner(), file: file.path.clone(), line, column }
+        });
+        Ok(self)
+    }
+
+    /// These keys, with `lower` supplying the missing ones.
+    pub fn over(mut self, lower: &Self) -> Self {
+        fill_from!(
+            self,
+            lower,
+            title,
+            url,
+            time_limit,
+            memory_limit,
+            output_limit,
+            compare,
+            tolerance,
+            ignore_case,
+            site,
+            bonus
+        );
+        fill_from!(
+            self,
+            lower,
+            checker,
+            interactor,
+            interactive,
+            protocol,
+            input_file,
+            output_file,
+            reference
+        );
+        if self.shape.is_none() && self.generator.is_none() {
+            fill_from!(self, lower, shape, generator);
+        }
+        self
+    }
+
+    pub fn time(&self) -> Duration {
+        self.time_limit.map_or(Duration::from_secs(2), |time| time.0)
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.memory_limit.map_or(256 * MIB, |size| size.0)
+    }
+
+    pub fn output(&self) -> u64 {
+        self.output_limit.map_or(64 * MIB, |size| size.0)
+    }
+
+    pub fn site(&self) -> Option<&str> {
+        self.site.as_ref().map(|site| site.get_ref().as_str())
+    }
+
+    /// `base` as changed by the keys that are set.
+    pub fn comparison(&self, base: Comparison) -> Comparison {
+        let tolerance = self.tolerance.map(|tolerance| tolerance.0);
+        Comparison {
+            layout: self.compare.unwrap_or(base.layout),
+            ignore_case: self.ignore_case.unwrap_or(base.ignore_case),
+            absolute_error: tolerance.or(base.absolute_error),
+            relative_error: tolerance.or(base.relative_error),
+            icpc: base.icpc && self.compare.is_none(),
+        }
+    }
+}

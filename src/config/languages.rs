@@ -1,0 +1,306 @@
+//! Languages and the programs they need. The built-in ones are in `languages.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::fill_from;
+use super::toml_file::{TomlFile, unknown};
+use crate::exec::os;
+use crate::files;
+use crate::limits::MIB;
+
+/// Selects how sources refer to local files, and how their crashes read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    C,
+    Rust,
+    Java,
+    Kotlin,
+    Python,
+    Node,
+    Go,
+    Dotnet,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageKeys {
+    extensions: Option<Vec<String>>,
+    compile: Option<Vec<String>>,
+    run: Option<Vec<String>>,
+    flags: Option<Vec<String>>,
+    run_flags: Option<Vec<String>>,
+    env: Option<BTreeMap<String, String>>,
+    read: Option<Vec<PathBuf>>,
+    template: Option<PathBuf>,
+    family: Option<Family>,
+    aliases: Option<Vec<String>>,
+    system_flags: Option<Vec<String>>,
+    debug_flags: Option<Vec<String>>,
+    sanitizer_flags: Option<Vec<String>>,
+    sanitizer_env: Option<BTreeMap<String, String>>,
+    other_standards: Option<Vec<OtherStandard>>,
+    runtime_memory: Option<u32>,
+    out_of_memory: Option<Vec<String>>,
+    starter: Option<String>,
+    hello: Option<String>,
+    linux: Option<Box<Self>>,
+    macos: Option<Box<Self>>,
+    windows: Option<Box<Self>>,
+}
+
+/// Sites offer several versions of a language: a compile error with one of the `signs` is tried again with `flag`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OtherStandard {
+    pub flag: String,
+    pub signs: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Language {
+    pub name: String,
+    aliases: Vec<String>,
+    pub family: Family,
+    pub extensions: Vec<String>,
+    /// Empty if there is nothing to compile.
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    pub flags: Vec<String>,
+    pub run_flags: Vec<String>,
+    /// Follow `flags` whatever the site is.
+    pub system_flags: Vec<String>,
+    pub debug_flags: Vec<String>,
+    /// Follow `debug_flags` where the sanitizers are installed.
+    pub sanitizer_flags: Vec<String>,
+    pub sanitizer_env: BTreeMap<String, String>,
+    pub other_standards: Vec<OtherStandard>,
+    pub env: BTreeMap<String, String>,
+    /// Further paths that the sandbox lets it read.
+    pub read: Vec<PathBuf>,
+    pub runtime_memory: u64,
+    pub out_of_memory: Vec<String>,
+    pub template: Option<PathBuf>,
+    pub starter: String,
+    /// Prints "hello" and the word it reads.
+    pub hello: Option<String>,
+    /// Which of `extensions`, `compile`, `flags` and `run_flags` the user set.
+    pub overridden: Vec<&'static str>,
+}
+
+/// A program that commands name, and how to find a working one.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Tool {
+    /// Names to try on the PATH, in order.
+    pub names: Vec<String>,
+    /// Another tool whose folder is tried first, so that the two match.
+    pub beside: Option<String>,
+    /// Arguments that print where the real program is, past any version manager's shim.
+    pub locate: Vec<String>,
+    /// The real program's path within what `locate` printed.
+    pub located: Option<String>,
+    pub version: Vec<String>,
+    /// How to get it, by system.
+    pub install: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BuiltIn {
+    other_extensions: Vec<String>,
+    languages: BTreeMap<String, LanguageKeys>,
+    tools: BTreeMap<String, Tool>,
+}
+
+pub struct Languages {
+    /// Those whose extensions the user set come first.
+    all: Vec<Arc<Language>>,
+    other_extensions: Vec<String>,
+    pub tools: BTreeMap<String, Tool>,
+}
+
+impl LanguageKeys {
+    fn over(mut self, lower: &Self) -> Self {
+        fill_from!(
+            self,
+            lower,
+            extensions,
+            compile,
+            run,
+            flags,
+            run_flags,
+            read,
+            template,
+            family,
+            aliases,
+            system_flags
+        );
+        fill_from!(
+            self,
+            lower,
+            debug_flags,
+            sanitizer_flags,
+            sanitizer_env,
+            other_standards,
+            runtime_memory,
+            out_of_memory,
+            starter,
+            hello
+        );
+        self.env = Some(lower.env.clone().into_iter().chain(self.env).flatten().collect());
+        self
+    }
+
+    fn on_this_system(mut self) -> Self {
+        let tables =
+            [("linux", self.linux.take()), ("macos", self.macos.take()), ("windows", self.windows.take())];
+        match tables.into_iter().find_map(|(system, keys)| keys.filter(|_| system == os::SYSTEM)) {
+            Some(keys) => keys.over(&self),
+            None => self,
+        }
+    }
+
+    fn into_language(self, name: String, root: &Path, overridden: Vec<&'static str>) -> Language {
+        let place = |path: PathBuf| match (path.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => root.join(path),
+        };
+        Language {
+            name,
+            aliases: self.aliases.unwrap_or_default(),
+            family: self.family.unwrap_or_default(),
+            extensions: self
+                .extensions
+                .iter()
+                .flatten()
+                .map(|extension| extension.trim_start_matches('.').to_owned())
+                .collect(),
+            compile: self.compile.unwrap_or_default(),
+            run: self.run.unwrap_or_else(|| vec!["{binary}".into()]),
+            flags: self.flags.unwrap_or_default(),
+            run_flags: self.run_flags.unwrap_or_default(),
+            system_flags: self.system_flags.unwrap_or_default(),
+            debug_flags: self.debug_flags.unwrap_or_default(),
+            sanitizer_flags: self.sanitizer_flags.unwrap_or_default(),
+            sanitizer_env: self.sanitizer_env.unwrap_or_default(),
+            other_standards: self.other_standards.unwrap_or_default(),
+            env: self.env.unwrap_or_default(),
+            read: self.read.into_iter().flatten().map(place).collect(),
+            runtime_memory: u64::from(self.runtime_memory.unwrap_or(0)) * MIB,
+            out_of_memory: self.out_of_memory.unwrap_or_default(),
+            template: self.template.map(place),
+            starter: self.starter.unwrap_or_default(),
+            hello: self.hello,
+            overridden,
+        }
+    }
+}
+
+impl Languages {
+    pub(super) fn with(overrides: BTreeMap<Spanned<String>, LanguageKeys>, file: &TomlFile) -> Result<Self> {
+        let mut data: BuiltIn =
+            toml::from_str(include_str!("languages.toml")).expect("built-in data is valid");
+        let root = files::parent(&file.path);
+        let mut all = Vec::new();
+        for (stated, keys) in overrides {
+            let is_meant = |name: &String, keys: &LanguageKeys| {
+                [name].into_iter().chain(keys.aliases.iter().flatten()).any(|known| known == stated.get_ref())
+            };
+            let name = data
+                .languages
+                .iter()
+                .find(|(name, keys)| is_meant(name, keys))
+                .map_or(stated.get_ref(), |(name, _)| name)
+                .clone();
+            let keys = keys.on_this_system();
+            let set = [
+                ("extensions", &keys.extensions),
+                ("compile", &keys.compile),
+                ("flags", &keys.flags),
+                ("run_flags", &keys.run_flags),
+            ];
+            let overridden = set.into_iter().filter_map(|(key, value)| value.as_ref().map(|_| key)).collect();
+            let keys = keys.over(&data.languages.remove(&name).unwrap_or_default().on_this_system());
+            let has = |list: &Option<Vec<String>>| list.as_ref().map(|list| !list.is_empty());
+            if keys.extensions.is_none() || !has(&keys.run).or(has(&keys.compile)).unwrap_or(false) {
+                let message = format!(
+                    "language `{name}` needs `extensions` and a `run` command, such as [\"ruby\", \"{{source}}\"]"
+                );
+                return Err(file.error_at(stated.span().start, &message));
+            }
+            all.push(keys.into_language(name, root, overridden));
+        }
+        all.extend(
+            data.languages
+                .into_iter()
+                .map(|(name, keys)| keys.on_this_system().into_language(name, root, Vec::new())),
+        );
+        all.sort_by_key(|language| !language.overridden.contains(&"extensions"));
+        Ok(Self {
+            all: all.into_iter().map(Arc::new).collect(),
+            other_extensions: data.other_extensions,
+            tools: data.tools,
+        })
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.all
+    }
+
+    /// By name, alias or extension.
+    pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
+        let lower = name.to_lowercase();
+        let by_name = self
+            .all
+            .iter()
+            .find(|language| language.name.to_lowercase() == lower || language.aliases.contains(&lower));
+        by_name.or_else(|| self.for_extension(name)).ok_or_else(|| {
+            anyhow!(unknown(
+                "language",
+                name,
+                &self.all.iter().map(|language| language.name.as_str()).collect::<Vec<_>>()
+            ))
+        })
+    }
+
+    /// The user's choice, else the language that lists the extension earliest.
+    pub fn for_extension(&self, extension: &str) -> Option<&Arc<Language>> {
+        let best = |extension: &str| {
+            let claims = self.all.iter().filter_map(|language| {
+                let rank = language.extensions.iter().position(|known| known == extension)?;
+                Some((if language.overridden.contains(&"extensions") { 0 } else { rank + 1 }, language))
+            });
+            claims.min_by_key(|(rank, _)| *rank).map(|(_, language)| language)
+        };
+        best(extension).or_else(|| best(&extension.to_lowercase()))
+    }
+
+    /// The extensions of all source files, those of languages that are not set up included.
+    pub fn source_extensions(&self) -> impl Iterator<Item = &str> {
+        self.all
+            .iter()
+            .flat_map(|language| &language.extensions)
+            .chain(&self.other_extensions)
+            .map(String::as_str)
+    }
+
+    pub fn is_source(&self, path: &Path) -> bool {
+        let extension = files::extension(path);
+        self.source_extensions().any(|known| known.eq_ignore_ascii_case(extension))
+    }
+}
+
+impl Language {
+    pub fn reads(&self, path: &Path) -> bool {
+        self.extensions.iter().any(|known| known.eq_ignore_ascii_case(files::extension(path)))
+    }
+}

@@ -1,0 +1,56 @@
+//! Reads a TOML file, and words its errors with file, line and the nearest valid name.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow};
+use serde::de::DeserializeOwned;
+
+use crate::limits::MAX_SETTINGS_BYTES;
+use crate::{files, text};
+
+pub struct TomlFile {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl TomlFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), text: files::read_text(path, MAX_SETTINGS_BYTES)? })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            self.error_at(error.span().map_or(0, |span| span.start), &reword(error.message()))
+        })
+    }
+
+    /// The line and column of a byte offset, both from 1.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        let before = &self.text[..self.text.floor_char_boundary(offset)];
+        (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1)
+    }
+
+    pub fn error_at(&self, offset: usize, message: &str) -> Error {
+        let (line, _) = self.position(offset);
+        let quoted = text::clip(self.text.lines().nth(line - 1).unwrap_or_default().trim(), 100);
+        anyhow!("{}:{line}: {message}\n  {line} | {quoted}", files::shown(&self.path))
+    }
+}
+
+/// Serde says "unknown field `a`, expected one of `b`, `c`".
+fn reword(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let kind = [("unknown field", "key"), ("unknown variant", "value")]
+        .into_iter()
+        .find(|(start, _)| message.starts_with(start));
+    match (kind, quoted.next()) {
+        (Some((_, kind)), Some(typed)) => unknown(kind, typed, &quoted.collect::<Vec<_>>()),
+        _ => message.to_owned(),
+    }
+}
+
+pub fn unknown(kind: &str, typed: &str, valid: &[&str]) -> String {
+    let nearest = text::nearest(typed, valid.iter().copied(), 1).join("");
+    let choices = if kind == "key" { String::new() } else { format!(" (one of: {})", valid.join(", ")) };
+    format!("unknown {kind} `{typed}`; did you mean `{nearest}`?{choices}")
+}
