@@ -1,0 +1,375 @@
+//! Turns what the user named (ids, folders, source files, or nothing) into problem folders.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow, bail};
+
+use super::pairing::{self, Evidence};
+use crate::config::{PROBLEM_FILE, SETTINGS_FILE, Workspace};
+use crate::files::{self, Found};
+use crate::text;
+
+const DESCRIPTORS: &[&str] = &[PROBLEM_FILE, "problem.yaml", "problem.xml", "domjudge-problem.ini"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub id: String,
+    pub dir: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub place: Place,
+    /// Asked for by name, not found by walking.
+    pub named: bool,
+    /// The one solution that was named.
+    pub source: Option<PathBuf>,
+}
+
+/// What a walk came across.
+#[derive(Default)]
+pub struct Survey {
+    pub targets: Vec<Target>,
+    pub errors: Vec<Error>,
+    pub notes: Vec<String>,
+    without_cases: Vec<String>,
+    strays: Vec<String>,
+}
+
+pub struct Finder<'a> {
+    workspace: &'a Workspace,
+    everything: OnceCell<Vec<Place>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, everything: OnceCell::new() }
+    }
+
+    /// With no names: the problem that the current folder belongs to, or else all.
+    pub fn survey(&self, names: &[String]) -> Survey {
+        let mut survey = Survey::default();
+        let results = match names {
+            [] => vec![self.survey_default(&mut survey)],
+            _ => names.iter().map(|name| self.survey_name(name, &mut survey)).collect(),
+        };
+        survey.errors.extend(results.into_iter().filter_map(Result::err));
+        for (paths, what) in [
+            (&survey.without_cases, "hold sources but no cases"),
+            (&survey.strays, "hold case files, but also problems, so are not problems themselves"),
+        ] {
+            if !paths.is_empty() {
+                survey.notes.push(format!("folders that {what} ({}): {}", paths.len(), text::some_of(paths)));
+            }
+        }
+        survey
+    }
+
+    /// The one problem that `name` stands for.
+    pub fn one(&self, name: &str) -> Result<Target> {
+        let mut survey = self.survey(&[name.to_owned()]);
+        match (survey.errors.pop(), survey.targets.as_slice()) {
+            (Some(error), _) => Err(error),
+            (None, [target]) => Ok(target.clone()),
+            (None, targets) => bail!("`{name}` holds {}; name one", text::count(targets.len(), "problem")),
+        }
+    }
+
+    fn survey_default(&self, survey: &mut Survey) -> Result<()> {
+        let (workspace, here) = (self.workspace, files::current_dir());
+        if here != workspace.root {
+            if let Some(place) = self.owner_of(here) {
+                survey.targets.push(Target { place, named: true, source: None });
+                return Ok(());
+            }
+            if here.starts_with(&workspace.problems) {
+                return self.survey_folder(here, survey);
+            }
+        }
+        self.walk(workspace.search_root(), 0, workspace.search_root(), survey);
+        if !survey.targets.is_empty() || !survey.errors.is_empty() {
+            self.note_orphans(survey);
+            return Ok(());
+        }
+        let folder = files::shown(&workspace.problems);
+        Err(match workspace.problems.is_dir() {
+            true => anyhow!("there are no problems in {folder} yet; add one with `judge new ID`"),
+            false if workspace.has_settings => anyhow!(
+                "there is no {folder} folder; add a problem with `judge new ID`, or set `problems` in {SETTINGS_FILE}"
+            ),
+            false => anyhow!(
+                "there is no problems folder here, and no cases below; start a workspace with `judge init`"
+            ),
+        })
+    }
+
+    fn survey_name(&self, name: &str, survey: &mut Survey) -> Result<()> {
+        let (by_id, by_path) =
+            (files::absolute(&self.workspace.search_root().join(name)), files::absolute(Path::new(name)));
+        let mut single = |place, source| {
+            survey.targets.push(Target { place, named: true, source });
+            Ok(())
+        };
+        if files::stays_inside(name)
+            && !name.starts_with('.')
+            && by_id.is_dir()
+            && self.workspace.problems.is_dir()
+        {
+            self.survey_folder(&by_id, survey)
+        } else if by_path.is_file() && DESCRIPTORS.contains(&files::name(&by_path).as_str()) {
+            self.survey_folder(files::parent(&by_path), survey)
+        } else if by_path.is_file() {
+            single(self.problem_of_source(&by_path)?, Some(by_path))
+        } else if let Some(place) = by_path
+            .starts_with(&self.workspace.solutions)
+            .then(|| self.owner_of(&by_path))
+            .flatten()
+            .filter(|_| by_path.is_dir())
+        {
+            let is_one_solution = by_path != self.workspace.solutions.join(&place.id);
+            single(place, is_one_solution.then_some(by_path))
+        } else if let Some(dir) = [by_path, by_id].into_iter().find(|dir| dir.is_dir() && !name.is_empty()) {
+            self.survey_folder(&dir, survey)
+        } else {
+            single(self.by_short_name(name)?, None)
+        }
+    }
+
+    fn survey_folder(&self, dir: &Path, survey: &mut Survey) -> Result<()> {
+        let before = (survey.targets.len(), survey.errors.len());
+        let problems = dir.join("problems");
+        let top = if dir == self.workspace.root {
+            self.workspace.search_root()
+        } else if problems.is_dir() && dir.join("solutions").is_dir() {
+            &problems
+        } else {
+            dir
+        };
+        self.walk(top, 0, top, survey);
+        match &mut survey.targets[before.0..] {
+            [] if survey.errors.len() == before.1 => {
+                survey.without_cases.clear();
+                bail!("there are no cases in {}; put a pair such as 1.in and 1.out there", files::shown(dir))
+            }
+            [target] => target.named = target.place.dir == dir,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn place(&self, dir: &Path, top: &Path) -> Place {
+        let bases = [&*self.workspace.problems, &self.workspace.root, top];
+        let id = bases
+            .into_iter()
+            .find_map(|base| dir.strip_prefix(base).ok())
+            .map(files::slashed)
+            .filter(|id| !id.is_empty());
+        Place { id: id.unwrap_or_else(|| files::name(dir)), dir: dir.to_owned() }
+    }
+
+    fn evidence(&self, dir: &Path, entries: &[Found]) -> Result<Evidence> {
+        if entries.iter().any(|found| DESCRIPTORS.iter().any(|name| found.path.ends_with(name))) {
+            return Ok(Evidence::Strong);
+        }
+        let mut found: Vec<Found> = entries
+            .iter()
+            .filter(|found| !self.workspace.languages.is_source(&found.path))
+            .cloned()
+            .collect();
+        let direct = pairing::evidence(dir, &found);
+        // In the problems folder itself, `test` and `sample` are ids like any other.
+        if direct == Evidence::Strong || dir == self.workspace.problems {
+            return Ok(direct);
+        }
+        for folder in
+            entries.iter().filter(|found| found.is_dir && pairing::is_case_folder(&files::name(&found.path)))
+        {
+            let below = files::walk(&folder.path, |_, _| true)?;
+            if !below.iter().any(|found| DESCRIPTORS.iter().any(|name| found.path.ends_with(name))) {
+                found.extend(
+                    below.into_iter().filter(|found| !self.workspace.languages.is_source(&found.path)),
+                );
+            }
+        }
+        Ok(pairing::evidence(dir, &found))
+    }
+
+    fn walk(&self, dir: &Path, depth: usize, top: &Path, survey: &mut Survey) {
+        let listed = files::check_depth(dir, depth).and_then(|()| files::list(dir));
+        let (evidence, entries) =
+            match listed.and_then(|entries| Ok((self.evidence(dir, &entries)?, entries))) {
+                Ok(result) => result,
+                Err(error) => return survey.errors.push(error),
+            };
+        let (found_before, bare_before, errors_before) =
+            (survey.targets.len(), survey.without_cases.len(), survey.errors.len());
+        let is_problems_folder = dir == self.workspace.problems && dir != self.workspace.root;
+        if evidence < Evidence::Strong || is_problems_folder {
+            let is_searched = |found: &&Found| {
+                let is_own = evidence > Evidence::None
+                    && !is_problems_folder
+                    && pairing::is_case_folder(&files::name(&found.path));
+                // Two links may lead to each other's folders.
+                let loops = found.is_link
+                    && dir.ancestors().any(|above| files::real(above) == files::real(&found.path));
+                found.is_dir
+                    && !is_own
+                    && !loops
+                    && (found.path != self.workspace.solutions || !self.workspace.problems.is_dir())
+            };
+            entries
+                .iter()
+                .filter(is_searched)
+                .for_each(|found| self.walk(&found.path, depth + 1, top, survey));
+        }
+        let has_problems = survey.targets.len() > found_before || survey.errors.len() > errors_before;
+        // In the problems folder, an empty folder is a problem that has no cases yet.
+        let is_filed =
+            dir.starts_with(&self.workspace.problems) && self.workspace.problems != self.workspace.root;
+        let has_sources =
+            entries.iter().any(|found| !found.is_dir && self.workspace.languages.is_source(&found.path));
+        if has_problems || is_problems_folder {
+            survey.strays.extend((evidence > Evidence::None).then(|| files::shown(dir)));
+        } else if evidence > Evidence::None
+            || (is_filed
+                && (has_sources
+                    || depth == 0
+                    || self.has_solutions(dir)
+                    || files::parent(dir) == self.workspace.problems))
+        {
+            survey.without_cases.truncate(bare_before);
+            survey.targets.push(Target { place: self.place(dir, top), named: false, source: None });
+        } else if has_sources {
+            survey.without_cases.push(files::shown(dir));
+        }
+    }
+
+    fn has_solutions(&self, dir: &Path) -> bool {
+        let place = self.workspace.solutions.join(self.place(dir, dir).id);
+        place.is_dir()
+            || self
+                .workspace
+                .languages
+                .source_extensions()
+                .any(|extension| place.with_added_extension(extension).exists())
+    }
+
+    /// Points out solutions whose names match no problem.
+    fn note_orphans(&self, survey: &mut Survey) {
+        if !self.workspace.problems.is_dir() {
+            return;
+        }
+        let is_orphan = |found: &Found| {
+            let name = if found.is_dir { files::name(&found.path) } else { files::stem(&found.path) };
+            (found.is_dir || self.workspace.languages.is_source(&found.path))
+                && !self.workspace.problems.join(name).is_dir()
+        };
+        let orphans: Vec<_> = files::list(&self.workspace.solutions)
+            .into_iter()
+            .flatten()
+            .filter(is_orphan)
+            .map(|found| files::shown(&found.path))
+            .collect();
+        if !orphans.is_empty() {
+            survey
+                .notes
+                .push(format!("not judged, as no problem has their name: {}", text::some_of(&orphans)));
+        }
+    }
+
+    fn is_problem(&self, dir: &Path, least: Evidence) -> bool {
+        dir != self.workspace.problems
+            && files::list(dir)
+                .and_then(|entries| self.evidence(dir, &entries))
+                .is_ok_and(|evidence| evidence >= least)
+    }
+
+    /// The problem whose folder, or whose folder of solutions, holds `path`.
+    fn owner_of(&self, path: &Path) -> Option<Place> {
+        let workspace = self.workspace;
+        let mut candidates: Vec<PathBuf> = Vec::new();
+        if let Ok(rest) = path.strip_prefix(&workspace.solutions) {
+            let mirror = workspace.problems.join(rest);
+            candidates
+                .extend(mirror.ancestors().take_while(|dir| *dir != workspace.problems).map(Path::to_owned));
+            candidates.insert(0, if path.is_file() { mirror.with_extension("") } else { mirror });
+        }
+        // Outside the workspace, a package's `submissions/accepted/folder/file` is as deep as it gets.
+        let reach = path.strip_prefix(&workspace.root).map_or(5, |rest| rest.iter().count() + 1);
+        candidates.extend(path.ancestors().take(reach).map(Path::to_owned));
+        candidates.retain(|dir| dir.is_dir());
+        let is_own = |dir: &&PathBuf| {
+            !pairing::is_case_folder(&files::name(dir))
+                || files::parent(dir) == workspace.problems
+                || files::parent(path) == *dir && path.is_file()
+        };
+        let strong = candidates.iter().filter(is_own).find(|dir| self.is_problem(dir, Evidence::Strong));
+        let near = || candidates.iter().take(1).find(|dir| self.is_problem(dir, Evidence::Weak));
+        strong.or_else(near).map(|dir| self.place(dir, dir))
+    }
+
+    fn everything(&self) -> &[Place] {
+        self.everything.get_or_init(|| {
+            let mut survey = Survey::default();
+            self.walk(self.workspace.search_root(), 0, self.workspace.search_root(), &mut survey);
+            survey.targets.into_iter().map(|target| target.place).collect()
+        })
+    }
+
+    /// By where it lies, else by an id in its name, as in `1000 - sum.c` or `p1000.java`.
+    fn problem_of_source(&self, path: &Path) -> Result<Place> {
+        if !self.workspace.languages.is_source(path) {
+            let shown = files::shown(path);
+            bail!(
+                "{shown} is not a source file; bring in cases with `judge import`, or add its language to {SETTINGS_FILE}"
+            );
+        }
+        let stem = files::stem(path);
+        let numbers = stem.split(|c: char| !c.is_ascii_digit()).filter(|number| number.len() >= 3);
+        let names = [stem.as_str()]
+            .into_iter()
+            .chain(numbers)
+            .chain(stem.split(|c: char| !c.is_alphanumeric()).take(1));
+        let by_name = || {
+            names
+                .filter(|name| !name.is_empty())
+                .map(|name| self.workspace.problems.join(name))
+                .find(|dir| dir.is_dir())
+        };
+        self.owner_of(path).or_else(|| by_name().map(|dir| self.place(&dir, &dir))).ok_or_else(|| {
+            let shown = files::shown(path);
+            anyhow!("there are no cases beside {shown}, and its name is no problem's id; use `judge ID -s {shown}`")
+        })
+    }
+
+    /// `a` stands for `abc300/a` and `1039` for `Gold/1039. Swap`, if for nothing else.
+    fn by_short_name(&self, name: &str) -> Result<Place> {
+        let all = self.everything();
+        let is_meant = |place: &&Place| {
+            let last = files::name(&place.dir);
+            last == name
+                || last.split(|c: char| !c.is_alphanumeric()).next() == Some(name)
+                    && name.starts_with(|c: char| c.is_ascii_digit())
+        };
+        let ids = |places: &mut dyn Iterator<Item = &Place>| {
+            places.map(|place| place.id.clone()).collect::<Vec<_>>()
+        };
+        match all.iter().filter(is_meant).collect::<Vec<_>>().as_slice() {
+            [place] => Ok((*place).clone()),
+            [] if all.is_empty() => {
+                bail!("there is no problem `{name}`, nor any other; add it with `judge new {name}`")
+            }
+            [] => {
+                let nearest = text::nearest(name, all.iter().map(|place| place.id.as_str()), 3).join(", ");
+                bail!(
+                    "there is no problem or file `{name}`; the nearest ids are {nearest} (`judge list` shows all)"
+                )
+            }
+            several => bail!(
+                "`{name}` could be {}; give the whole id",
+                text::some_of(&ids(&mut several.iter().copied()))
+            ),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! An ordinary problem folder: cases in any naming, perhaps with programs beside them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::{Problem, pairing, solutions};
+use crate::config::Workspace;
+use crate::files::{self, Found};
+use crate::verdict::Expectation;
+
+const SOLUTION_FOLDERS: &[&str] = &["solutions", "submissions"];
+/// File names of the problem's own programs, beside `checker` and `interactor`.
+const GENERATORS: &[&str] = &["generator", "gen"];
+const VALIDATORS: &[&str] = &["validator", "validate", "val"];
+
+pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+    let (dir, languages) = (problem.dir.clone(), &workspace.languages);
+    let holds_solutions = |path: &Path| {
+        let name = files::name(path);
+        SOLUTION_FOLDERS.contains(&name.as_str()) || Expectation::of_category(&name, false).is_some()
+    };
+    let found = files::walk(&dir, |path, depth| depth > 1 || !holds_solutions(path))?;
+    let (sources, data): (Vec<Found>, Vec<Found>) =
+        found.into_iter().partition(|found| found.is_dir || languages.is_source(&found.path));
+    let paired = pairing::pair(&dir, &data)?;
+    problem.cases = paired.cases;
+    problem.note_paths("no input was found, so an empty one is used for", &paired.lone_answers);
+    problem.note_paths("not run, as nothing pairs with them", &paired.strays);
+
+    let (mut top, nested): (Vec<Found>, Vec<Found>) =
+        sources.into_iter().partition(|found| files::parent(&found.path) == dir);
+    top.sort_by(|a, b| crate::text::natural_order(&files::name(&a.path), &files::name(&b.path)));
+    let mut take = |stems: &[&str]| -> Vec<PathBuf> {
+        let has_role = |found: &mut Found| {
+            let is_program = !found.is_dir
+                || nested.iter().any(|inner| !inner.is_dir && inner.path.starts_with(&found.path));
+            is_program && stems.contains(&files::stem(&found.path).to_lowercase().as_str())
+        };
+        top.extract_if(.., has_role).map(|found| found.path).collect()
+    };
+    let (checkers, interactors, generators) = (take(&["checker"]), take(&["interactor"]), take(GENERATORS));
+    take(VALIDATORS);
+    let own = &mut problem.keys;
+    for (role, key, found) in
+        [("checker", &mut own.checker, checkers), ("interactor", &mut own.interactor, interactors)]
+    {
+        if let (None, [first, second, ..]) = (&key, found.as_slice()) {
+            bail!(
+                "{} and {} are both a {role}; name one with `{role}` in problem.toml",
+                files::shown(first),
+                files::shown(second)
+            );
+        }
+        *key = key.take().or(found.into_iter().next());
+    }
+    if own.shape.is_none() {
+        own.generator = own.generator.take().or(generators.into_iter().next());
+    }
+    problem.keys = problem.keys.clone().over(&workspace.defaults);
+
+    let named = [&problem.keys.checker, &problem.keys.interactor, &problem.keys.generator].map(Clone::clone);
+    top.retain(|found| !named.iter().flatten().any(|path| path.starts_with(&found.path)));
+    let (folders, beside): (Vec<Found>, Vec<Found>) = top.into_iter().partition(|found| found.is_dir);
+    let mut programs: Vec<PathBuf> = beside.into_iter().map(|found| found.path).collect();
+    let jury: Vec<PathBuf> = named.into_iter().flatten().collect();
+    solutions::drop_helpers(&mut programs, &jury, languages);
+    if dir.join("Cargo.toml").is_file() && dir.join("src").is_dir() {
+        programs.retain(|path| !path.ends_with("build.rs"));
+        programs.push(dir.clone());
+    }
+    let mut passed_over = Vec::new();
+    let mut filed = Vec::new();
+    for folder in folders.into_iter().map(|found| found.path) {
+        let has_sources = nested.iter().any(|inner| !inner.is_dir && inner.path.starts_with(&folder));
+        match Expectation::of_category(&files::name(&folder), false) {
+            Some(expectation) => {
+                filed.extend(solutions::in_category(problem, workspace, &folder, &dir, &expectation)?)
+            }
+            None if holds_solutions(&folder) => {
+                filed.extend(solutions::in_folder(problem, workspace, &folder)?)
+            }
+            None if folder.join("Cargo.toml").is_file() => programs.push(folder),
+            None if folder.ends_with("src") && has_sources => {
+                programs.extend((!programs.contains(&dir)).then_some(folder))
+            }
+            None => passed_over.extend(has_sources.then_some(folder)),
+        }
+    }
+    problem.solutions = programs
+        .into_iter()
+        .map(|path| solutions::at(problem, workspace, path, &dir, Expectation::Accepted))
+        .collect();
+    if problem.solutions.is_empty() && filed.is_empty() {
+        problem.note_paths("sources in these folders are judged only when named with -s", &passed_over);
+    }
+    share_out_cases(problem);
+    problem.solutions.extend(filed);
+    Ok(())
+}
+
+/// In a folder of `a.cpp`, `a_1.in`, `b.cpp` and `b_1.in`, each source has cases of its own.
+fn share_out_cases(problem: &mut Problem) {
+    let stems: Vec<String> =
+        problem.solutions.iter().map(|solution| files::stem(Path::new(&solution.name))).collect();
+    let owner = |name: &str| {
+        let owns = |stem: &&String| {
+            // `1.cpp` and `2.cpp` beside `1.in` and `2.in` are two attempts, not two problems.
+            let is_attempt = stem.len() < 3 && stem.parse::<u8>().is_ok();
+            name.strip_prefix(stem.as_str()).is_some_and(|rest| {
+                !rest.starts_with(char::is_alphanumeric) && !(is_attempt && rest.is_empty())
+            })
+        };
+        stems.iter().filter(owns).max_by_key(|stem| stem.len())
+    };
+    let Some(owners) = problem.cases.iter().map(|case| owner(&case.name)).collect::<Option<Vec<_>>>() else {
+        return;
+    };
+    if owners.iter().all(|owner| *owner == owners[0]) {
+        return;
+    }
+    for (solution, stem) in problem.solutions.iter_mut().zip(&stems) {
+        solution.own_cases = Some((0..owners.len()).filter(|&index| owners[index] == stem).collect());
+    }
+    problem.notes.push("each source is judged on the cases that bear its name".into());
+}
