@@ -1,0 +1,102 @@
+//! Runs one compile command, contained and under a deadline.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::Failure;
+use super::command::Command;
+use super::program::Names;
+use crate::exec::{Cancel, Containment, Job, Outcome, Runner, Sandbox, Stop};
+use crate::limits::{GIB, Limits, MIB};
+use crate::problem::Opened;
+use crate::source::Bundle;
+use crate::verdict::Verdict;
+use crate::{files, text};
+
+const MEMORY: u64 = 2 * GIB;
+const MOST_PRINTED: u64 = 4 * MIB;
+const MOST_SHOWN: usize = 32 * 1024;
+/// A compiler that says one of these did not fail because of the source.
+const MACHINE_FAULTS: &[&str] = &["No space left on device", "Disk quota exceeded", "Read-only file system"];
+
+pub struct Compiler<'a> {
+    pub sandbox: &'a Sandbox,
+    pub containment: Containment,
+    pub cancel: &'a Cancel,
+    pub deadline: Duration,
+}
+
+pub fn write_sources(bundle: &Bundle, dir: &Path) -> Result<()> {
+    bundle.files.iter().try_for_each(|(name, file)| {
+        let path = dir.join(name);
+        fs::create_dir_all(files::parent(&path))
+            .and_then(|()| fs::write(&path, &file.bytes))
+            .with_context(|| format!("cannot write to the cache in {}", dir.display()))
+    })
+}
+
+impl Compiler<'_> {
+    /// Returns the outcome, and what was printed on stdout.
+    pub fn run(&self, command: &Command, dir: &Path) -> Result<(Outcome, String)> {
+        // The deadline comes first; these catch only what it cannot.
+        let limits =
+            Limits { stack: 256 * MIB, disk: 2 * GIB, ..Limits::new(self.deadline * 16, MEMORY, GIB) };
+        let job = Job {
+            command: command.words.clone(),
+            env: command.env.clone(),
+            dir: Some(dir.to_owned()),
+            limits,
+            readable: self.sandbox.readable(command.readable.iter().cloned()),
+            writable: [&command.writable[..], &[dir.to_owned()]].concat(),
+        };
+        let mut runner = Runner::new(self.containment, self.cancel);
+        let stdout = runner.spool(MOST_PRINTED)?;
+        let outcome = runner.run_last(&job, &stdout, self.deadline)?;
+        Ok((outcome, String::from_utf8_lossy(&Opened::file(stdout)?.slice(0, MOST_PRINTED)?).into_owned()))
+    }
+
+    /// Returns what was printed on stdout.
+    pub fn compile(&self, command: &Command, dir: &Path, bundle: &Bundle) -> Result<String, Failure> {
+        let (outcome, stdout) = self.run(command, dir)?;
+        if outcome.succeeded() {
+            return Ok(stdout);
+        }
+        // Cargo's stdout is for machines.
+        let prose: String =
+            stdout.split_inclusive('\n').filter(|line| !line.starts_with("{\"reason\"")).collect();
+        let printed = Names::new(bundle, dir).restore(&format!(
+            "{}{}",
+            &prose[..prose.floor_char_boundary(MOST_SHOWN)],
+            outcome.stderr
+        ));
+        let reason = match outcome.stopped {
+            Some(Stop::Asked) => return Err(Failure::skip("cancelled".into())),
+            Some(Stop::Wall | Stop::Cpu) => {
+                format!("compiling took longer than the limit of {}", text::seconds(self.deadline))
+            }
+            Some(Stop::Memory) => {
+                format!("compiling took more than the limit of {} of memory", text::size(MEMORY))
+            }
+            Some(Stop::Output | Stop::Disk | Stop::Tasks) => {
+                "compiling passed the limit on files or processes".into()
+            }
+            None if MACHINE_FAULTS.iter().any(|fault| printed.contains(fault)) => {
+                return Err(anyhow!(
+                    "the compiler could not write to the cache or the temporary folder:\n{printed}"
+                )
+                .into());
+            }
+            None if printed.trim().is_empty() => {
+                format!("the compiler ended with {}", outcome.exit.describe())
+            }
+            None => String::new(),
+        };
+        Err(Failure {
+            verdict: Verdict::CompileError,
+            message: format!("{reason}\n{printed}").trim_matches('\n').to_owned(),
+        })
+    }
+}

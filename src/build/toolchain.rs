@@ -1,0 +1,188 @@
+//! Finds a working compiler or interpreter, and remembers it until anything about it changes.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use wait_timeout::ChildExt;
+
+use super::{Cache, Key};
+use crate::config::{Tool, Workspace};
+use crate::exec::os;
+use crate::files;
+
+const PROBE_DEADLINE: Duration = Duration::from_secs(30);
+/// What version managers consult to choose a version: variables, files above the workspace, files at home.
+const SELECTING_VARIABLES: &[&str] = &[
+    "PYENV_VERSION",
+    "RUSTUP_TOOLCHAIN",
+    "RUSTUP_HOME",
+    "JAVA_HOME",
+    "NODENV_VERSION",
+    "DEVELOPER_DIR",
+    "GOROOT",
+];
+const SELECTING_FILES: &[&str] = &[
+    ".python-version",
+    "rust-toolchain",
+    "rust-toolchain.toml",
+    ".tool-versions",
+    ".node-version",
+    ".java-version",
+    "mise.toml",
+    ".mise.toml",
+];
+const SELECTING_HOME_FILES: &[&str] = &[
+    ".pyenv/version",
+    ".rustup/settings.toml",
+    ".tool-versions",
+    ".nodenv/version",
+    ".config/mise/config.toml",
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Installed {
+    pub program: PathBuf,
+    /// All that it prints when asked.
+    pub version: String,
+    /// Of the program's file when it was probed.
+    pub state: String,
+}
+
+type Lookup = Arc<OnceLock<Result<Installed, String>>>;
+
+pub struct Toolchains {
+    tools: BTreeMap<String, Tool>,
+    root: PathBuf,
+    cache: Cache,
+    lookups: Mutex<HashMap<String, Lookup>>,
+    selection: OnceLock<Key>,
+}
+
+fn state_of(program: &Path) -> String {
+    Key::new("program").with_state_of(program).name()
+}
+
+impl Toolchains {
+    pub(super) fn new(workspace: &Workspace, cache: &Cache) -> Self {
+        let tools = workspace.languages.tools.clone();
+        Self {
+            tools,
+            root: workspace.root.clone(),
+            cache: cache.clone(),
+            lookups: Mutex::default(),
+            selection: OnceLock::new(),
+        }
+    }
+
+    /// `Err` says what is missing and how to get it.
+    pub fn find(&self, name: &str) -> Result<Installed, String> {
+        let lookup = self.lookups.lock().unwrap().entry(name.to_owned()).or_default().clone();
+        lookup.get_or_init(|| self.search(name)).clone()
+    }
+
+    fn search(&self, name: &str) -> Result<Installed, String> {
+        let unknown = Tool::default();
+        let tool = self.tools.get(name).unwrap_or(&unknown);
+        let names = if tool.names.is_empty() { &[name.to_owned()][..] } else { &tool.names };
+        let companion = tool.beside.as_ref().and_then(|other| self.find(other).ok());
+        let folder =
+            companion.map(|other| files::parent(&files::real(&other.program)).as_os_str().to_owned());
+        let places = folder.into_iter().chain([std::env::var_os("PATH").unwrap_or_default()]);
+        let candidates = places.flat_map(|place| {
+            names.iter().flat_map(move |name| {
+                which::which_in_all(name, Some(place.clone()), self.root.clone()).into_iter().flatten()
+            })
+        });
+        let mut broken = None;
+        for candidate in candidates {
+            match self.recall_or_probe(name, tool, &candidate) {
+                Some(installed) => return Ok(installed),
+                None => broken = broken.or(Some(candidate)),
+            }
+        }
+        // `python` answering to another major version is not a broken one.
+        let state = match broken.filter(|path| files::stem(path) == name) {
+            Some(path) => format!("does not work ({})", path.display()),
+            None => "is not installed, or not on the PATH".into(),
+        };
+        let advice =
+            tool.install.get(os::SYSTEM).or(tool.install.get("any")).map(|how| format!("; to get it: {how}"));
+        Err(format!("`{name}` {state}{}", advice.unwrap_or_default()))
+    }
+
+    fn selection(&self) -> Key {
+        let compute = || {
+            let home = std::env::home_dir().unwrap_or_default();
+            let above =
+                self.root.ancestors().flat_map(|dir| SELECTING_FILES.iter().map(|name| dir.join(name)));
+            let moved = [("PYENV_ROOT", "version"), ("RUSTUP_HOME", "settings.toml")].into_iter();
+            let moved = moved
+                .filter_map(|(variable, name)| Some(PathBuf::from(std::env::var_os(variable)?).join(name)));
+            let existing = above
+                .chain(SELECTING_HOME_FILES.iter().map(|name| home.join(name)))
+                .chain(moved)
+                .filter(|path| path.exists());
+            let key = existing.fold(Key::new("tool"), |key, path| key.with_state_of(&path));
+            SELECTING_VARIABLES
+                .iter()
+                .fold(key, |key, name| key.with(std::env::var(name).unwrap_or_default()))
+        };
+        self.selection.get_or_init(compute).clone()
+    }
+
+    fn recall_or_probe(&self, name: &str, tool: &Tool, candidate: &Path) -> Option<Installed> {
+        if tool.version.is_empty() {
+            return Some(Installed {
+                program: candidate.to_owned(),
+                version: String::new(),
+                state: state_of(candidate),
+            });
+        }
+        let key = self.selection().with(name).with_state_of(candidate);
+        self.cache.recall(&key).filter(|known: &Installed| known.state == state_of(&known.program)).or_else(
+            || {
+                let mut program = candidate.to_owned();
+                if !tool.locate.is_empty() {
+                    let printed = self.ask(candidate, &tool.locate)?;
+                    let place = PathBuf::from(printed.lines().last().unwrap_or_default().trim());
+                    let located = tool.located.as_ref().map_or(place.clone(), |inner| {
+                        place.join(format!("{inner}{}", std::env::consts::EXE_SUFFIX))
+                    });
+                    program =
+                        Some(located).filter(|path| path.is_absolute() && path.is_file()).unwrap_or(program);
+                }
+                let installed = Installed {
+                    version: self.ask(&program, &tool.version)?,
+                    state: state_of(&program),
+                    program,
+                };
+                self.cache.remember(&key, &installed);
+                Some(installed)
+            },
+        )
+    }
+
+    /// What a successful run prints: on stdout, or else on stderr.
+    fn ask(&self, program: &Path, arguments: &[String]) -> Option<String> {
+        let streams = [tempfile::tempfile().ok()?, tempfile::tempfile().ok()?];
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
+        let mut child =
+            command.stdout(streams[0].try_clone().ok()?).stderr(streams[1].try_clone().ok()?).spawn().ok()?;
+        let Ok(Some(status)) = child.wait_timeout(PROBE_DEADLINE) else {
+            let _ = child.kill().and_then(|()| child.wait());
+            return None;
+        };
+        let printed = streams.map(|mut stream| {
+            let mut bytes = Vec::new();
+            let _ = stream.rewind().and_then(|()| stream.take(4096).read_to_end(&mut bytes));
+            String::from_utf8_lossy(&bytes).trim().to_owned()
+        });
+        status.success().then(|| printed.into_iter().find(|text| !text.is_empty()).unwrap_or_default())
+    }
+}
