@@ -1,0 +1,192 @@
+//! The protocols of checkers and interactors: what they are given, and what their exit means.
+
+use std::fs::{self, File};
+use std::io::{self, Seek};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::build::Program;
+use crate::config::{Family, Protocol};
+use crate::encoding::Repair;
+use crate::exec::{Exit, Job, Outcome, Runner, os};
+use crate::limits::{KIB, Limits};
+use crate::problem::Opened;
+use crate::verdict::Verdict;
+use crate::{files, text};
+
+const ICPC_ACCEPTED: i32 = 42;
+const ICPC_REJECTED: i32 = 43;
+const LONGEST_MESSAGE: u64 = 4 * KIB;
+
+#[derive(Debug)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+/// One call of a checker or an interactor.
+pub struct Call<'a> {
+    pub program: &'a Program,
+    pub protocol: Protocol,
+    pub limits: Limits,
+    /// Follow the ICPC protocol's own arguments.
+    pub arguments: &'a [String],
+    /// Whether the input and answer are cleaned first.
+    pub convert: bool,
+}
+
+/// The files of a call, in the scratch folder of the program that is called.
+pub struct Desk {
+    dir: PathBuf,
+    bytes: u64,
+}
+
+/// Copies `source` to a new file, cleaned if `convert` is set.
+pub fn copy_to(path: &Path, source: &mut Opened, convert: bool) -> io::Result<()> {
+    let mut target = File::create(path)?;
+    source.rewind()?;
+    match convert.then(|| Repair::sniff(source)).transpose()?.filter(Repair::is_needed) {
+        Some(repair) => repair.copy(source, &mut target),
+        None => source.copy_to(&mut target),
+    }
+}
+
+/// A file that a program wrote. A link could lead to the answer, so it does not count.
+pub fn open_written(path: &Path) -> Option<Opened> {
+    path.symlink_metadata().ok().filter(|meta| meta.is_file())?;
+    Opened::file(File::open(path).ok()?).ok()
+}
+
+impl Desk {
+    fn path(&self, name: &str) -> String {
+        self.dir.join(name).to_string_lossy().into_owned()
+    }
+
+    /// What a testlib interactor left for the checker.
+    pub fn interactor_result(&self) -> Option<Opened> {
+        open_written(&self.dir.join("output"))
+    }
+
+    fn feedback(&self, name: &str) -> Option<String> {
+        let bytes = open_written(&self.dir.join("feedback").join(name))?.slice(0, LONGEST_MESSAGE).ok()?;
+        Some(String::from_utf8_lossy(&bytes).trim().to_owned()).filter(|text| !text.is_empty())
+    }
+}
+
+impl Call<'_> {
+    pub fn lay_out(&self, runner: &mut Runner, input: &mut Opened, answer: &mut Opened) -> Result<Desk> {
+        let dir = runner.fresh_scratch()?;
+        let written = copy_to(&dir.join("input"), input, self.convert)
+            .and_then(|()| copy_to(&dir.join("answer"), answer, self.convert))
+            .and_then(|()| fs::create_dir(dir.join("feedback")));
+        written.with_context(|| format!("cannot write to {}", files::shown(&dir)))?;
+        Ok(Desk { dir, bytes: 2 * (input.length + answer.length) })
+    }
+
+    /// A testlib interactor is called like a checker, but writes the output file itself.
+    pub fn job(&self, desk: &Desk) -> Job {
+        let [input, answer, output] = ["input", "answer", "output"].map(|name| desk.path(name));
+        let arguments = match self.protocol {
+            Protocol::Testlib => vec![input, output, answer],
+            Protocol::Boj => vec![input, answer, output, "0".into()],
+            Protocol::Icpc => {
+                [&[input, answer, desk.path("feedback") + std::path::MAIN_SEPARATOR_STR], self.arguments]
+                    .concat()
+            }
+        };
+        self.program.job(Limits { disk: self.limits.disk + desk.bytes, ..self.limits }, &arguments)
+    }
+
+    pub fn check(
+        &self,
+        runner: &mut Runner,
+        input: &mut Opened,
+        answer: &mut Opened,
+        output: &mut Opened,
+    ) -> Result<Ruling> {
+        let mut desk = self.lay_out(runner, input, answer)?;
+        copy_to(&desk.dir.join("output"), output, false)
+            .context("cannot write the output for the checker")?;
+        desk.bytes += output.length;
+        let stdin = if self.protocol == Protocol::Icpc {
+            File::open(desk.dir.join("output"))?
+        } else {
+            runner.spool(0)?
+        };
+        let stdout = runner.spool(LONGEST_MESSAGE)?;
+        let mut outcome = runner.run(&self.job(&desk), &stdin, &stdout)?;
+        if outcome.stderr.trim().is_empty() {
+            outcome.stderr =
+                String::from_utf8_lossy(&Opened::file(stdout)?.slice(0, LONGEST_MESSAGE)?).into_owned();
+        }
+        Ok(self.ruling("checker", &outcome, &desk))
+    }
+
+    pub fn ruling(&self, role: &str, outcome: &Outcome, desk: &Desk) -> Ruling {
+        let printed = self.program.names.restore(outcome.stderr.trim()).replace(&desk.path(""), "");
+        let feedback: Vec<_> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
+            .into_iter()
+            .filter_map(|name| desk.feedback(name))
+            .collect();
+        let message = text::clip(
+            &if feedback.is_empty() { printed } else { feedback.join("\n") },
+            LONGEST_MESSAGE as usize,
+        );
+        let meaning = match outcome.broken_limit(&self.limits) {
+            Some((_, reason)) => Err(format!("broke a limit ({reason})")),
+            None if desk.dir.join("feedback/nextpass.in").exists() => {
+                Err("asked for another pass, which is not supported".into())
+            }
+            None => self.meaning(outcome),
+        };
+        match meaning {
+            Ok(verdict) => Ruling { verdict, message },
+            Err(fault) => Ruling {
+                verdict: Verdict::JudgeError,
+                message: format!("the {role} {fault}\n{message}").trim().to_owned(),
+            },
+        }
+    }
+
+    /// `Err` says how the program is at fault.
+    fn meaning(&self, outcome: &Outcome) -> Result<Verdict, String> {
+        let said = |start: &str| outcome.stderr.starts_with(start);
+        let exit = outcome.exit;
+        match (self.protocol, exit) {
+            (Protocol::Icpc, Exit::Code(ICPC_ACCEPTED)) => Ok(Verdict::Accepted),
+            (Protocol::Icpc, Exit::Code(ICPC_REJECTED)) => Ok(Verdict::WrongAnswer),
+            (Protocol::Icpc, Exit::Code(_)) => Err(format!("ended with {}, not 42 or 43", exit.describe())),
+            (Protocol::Testlib, _) if said("partially correct") || said("points ") => {
+                Err("gave a score, which is not supported".into())
+            }
+            (Protocol::Testlib | Protocol::Boj, Exit::Code(0)) => Ok(Verdict::Accepted),
+            (Protocol::Testlib, Exit::Code(_))
+                if died_of_exception(self.program.family(), &outcome.stderr) =>
+            {
+                Err("crashed".into())
+            }
+            (Protocol::Testlib, Exit::Code(1)) => Ok(Verdict::WrongAnswer),
+            (Protocol::Testlib, Exit::Code(2 | 4 | 8)) => Ok(Verdict::Presentation),
+            (Protocol::Testlib, Exit::Code(ICPC_ACCEPTED | ICPC_REJECTED)) => {
+                Err(format!("ended with {}; is its `protocol` \"icpc\"?", exit.describe()))
+            }
+            (Protocol::Testlib, Exit::Code(_)) => Err(format!("failed with {}", exit.describe())),
+            (Protocol::Boj, Exit::Code(_)) => Ok(Verdict::WrongAnswer),
+            (Protocol::Boj, Exit::Signal(signal)) if os::is_abort(signal) => Ok(Verdict::WrongAnswer),
+            (_, Exit::Signal(_)) => Err(format!("crashed with {}", exit.describe())),
+        }
+    }
+}
+
+/// These runtimes exit with 1 or 2 on an uncaught exception, as a testlib checker does to reject.
+fn died_of_exception(family: Family, stderr: &str) -> bool {
+    stderr.contains(match family {
+        Family::Python => "Traceback (most recent call last)",
+        Family::Java | Family::Kotlin => "Exception in thread",
+        Family::Node => "\n    at ",
+        Family::Go => "\ngoroutine ",
+        Family::Dotnet => "Unhandled Exception",
+        Family::C | Family::Rust | Family::Other => return false,
+    }) || stderr.starts_with("Error: Main method not found")
+}

@@ -1,0 +1,277 @@
+//! Compares an output with its answer in one pass and in constant memory.
+//!
+//! Equal stretches are skipped in bulk. Only where the two differ is it asked whether that is a
+//! matter of white space, letter case or rounding.
+
+use std::io::{self, Read};
+
+use super::number;
+use super::stream::{REACH, Stream};
+use crate::config::{Comparison, Layout};
+
+/// The first byte that matters and differs, as an offset in each text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Difference {
+    /// The words are all right.
+    pub only_layout: bool,
+    pub expected: u64,
+    pub got: u64,
+}
+
+#[inline]
+pub fn is_space(byte: u8) -> bool {
+    byte == b' ' || (b'\t'..=b'\r').contains(&byte)
+}
+
+#[inline]
+fn is_blank(byte: u8) -> bool {
+    byte != b'\n' && is_space(byte)
+}
+
+#[inline]
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    const BLOCK: usize = 512;
+    let length = a.len().min(b.len());
+    let mut same = 0;
+    while same + 8 <= length {
+        let word = |bytes: &[u8]| u64::from_le_bytes(bytes[same..same + 8].try_into().expect("eight bytes"));
+        let differing = word(a) ^ word(b);
+        if differing != 0 {
+            return same + differing.trailing_zeros() as usize / 8;
+        }
+        same += 8;
+        while same % BLOCK == 64 && same + BLOCK <= length && a[same..same + BLOCK] == b[same..same + BLOCK] {
+            same += BLOCK;
+        }
+    }
+    same + a[same..length].iter().zip(&b[same..length]).take_while(|(a, b)| a == b).count()
+}
+
+/// Passes what is equal but for one blank before a line end, as when every line has one.
+#[inline]
+fn pass_equal(expected: &[u8], got: &[u8], forgive_blank: bool) -> (usize, usize) {
+    let (mut left, mut right) = (0, 0);
+    loop {
+        let same = common_prefix(&expected[left..], &got[right..]);
+        (left, right) = (left + same, right + same);
+        match (&expected[left..], &got[right..]) {
+            ([b'\n', ..], [b' ' | b'\r', b'\n', ..]) if forgive_blank => {
+                (left, right) = (left + 1, right + 2)
+            }
+            ([b' ' | b'\r', b'\n', ..], [b'\n', ..]) if forgive_blank => {
+                (left, right) = (left + 2, right + 1)
+            }
+            _ => return (left, right),
+        }
+    }
+}
+
+pub fn compare(
+    expected: impl Read,
+    got: impl Read,
+    comparison: &Comparison,
+) -> io::Result<Option<Difference>> {
+    let (mut expected, mut got) = (Stream::new(expected), Stream::new(got));
+    let mut layout = comparison.layout;
+    // After a difference in layout only the words are compared, to tell PE from WA.
+    let mut misplaced = None;
+    loop {
+        expected.fill()?;
+        got.fill()?;
+        let (left, right) = pass_equal(expected.ahead(), got.ahead(), layout != Layout::Exact);
+        expected.advance(left);
+        got.advance(right);
+        expected.fill()?;
+        got.fill()?;
+        let next = (expected.ahead().first().copied(), got.ahead().first().copied());
+        let here = |expected: &Stream<_>, got: &Stream<_>, only_layout| Difference {
+            only_layout,
+            expected: expected.offset(),
+            got: got.offset(),
+        };
+        match next {
+            (None, None) => return Ok(misplaced),
+            (a, b) if a == b => continue,
+            _ => {}
+        }
+        let ends_word = (next.0.is_none_or(is_space), next.1.is_none_or(is_space));
+        let between_words = expected.behind().last().is_none_or(|&byte| is_space(byte));
+        if ends_word == (true, true) || (between_words && ends_word != (false, false)) {
+            let gap = here(&expected, &got, true);
+            if layout == Layout::Lines
+                && (expected.skip(is_blank)?, got.skip(is_blank)?) == (Some(b'\n'), Some(b'\n'))
+            {
+                continue;
+            }
+            match (expected.skip(is_space)?, got.skip(is_space)?) {
+                (None, None) if layout != Layout::Exact => return Ok(misplaced),
+                (None, Some(_)) | (Some(_), None) => return Ok(Some(here(&expected, &got, false))),
+                _ if layout != Layout::Tokens => (misplaced, layout) = (Some(gap), Layout::Tokens),
+                _ => {}
+            }
+        } else if comparison.ignore_case
+            && next.0.zip(next.1).is_some_and(|(a, b)| a.eq_ignore_ascii_case(&b))
+        {
+            expected.advance(1);
+            got.advance(1);
+        } else if let Some((left, right)) =
+            comparison.has_tolerance().then(|| close_numbers(&expected, &got, comparison)).flatten()
+        {
+            expected.advance(left);
+            got.advance(right);
+        } else {
+            return Ok(Some(here(&expected, &got, false)));
+        }
+    }
+}
+
+/// If the two words at hand are close enough as numbers, how much is left of each.
+fn close_numbers(
+    expected: &Stream<impl Read>,
+    got: &Stream<impl Read>,
+    comparison: &Comparison,
+) -> Option<(usize, usize)> {
+    let length = |bytes: &mut dyn Iterator<Item = &u8>| {
+        Some(bytes.take(REACH).take_while(|&&byte| !is_space(byte)).count()).filter(|&length| length < REACH)
+    };
+    let start = &expected.behind()[expected.behind().len() - length(&mut expected.behind().iter().rev())?..];
+    let (left, right) = (length(&mut expected.ahead().iter())?, length(&mut got.ahead().iter())?);
+    let (expected, got) =
+        ([start, &expected.ahead()[..left]].concat(), [start, &got.ahead()[..right]].concat());
+    number::are_close(&expected, &got, comparison).then_some((left, right))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn verdict(expected: &[u8], got: &[u8], comparison: &Comparison) -> &'static str {
+        compare(expected, got, comparison)
+            .unwrap()
+            .map_or("AC", |difference| if difference.only_layout { "PE" } else { "WA" })
+    }
+
+    /// The same rules, written the slow and obvious way.
+    fn model(expected: &str, got: &str, comparison: &Comparison) -> &'static str {
+        let same = |(a, b): (&str, &str)| {
+            a == b
+                || (comparison.ignore_case && a.eq_ignore_ascii_case(b))
+                || (comparison.has_tolerance() && number::are_close(a.as_bytes(), b.as_bytes(), comparison))
+        };
+        if expected.split_whitespace().count() != got.split_whitespace().count()
+            || !expected.split_whitespace().zip(got.split_whitespace()).all(same)
+        {
+            return "WA";
+        }
+        let outline = |text: &str| {
+            let mut bytes: Vec<u8> =
+                text.bytes().map(|byte| if is_space(byte) { byte } else { b'w' }).collect();
+            bytes.dedup_by(|a, b| *a == b'w' && *b == b'w');
+            let text = String::from_utf8(bytes).unwrap();
+            match comparison.layout {
+                Layout::Exact => text,
+                Layout::Lines => {
+                    text.trim_end().split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n")
+                }
+                Layout::Tokens => String::new(),
+            }
+        };
+        if outline(expected) == outline(got) { "AC" } else { "PE" }
+    }
+
+    fn comparisons() -> impl Strategy<Value = Comparison> {
+        (
+            prop::sample::select(&[Layout::Lines, Layout::Tokens, Layout::Exact][..]),
+            any::<bool>(),
+            prop::option::of(Just(0.2)),
+        )
+            .prop_map(|(layout, ignore_case, absolute_error)| Comparison {
+                layout,
+                ignore_case,
+                absolute_error,
+                ..Comparison::default()
+            })
+    }
+
+    /// Two texts that are often nearly the same.
+    fn pairs() -> impl Strategy<Value = (String, String)> {
+        let word = prop::sample::select(
+            &[
+                ("a", "a"),
+                ("1", "1"),
+                ("ab", "aB"),
+                ("1", "1.1"),
+                ("1.15", "1.1"),
+                ("1e0", "1E0"),
+                ("1", "12"),
+                ("a", ""),
+                ("", ""),
+            ][..],
+        );
+        let gap = prop_oneof![3 => "[ \n]".prop_map(|gap| (gap.clone(), gap)), 2 => ("[ \t\r\n]{0,3}", "[ \t\r\n]{0,3}")];
+        prop::collection::vec((word, gap), 0..5).prop_map(|parts| {
+            parts.into_iter().fold(Default::default(), |(a, b): (String, String), (word, gap)| {
+                (a + word.0 + &gap.0, b + word.1 + &gap.1)
+            })
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 20_000, ..crate::seeded() })]
+
+        #[test]
+        fn streaming_agrees_with_the_model((expected, got) in pairs(), comparison in comparisons()) {
+            prop_assert_eq!(verdict(expected.as_bytes(), got.as_bytes(), &comparison), model(&expected, &got, &comparison));
+            prop_assert_eq!(verdict(got.as_bytes(), expected.as_bytes(), &comparison), model(&got, &expected, &comparison));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, ..crate::seeded() })]
+
+        #[test]
+        fn a_refill_may_fall_anywhere((expected, got) in pairs(), comparison in comparisons(), edge in 1..3usize, shift in 0..12usize) {
+            let padding = "x".repeat(edge * REACH - shift) + "\n";
+            let (expected, got) = (padding.clone() + &expected, padding + &got);
+            prop_assert_eq!(verdict(expected.as_bytes(), got.as_bytes(), &comparison), model(&expected, &got, &comparison));
+        }
+    }
+
+    #[test]
+    fn one_wrong_byte_is_found_wherever_it_is() {
+        let expected = vec![b'7'; 300_000];
+        for offset in (0..1200).chain([4095, 4096, 135_167, 135_168, 299_999]) {
+            let mut got = expected.clone();
+            got[offset] = b'8';
+            let difference = compare(&*expected, &*got, &Comparison::default()).unwrap();
+            assert_eq!(
+                difference,
+                Some(Difference { only_layout: false, expected: offset as u64, got: offset as u64 })
+            );
+        }
+    }
+
+    #[test]
+    fn tolerance_is_for_finite_numbers_only() {
+        let comparison =
+            Comparison { absolute_error: Some(1e-6), relative_error: Some(1e-6), ..Comparison::default() };
+        let table = [
+            ("0.5", "nan", "WA"),
+            ("0.5", "inf", "WA"),
+            ("0.5", "1e999", "WA"),
+            ("0.0", "-0.0", "AC"),
+            ("1000000.0", "1e6", "AC"),
+            ("0.5", "0.500001", "AC"),
+            ("0.5", "0.5000011", "WA"),
+            ("16", "0x10", "WA"),
+            ("inf", "inf", "AC"),
+            ("1e999", "2e999", "WA"),
+        ];
+        for (expected, got, wanted) in table {
+            assert_eq!(verdict(expected.as_bytes(), got.as_bytes(), &comparison), wanted, "{expected} {got}");
+        }
+        assert_eq!(verdict(b"16", b"0x1p4", &Comparison { icpc: true, ..comparison }), "AC");
+    }
+}

@@ -1,0 +1,299 @@
+//! Runs a solution in dialogue with an interactor, and finds who failed first.
+//!
+//! "First" is a matter of cause, not of clocks. The judge relays the dialogue and holds back end
+//! of file. When the solution fails, the interactor first gets to finish with all that was sent to
+//! it: if it rejects that, the wrong answer came before the failure. If it only waits for more,
+//! the solution's failure stands, whatever the interactor then makes of the end of file.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::checker::{Call, Desk, Ruling};
+use crate::build::Program;
+use crate::exec::{Control, Job, Outcome, Runner, Stop, os};
+use crate::limits::Limits;
+use crate::verdict::Verdict;
+
+const KEPT_LINES: usize = 12;
+const KEPT_LINE_BYTES: usize = 300;
+const GLANCE: Duration = Duration::from_millis(2);
+/// A program that is seen waiting this many times in a row is waiting for good.
+const GLANCES: u32 = 10;
+const PATIENCE: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+/// The last lines that were said.
+#[derive(Clone, Debug, Default)]
+pub struct Dialogue {
+    pub lines: VecDeque<(Speaker, Vec<u8>)>,
+    pub is_cut: bool,
+    line_is_open: bool,
+}
+
+impl Dialogue {
+    fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if !self.line_is_open || self.lines.back().is_none_or(|(last, _)| *last != speaker) {
+                if self.lines.len() == KEPT_LINES {
+                    self.lines.pop_front();
+                    self.is_cut = true;
+                }
+                self.lines.push_back((speaker, Vec::new()));
+            }
+            let text = piece.strip_suffix(b"\n");
+            self.line_is_open = text.is_none();
+            if let Some((_, line)) = self.lines.back_mut() {
+                line.extend(text.unwrap_or(piece).iter().take(KEPT_LINE_BYTES - line.len()));
+            }
+        }
+    }
+}
+
+pub struct Interaction {
+    pub outcome: Outcome,
+    /// `None` if the solution failed first, as its outcome shows.
+    pub ruling: Option<Ruling>,
+    pub dialogue: Dialogue,
+}
+
+#[derive(Default)]
+struct Relay {
+    dialogue: Mutex<Dialogue>,
+    passed: AtomicU64,
+    overflowed: AtomicBool,
+    /// All that the solution wrote has been passed on.
+    drained: AtomicBool,
+}
+
+impl Relay {
+    /// Passes on all that `from` yields. When the listener is gone, the rest is dropped unheard.
+    fn carry(&self, speaker: Speaker, mut from: File, mut to: &File, mut on_bytes: impl FnMut(u64)) {
+        let mut buffer = [0; 16 * 1024];
+        while let Ok(length @ 1..) = from.read(&mut buffer) {
+            on_bytes(length as u64);
+            self.dialogue.lock().unwrap().record(speaker, &buffer[..length]);
+            self.passed.fetch_add(1, SeqCst);
+            let _ = to.write_all(&buffer[..length]);
+        }
+    }
+
+    /// Whether nothing moves and all of `programs` wait, for several glances in a row.
+    fn is_still(&self, programs: &[&Control]) -> bool {
+        let passed = self.passed.load(SeqCst);
+        (0..GLANCES).all(|_| {
+            thread::sleep(GLANCE);
+            programs.iter().all(|program| program.is_waiting()) && self.passed.load(SeqCst) == passed
+        })
+    }
+}
+
+enum Ended {
+    Solution(Result<Outcome>),
+    Interactor(Result<Outcome>),
+}
+
+pub struct Sides<'a> {
+    pub solution: &'a Program,
+    pub job: Job,
+    pub interactor: &'a Call<'a>,
+    pub desk: &'a Desk,
+}
+
+pub fn run(
+    sides: &Sides,
+    solution_runner: &mut Runner,
+    interactor_runner: &mut Runner,
+) -> Result<Interaction> {
+    let limits = sides.job.limits;
+    // Waiting for the other side is no fault, so only a standstill of both counts against the wall limit.
+    let patient = |job: Job| Job {
+        limits: Limits { wall: job.limits.wall.max(limits.wall) * 20, ..job.limits },
+        ..job
+    };
+    let (solution_job, interactor_job) =
+        (patient(sides.job.clone()), patient(sides.interactor.job(sides.desk)));
+    let controls = (solution_runner.control()?, interactor_runner.control()?);
+    let ((solution_in, to_solution), (from_solution, solution_out)) = (os::pipe()?, os::pipe()?);
+    let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (os::pipe()?, os::pipe()?);
+    let (relay, (report, endings)) = (&Relay::default(), mpsc::channel());
+    let ((release_solution, solution_released), (release_interactor, interactor_released)) =
+        (mpsc::channel::<()>(), mpsc::channel::<()>());
+    let (solution, interactor) = (&*controls.0, &*controls.1);
+    let (outcome, ruling) = thread::scope(|scope| {
+        let second_report = report.clone();
+        scope.spawn(move || {
+            report
+                .send(Ended::Solution(solution_runner.run(&solution_job, &solution_in, &solution_out)))
+                .is_ok()
+        });
+        scope.spawn(move || {
+            second_report
+                .send(Ended::Interactor(interactor_runner.run(
+                    &interactor_job,
+                    &interactor_in,
+                    &interactor_out,
+                )))
+                .is_ok()
+        });
+        scope.spawn(move || {
+            let mut written = 0;
+            relay.carry(Speaker::Solution, from_solution, &to_interactor, |length| {
+                written += length;
+                if written > limits.output && !relay.overflowed.swap(true, SeqCst) {
+                    solution.stop();
+                }
+            });
+            relay.drained.store(true, SeqCst);
+            let _ = interactor_released.recv();
+        });
+        scope.spawn(move || {
+            relay.carry(Speaker::Interactor, from_interactor, &to_solution, |_| {});
+            let _ = solution_released.recv();
+        });
+        let referee = Referee { sides, relay, solution, interactor, endings, started: Instant::now() };
+        let decision = referee.decide(|| drop(release_solution), || drop(release_interactor));
+        // However it ended, both must be gone before the threads can be joined.
+        referee.stop_both();
+        decision
+    })?;
+    let dialogue = std::mem::take(&mut *relay.dialogue.lock().unwrap());
+    Ok(Interaction { outcome, ruling, dialogue })
+}
+
+struct Referee<'a> {
+    sides: &'a Sides<'a>,
+    relay: &'a Relay,
+    solution: &'a Control,
+    interactor: &'a Control,
+    endings: Receiver<Ended>,
+    started: Instant,
+}
+
+impl Referee<'_> {
+    fn stop_both(&self) {
+        loop {
+            self.solution.stop();
+            self.interactor.stop();
+            if let Err(mpsc::RecvTimeoutError::Disconnected) = self.endings.recv_timeout(PATIENCE) {
+                return;
+            }
+        }
+    }
+
+    /// The next side to end. Once `deadline` has passed, a standstill of `running` stops the first of them.
+    fn next(&self, running: &[&Control], deadline: Instant) -> Result<Ended> {
+        let mut stopped = false;
+        loop {
+            match self.endings.recv_timeout(deadline.saturating_duration_since(Instant::now()).max(PATIENCE))
+            {
+                Ok(Ended::Solution(Ok(outcome))) => {
+                    let reason = if self.relay.overflowed.load(SeqCst) {
+                        Some(Stop::Output)
+                    } else {
+                        outcome.stopped.filter(|_| stopped).map(|_| Stop::Wall)
+                    };
+                    return Ok(Ended::Solution(Ok(Outcome {
+                        stopped: reason.or(outcome.stopped),
+                        ..outcome
+                    })));
+                }
+                Ok(Ended::Interactor(Ok(outcome))) if stopped && running.len() == 1 => {
+                    return Ok(Ended::Interactor(Ok(Outcome {
+                        stopped: outcome.stopped.map(|_| Stop::Wall),
+                        ..outcome
+                    })));
+                }
+                Ok(ended) => return Ok(ended),
+                Err(mpsc::RecvTimeoutError::Timeout) if self.relay.is_still(running) => {
+                    stopped = true;
+                    running[0].stop();
+                }
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                Err(gone) => return Err(gone.into()),
+            }
+        }
+    }
+
+    fn outcome(&self, running: &Control, deadline: Instant) -> Result<Outcome> {
+        let (Ended::Solution(outcome) | Ended::Interactor(outcome)) = self.next(&[running], deadline)?;
+        outcome
+    }
+
+    fn rule(&self, outcome: &Outcome) -> Ruling {
+        self.sides.interactor.ruling("interactor", outcome, self.sides.desk)
+    }
+
+    fn has_failed(&self, outcome: &Outcome) -> bool {
+        outcome.failure(&self.sides.job.limits, self.sides.solution.out_of_memory_signs()).is_some()
+    }
+
+    /// The two closures let each side see the end of its input.
+    fn decide(
+        &self,
+        release_solution: impl FnOnce(),
+        release_interactor: impl FnOnce(),
+    ) -> Result<(Outcome, Option<Ruling>)> {
+        let wall = self.sides.job.limits.wall;
+        match self.next(&[self.solution, self.interactor], self.started + wall)? {
+            Ended::Interactor(ended) => {
+                let ruling = self.rule(&ended?);
+                if ruling.verdict == Verdict::Accepted {
+                    release_solution();
+                    let outcome = self.outcome(self.solution, self.started + wall)?;
+                    return Ok((outcome.clone(), (!self.has_failed(&outcome)).then_some(ruling)));
+                }
+                // Repeated, since a stop that overtakes the solution's start is lost.
+                loop {
+                    self.solution.stop();
+                    if let Ok(Ended::Solution(outcome)) = self.endings.recv_timeout(PATIENCE) {
+                        return Ok((outcome?, Some(ruling)));
+                    }
+                }
+            }
+            Ended::Solution(outcome) => {
+                let outcome = outcome?;
+                let failed = self.has_failed(&outcome);
+                if failed && let Some(ended) = self.interactor_ends_unprompted() {
+                    let ruling = self.rule(&ended?);
+                    return Ok((outcome, (ruling.verdict != Verdict::Accepted).then_some(ruling)));
+                }
+                release_interactor();
+                if failed && outcome.stopped != Some(Stop::Wall) {
+                    return Ok((outcome, None));
+                }
+                let ended = self.outcome(self.interactor, Instant::now() + wall)?;
+                // A solution that waited in vain is not at fault if the interactor hangs.
+                let counts = !failed || ended.stopped.is_some();
+                Ok((outcome, counts.then(|| self.rule(&ended))))
+            }
+        }
+    }
+
+    /// The interactor's end, if it comes from what the solution wrote and not from the end of file.
+    fn interactor_ends_unprompted(&self) -> Option<Result<Outcome>> {
+        loop {
+            // An interactor that has stopped reading keeps the relay from ever draining.
+            let is_settled =
+                self.relay.drained.load(SeqCst) || self.started.elapsed() > self.sides.job.limits.wall;
+            let is_waiting = is_settled && self.relay.is_still(&[self.interactor]);
+            match self.endings.recv_timeout(GLANCE) {
+                Ok(Ended::Interactor(outcome) | Ended::Solution(outcome)) => return Some(outcome),
+                Err(_) if is_waiting => return None,
+                Err(_) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Decides whether an output is right: by comparison, by a checker, or in dialogue with an interactor.
+
+pub mod checker;
+mod compare;
+pub mod interact;
+pub mod number;
+mod stream;
+
+pub use compare::{Difference, compare, is_space};

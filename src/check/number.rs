@@ -1,0 +1,43 @@
+//! Numbers in outputs.
+
+use crate::config::Comparison;
+
+/// A finite decimal such as `-1`, `1.`, `.5` or `1e6`; never `nan` or `inf`.
+pub fn decimal(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// C's `%lf` reads `0x1.8p3`, so the ICPC default validator does.
+fn hexadecimal(token: &[u8]) -> Option<f64> {
+    let token = str::from_utf8(token).ok()?.to_ascii_lowercase();
+    let digits = token.strip_prefix(['-', '+']).unwrap_or(&token).strip_prefix("0x")?;
+    let (mantissa, exponent) = digits.split_once('p').unwrap_or((digits, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let value = whole
+        .chars()
+        .chain(fraction.chars())
+        .try_fold(0.0, |value, digit| Some(value * 16.0 + f64::from(digit.to_digit(16)?)))?;
+    let value = value * 2f64.powi(exponent.parse::<i32>().ok()?.saturating_sub(4 * fraction.len() as i32));
+    (value.is_finite() && whole.len() + fraction.len() > 0).then_some(if token.starts_with('-') {
+        -value
+    } else {
+        value
+    })
+}
+
+/// Whether both are numbers, within the tolerance of each other.
+pub fn are_close(expected: &[u8], got: &[u8], comparison: &Comparison) -> bool {
+    let read = |token| decimal(token).or_else(|| comparison.icpc.then(|| hexadecimal(token)).flatten());
+    let (Some(expected), Some(got)) = (read(expected), read(got)) else { return false };
+    let allowed = comparison
+        .absolute_error
+        .unwrap_or(0.0)
+        .max(comparison.relative_error.unwrap_or(0.0) * expected.abs());
+    // An error of exactly the tolerance passes, though binary fractions may put it a hair above.
+    let rounding = if comparison.icpc {
+        0.0
+    } else {
+        (f64::EPSILON * expected.abs().max(got.abs())).min(allowed * 1e-3)
+    };
+    (got - expected).abs() <= allowed + rounding
+}
