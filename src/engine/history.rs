@@ -1,0 +1,74 @@
+//! Remembers which cases failed last time. No verdict is ever taken from here.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Plan, Report};
+use crate::build::{Cache, Key};
+use crate::verdict::Verdict;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Record {
+    /// It failed as a whole, as with a compile error.
+    whole: bool,
+    cases: BTreeSet<String>,
+}
+
+impl Record {
+    fn has_failure(&self) -> bool {
+        self.whole || !self.cases.is_empty()
+    }
+}
+
+fn key(entry: &Entry) -> Key {
+    let key = Key::new("history").with_path(&entry.problem.dir);
+    match entry.solution.path() {
+        Some(path) => key.with_path(path),
+        None => key.with(&entry.solution.name),
+    }
+}
+
+pub fn record(cache: &Cache, plan: &Plan, reports: &[Report]) {
+    for (entry, report) in plan.entries.iter().zip(reports) {
+        let old: Option<Record> = cache.recall(&key(entry));
+        let mut new = old.clone().filter(|_| entry.is_partial).unwrap_or_default();
+        let is_open =
+            |verdict: Verdict| !report.is_ok() && (verdict.is_failure() || verdict == Verdict::Skipped);
+        for case in &report.cases {
+            if is_open(case.verdict) {
+                new.cases.insert(case.name.clone());
+            } else {
+                new.cases.remove(&case.name);
+            }
+        }
+        new.whole |= !report.is_ok() && !report.cases.iter().any(|case| is_open(case.verdict));
+        if old.as_ref() != Some(&new) {
+            cache.remember(&key(entry), &new);
+        }
+    }
+}
+
+/// Leaves only what failed. Tells whether any of the plan has been judged before.
+pub fn keep_failed(cache: &Cache, plan: &mut Plan) -> bool {
+    let mut is_known = false;
+    plan.unsolved.clear();
+    plan.entries.retain_mut(|entry| {
+        let Some(record) = cache.recall::<Record>(&key(entry)) else { return false };
+        is_known = true;
+        entry.keep_cases(|case| record.whole || record.cases.contains(&case.name));
+        !entry.cases.is_empty()
+    });
+    is_known
+}
+
+pub fn put_failed_first(cache: &Cache, plan: &mut Plan) {
+    let reorder = |mut entry: Entry| {
+        let record: Record = cache.recall(&key(&entry)).unwrap_or_default();
+        entry.cases.sort_by_key(|&index| !record.cases.contains(&entry.problem.cases[index].name));
+        (record.has_failure(), entry)
+    };
+    let mut entries: Vec<_> = plan.entries.drain(..).map(reorder).collect();
+    entries.sort_by_key(|(failed, _)| !failed);
+    plan.entries = entries.into_iter().map(|(_, entry)| entry).collect();
+}

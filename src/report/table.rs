@@ -1,0 +1,267 @@
+//! Rows for solutions, groups and cases, in columns that fit the screen.
+
+use std::time::Duration;
+
+use colored::Colorize;
+
+use super::screen::{self, paint};
+use crate::engine::{CaseResult, Entry, Plan, Report};
+use crate::limits::{Limits, MIB};
+use crate::problem::Problem;
+use crate::text::{self, clip, clip_start, escape, pad};
+use crate::verdict::{Expectation, Verdict};
+
+const GAP: &str = "  ";
+const VERDICT: usize = 4;
+const TIME: usize = 7;
+const MEMORY: usize = 7;
+const LIMITS: usize = 15;
+/// Below this a name is no longer recognisable.
+const SHORTEST_NAME: usize = 10;
+
+/// Lines up rows of plain cells.
+pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
+    let width = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| text::width(&escape(cell)))
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        row.iter()
+            .zip(&widths)
+            .filter(|(_, width)| **width > 0)
+            .map(|(cell, width)| pad(&escape(cell), *width))
+            .collect::<Vec<_>>()
+            .join(GAP)
+    };
+    rows.iter().map(|row| clip(line(row).trim_end(), screen::edge().unwrap_or(usize::MAX))).collect()
+}
+
+/// The width of each column; 0 leaves it out.
+#[derive(Default)]
+pub struct Table {
+    id: usize,
+    title: usize,
+    name: usize,
+    count: usize,
+    case: usize,
+    shows_usage: bool,
+    shows_limits: bool,
+    edge: usize,
+}
+
+fn title(problem: &Problem) -> &str {
+    problem.keys.title.as_deref().unwrap_or_default()
+}
+
+fn usage(cpu: Duration, memory: u64) -> String {
+    let mebibytes = memory as f64 / MIB as f64;
+    let memory = format!("{mebibytes:.*} MB", usize::from(mebibytes < 99.95));
+    format!("{:>TIME$}{GAP}{memory:>MEMORY$}", text::duration(cpu))
+}
+
+pub fn limits(limits: &Limits) -> String {
+    format!("{}, {}", text::seconds(limits.cpu), text::size(limits.memory))
+}
+
+fn passed(cases: &[CaseResult]) -> String {
+    let count = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
+    format!("{}/{}", count(Verdict::Accepted), cases.len() - count(Verdict::Ran))
+}
+
+fn strip(cases: &[CaseResult]) -> String {
+    let mark = |case: &CaseResult| match case.verdict {
+        Verdict::Accepted => '·',
+        Verdict::Ran => '?',
+        Verdict::Skipped => '-',
+        _ => '✗',
+    };
+    cases.iter().map(mark).collect()
+}
+
+impl Table {
+    pub fn new(plan: &Plan) -> Self {
+        let problems = || plan.entries.iter().map(|entry| &entry.problem).chain(&plan.unsolved);
+        let widest = |texts: &mut dyn Iterator<Item = &str>| {
+            texts.map(|text| text::width(&escape(text))).max().unwrap_or(0)
+        };
+        let edge = screen::edge().unwrap_or(usize::MAX);
+        let mut table =
+            Self {
+                id: widest(&mut problems().map(|problem| problem.id.as_str())),
+                title: widest(&mut problems().map(|problem| title(problem))).min(30),
+                name: widest(&mut plan.entries.iter().map(|entry| entry.solution.name.as_str())),
+                count: plan
+                    .entries
+                    .iter()
+                    .map(|entry| 2 * entry.cases.len().to_string().len() + 1)
+                    .max()
+                    .unwrap_or(0),
+                case: widest(&mut plan.entries.iter().flat_map(|entry| {
+                    entry.cases.iter().map(|&index| entry.problem.cases[index].name.as_str())
+                })),
+                shows_usage: true,
+                shows_limits: true,
+                edge,
+            };
+        table.case = table.case.min(edge.saturating_sub(VERDICT + TIME + MEMORY + 8).max(SHORTEST_NAME));
+        // What matters least gives way first.
+        while table.width() > edge {
+            let longest = if table.id > table.name { &mut table.id } else { &mut table.name };
+            match () {
+                _ if *longest > 36 => *longest -= 1,
+                _ if table.title > 0 => {
+                    table.title = if table.title > SHORTEST_NAME { table.title - 1 } else { 0 }
+                }
+                _ if *longest > 24 => *longest -= 1,
+                _ if table.shows_limits => table.shows_limits = false,
+                _ if *longest > SHORTEST_NAME => *longest -= 1,
+                _ if table.shows_usage => table.shows_usage = false,
+                _ if *longest > 2 => *longest -= 1,
+                _ => break,
+            }
+        }
+        table
+    }
+
+    fn width(&self) -> usize {
+        let usage = if self.shows_usage { TIME + GAP.len() + MEMORY } else { 0 };
+        let widths = [
+            self.id,
+            self.title,
+            self.name,
+            VERDICT,
+            self.count,
+            usage,
+            if self.shows_limits { LIMITS } else { 0 },
+        ];
+        widths.iter().filter(|width| **width > 0).map(|width| width + GAP.len()).sum::<usize>() - GAP.len()
+    }
+
+    fn lead(&self, id: &str, title: &str, name: &str) -> String {
+        let cells = [
+            (clip_start(&escape(id), self.id), self.id),
+            (clip(&escape(title), self.title), self.title),
+            (clip_start(&escape(name), self.name), self.name),
+        ];
+        cells.iter().filter(|(_, width)| *width > 0).map(|(cell, width)| pad(cell, *width) + GAP).collect()
+    }
+
+    /// The verdict, the count and what the cases used, then `remark` as far as it fits.
+    fn tail(
+        &self,
+        verdict: Verdict,
+        is_calm: bool,
+        cases: &[CaseResult],
+        shown_limits: Option<&Limits>,
+        remark: &str,
+    ) -> String {
+        let code = pad(verdict.code(), if cases.is_empty() && remark.is_empty() { 0 } else { VERDICT });
+        let mut row =
+            if is_calm && verdict != Verdict::Accepted { code.dimmed() } else { paint(verdict, &code) }
+                .to_string();
+        if !cases.is_empty() {
+            row += &format!("{GAP}{:>1$}", passed(cases), self.count);
+        }
+        if !cases.is_empty() && self.shows_usage {
+            let (cpu, memory) =
+                (cases.iter().map(|case| case.cpu).max(), cases.iter().map(|case| case.memory).max());
+            row += &format!("{GAP}{}", usage(cpu.unwrap_or_default(), memory.unwrap_or_default()));
+        }
+        let room = self.edge.saturating_sub(self.width() + GAP.len());
+        let remark = if room >= 4 { clip(remark, room.min(60)) } else { String::new() };
+        if self.shows_limits && !cases.is_empty() && (shown_limits.is_some() || !remark.is_empty()) {
+            let cell = shown_limits.map(|shown| format!("of {}", limits(shown))).unwrap_or_default();
+            row += &format!("{GAP}{}", pad(&cell, if remark.is_empty() { 0 } else { LIMITS }).dimmed());
+        }
+        if !remark.is_empty() {
+            row += &format!("{GAP}{}", if is_calm { remark.dimmed() } else { remark.normal() });
+        }
+        row
+    }
+
+    pub fn solution_row(&self, entry: &Entry, report: &Report) -> String {
+        let expectation = &entry.solution.expectation;
+        let unchecked = report.cases.iter().filter(|case| case.verdict == Verdict::Ran).count();
+        let remark = match report.is_ok() {
+            true if *expectation == Expectation::Anything => "no label".into(),
+            true if report.verdict != Verdict::Accepted => "as expected".into(),
+            true if report.cases.iter().any(|case| !case.hints.is_empty()) => "near a limit".into(),
+            true if unchecked > 0 => format!("+{unchecked} RAN"),
+            true => String::new(),
+            false
+                if matches!(expectation, Expectation::Rule { .. }) && report.verdict != Verdict::Skipped =>
+            {
+                format!("expected {}", expectation.label())
+            }
+            false => strip(&report.cases),
+        };
+        let lead = self.lead(&entry.problem.id, title(&entry.problem), &entry.solution.name);
+        lead + &self.tail(report.verdict, report.is_ok(), &report.cases, report.limits.as_ref(), &remark)
+    }
+
+    /// A row for each group of cases, if there are several.
+    pub fn group_rows(&self, entry: &Entry, report: &Report) -> Vec<String> {
+        let mut groups: Vec<(&str, Vec<CaseResult>)> = Vec::new();
+        for case in &report.cases {
+            let name = entry
+                .problem
+                .cases
+                .get(case.index)
+                .and_then(|case| case.group.as_deref())
+                .unwrap_or("other cases");
+            let position = groups.iter().rposition(|(known, _)| *known == name).unwrap_or_else(|| {
+                groups.push((name, Vec::new()));
+                groups.len() - 1
+            });
+            groups[position].1.push(case.clone());
+        }
+        let indent = self.lead("", "", "").len();
+        let row = |(name, cases): &(&str, Vec<CaseResult>)| {
+            let verdict = Verdict::overall(cases.iter().map(|case| case.verdict));
+            let name = clip_start(&escape(name), indent.saturating_sub(2 * GAP.len()));
+            format!(
+                "{}{}",
+                pad(&format!("{GAP}{name}"), indent).dimmed(),
+                self.tail(verdict, report.is_ok(), cases, None, "")
+            )
+        };
+        if groups.len() > 1 { groups.iter().map(row).collect() } else { Vec::new() }
+    }
+
+    pub fn unsolved_row(&self, problem: &Problem) -> String {
+        let lead = self.lead(&problem.id, title(problem), "");
+        clip(
+            &format!(
+                "{}no solution yet",
+                &lead[..lead.len() - if self.name > 0 { self.name + GAP.len() } else { 0 }]
+            ),
+            self.edge,
+        )
+        .dimmed()
+        .to_string()
+    }
+
+    pub fn case_row(&self, case: &CaseResult) -> String {
+        let name = pad(&clip_start(&escape(&case.name), self.case), self.case);
+        if case.verdict == Verdict::Skipped {
+            return format!("{GAP}{name}{GAP}{}", paint(case.verdict, case.verdict.code()));
+        }
+        let used = self.case + VERDICT + TIME + MEMORY + 5 * GAP.len();
+        let mut row = format!("{GAP}{name}{GAP}{}", paint(case.verdict, &pad(case.verdict.code(), VERDICT)));
+        if used - GAP.len() <= self.edge {
+            row += &format!("{GAP}{}", usage(case.cpu, case.memory));
+        }
+        let remark =
+            if case.verdict == Verdict::Accepted { case.hints.first() } else { case.message.as_ref() };
+        if let Some(remark) =
+            remark.and_then(|remark| remark.lines().next()).filter(|_| self.edge >= used + SHORTEST_NAME)
+        {
+            row += &format!("{GAP}{}", clip(&escape(remark), (self.edge - used).min(100)).dimmed());
+        }
+        row
+    }
+}
