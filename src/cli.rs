@@ -1,0 +1,246 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ColorChoice, Parser, Subcommand};
+
+use crate::config::Layout;
+use crate::config::units::{Size, Time, Tolerance};
+use crate::limits::MAX_JOBS;
+use crate::report::Format;
+
+/// A local online judge: compiles solutions, runs them on test cases under limits and explains the verdict.
+///
+/// Without a command it does what `judge run` does.
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    max_term_width = 100,
+    override_usage = "judge [OPTIONS] [TARGET]...\n       judge <COMMAND>"
+)]
+#[command(after_help = "\
+Examples:
+  judge                      judge every problem
+  judge 10250                judge one problem
+  judge 10250 -s mine.cpp    judge this file on it
+  judge new 1000 --lang cpp  start a problem and a solution
+  judge add 1000             paste a case into it
+  judge stress 10250         hunt for an input that fails
+
+Exit status: 0 all as expected, 1 a solution failed, 2 something could not be judged, 130 interrupted")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: Run,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Global {
+    /// How results are printed
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// Work as if started in this folder
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub directory: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge problems (the default)
+    #[command(
+        after_help = "Examples:\n  judge run abc300 --lang python\n  judge run 10250 --case 'sample*' -t 500ms\n  judge run main.cpp --watch"
+    )]
+    Run(Run),
+    /// Create a problem folder and a starter solution
+    #[command(after_help = "Example:\n  judge new 1000 --lang cpp --title 'A+B' -t 2 -m 128")]
+    New(New),
+    /// Add a case to a problem
+    #[command(
+        after_help = "Examples:\n  judge add 1000\n  judge add 1000 big --input big.txt --output big-answer.txt"
+    )]
+    Add(Add),
+    /// Make a problem from cases, a package, a zip, a Companion .json or a CPH .prob
+    #[command(after_help = "Example:\n  judge import tests.zip --id usaco/paint")]
+    Import(Import),
+    /// Receive problems from the Competitive Companion browser extension
+    #[command(after_help = "Example:\n  judge listen --lang python")]
+    Listen(Listen),
+    /// Hunt for an input on which a solution fails, shrink it and save it as a case
+    #[command(
+        after_help = "Examples:\n  judge stress 10250 -s mine.cpp\n  judge stress 1000 -s fast.cpp --against slow.py --generator gen.py\n  judge stress 1730 --max"
+    )]
+    Stress(Stress),
+    /// Show the problems
+    List {
+        /// Ids or folders
+        targets: Vec<String>,
+    },
+    /// Start a workspace in this folder
+    Init {
+        /// Add three example problems with their solutions
+        #[arg(long)]
+        examples: bool,
+    },
+    /// Check the toolchains and the containment
+    Doctor,
+    /// Empty the cache
+    Clean,
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct StatedLimits {
+    /// CPU time for each case, such as 2 or 500ms
+    #[arg(short, long, value_name = "TIME", allow_negative_numbers = true)]
+    pub time_limit: Option<Time>,
+    /// Memory for each case, such as 256 or 1GiB
+    #[arg(short, long, value_name = "SIZE", allow_negative_numbers = true)]
+    pub memory_limit: Option<Size>,
+}
+
+/// What `run` and `stress` share.
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct Judging {
+    #[command(flatten)]
+    pub limits: StatedLimits,
+    /// How outputs are compared
+    #[arg(long, value_name = "MODE")]
+    pub compare: Option<Layout>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(short = 'e', long, value_name = "ERROR", allow_negative_numbers = true)]
+    pub tolerance: Option<Tolerance>,
+    /// Parallel runs [default: the physical cores]
+    #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
+    pub jobs: Option<usize>,
+    /// Build with sanitizers and overflow checks
+    #[arg(long)]
+    pub debug: bool,
+    /// Do not contain the programs
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// Show every case, and messages in full
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args, Clone, Default, PartialEq)]
+pub struct Run {
+    /// A problem's id, a folder of one or many problems, or a source file
+    #[arg(value_name = "TARGET")]
+    pub targets: Vec<String>,
+    /// Judge this file instead of the problem's solutions (repeatable)
+    #[arg(short, long, value_name = "FILE")]
+    pub solution: Vec<PathBuf>,
+    /// Judge a ready-made program
+    #[arg(short, long, value_name = "CMD")]
+    pub command: Option<String>,
+    /// Only the cases with a matching name (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    pub case: Vec<String>,
+    /// Only the solutions in this language
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+    /// Only what failed last time
+    #[arg(long)]
+    pub failed: bool,
+    /// Stop a solution at its first failure
+    #[arg(short = 'x', long, conflicts_with = "all_cases")]
+    pub fail_fast: bool,
+    /// Run every case, even after three TLEs
+    #[arg(long)]
+    pub all_cases: bool,
+    /// Judge again on every save
+    #[arg(short, long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The folder's name, such as 1000 or abc300/a
+    pub id: String,
+    /// The starter solution's language
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+    /// The problem's title
+    #[arg(long, value_name = "T")]
+    pub title: Option<String>,
+    #[command(flatten)]
+    pub limits: StatedLimits,
+}
+
+#[derive(Args)]
+pub struct Add {
+    /// The problem
+    pub id: String,
+    /// The case's name [default: the next free number]
+    pub name: Option<String>,
+    /// The input; - is stdin
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The expected output; - is stdin
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// A folder, .zip, .kpp, .json or .prob
+    pub path: PathBuf,
+    /// The new problem's id [default: from the URL or the file's name]
+    #[arg(long)]
+    pub id: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Listen {
+    /// One of the ports that the extension sends to
+    #[arg(long, value_name = "N", default_value_t = 10043)]
+    pub port: u16,
+    /// Stop after one problem or one contest
+    #[arg(long)]
+    pub once: bool,
+    /// The starter solutions' language
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// The problem
+    pub id: String,
+    /// The solution to try (repeatable) [default: all but the reference]
+    #[arg(short, long, value_name = "FILE")]
+    pub solution: Vec<PathBuf>,
+    /// The solution to trust
+    #[arg(long, value_name = "FILE")]
+    pub against: Option<PathBuf>,
+    /// A program that prints an input when called as `generator SEED SIZE`
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
+    /// Repeat an earlier hunt
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Inputs to try [default: 1000, or as many as fit in 30 s; 14 with --max]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub runs: Option<u64>,
+    /// Run the largest inputs and report the worst time and memory; needs no reference
+    #[arg(long, conflicts_with = "against")]
+    pub max: bool,
+    #[command(flatten)]
+    pub judging: Judging,
+}

@@ -1,0 +1,95 @@
+//! `judge add`.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::suggestion;
+use crate::cli::{Add, Global};
+use crate::config::ProblemKeys;
+use crate::engine::Standing;
+use crate::exec::os;
+use crate::import::CaseWriter;
+use crate::limits::{MAX_CASE_BYTES, MIB};
+use crate::problem::{Data, Finder, Problem};
+
+const END_MARK: &str = "---";
+const LONGEST_PASTE: u64 = 256 * MIB;
+
+pub fn run(arguments: &Add, global: &Global) -> Result<Standing> {
+    let workspace = super::workspace()?;
+    let place = Finder::new(&workspace).one(&arguments.id)?.place;
+    let mut writer = CaseWriter::new(&Problem::load(&place, &workspace, &ProblemKeys::default())?)?;
+    let name = match &arguments.name {
+        Some(name) => writer.check_name(name)?,
+        None => writer.next_free(""),
+    };
+    let (input, answer) = match (&arguments.input, &arguments.output) {
+        (Some(input), Some(output)) if input == output && input.as_os_str() == "-" => {
+            bail!("only one of --input and --output can be stdin")
+        }
+        (Some(input), output) => (from_file(input)?, output.as_deref().map(from_file).transpose()?),
+        (None, Some(output)) => (Data::of(paste("the input")?), Some(from_file(output)?)),
+        (None, None) => {
+            let (input, answer) = (paste("the input")?, paste("the expected output")?);
+            if input.is_empty() && answer.is_empty() {
+                bail!("nothing was pasted, so no case was added; --input and --output take files");
+            }
+            (Data::of(input), Some(answer).filter(|answer| !answer.is_empty()).map(Data::of))
+        }
+    };
+    let created = writer.write(&name, &input, answer.as_ref())?;
+    let caveat =
+        if answer.is_none() { "it has no answer, so its output will be shown but not checked; " } else { "" };
+    Ok(super::announce(
+        global,
+        Some(&place.id),
+        &created,
+        &format!("{caveat}next: {}", suggestion(&[&place.id])),
+    ))
+}
+
+fn from_file(path: &Path) -> Result<Data> {
+    let stream: Box<dyn Read> = match path {
+        _ if path.as_os_str() == "-" => Box::new(io::stdin()),
+        _ if super::existing(path)?.is_file() || path.is_dir() => {
+            return Ok(Data::File(super::existing(path)?));
+        }
+        // Such as the shell's `<(generator)`.
+        _ => Box::new(std::fs::File::open(path)?),
+    };
+    let mut bytes = Vec::new();
+    if stream.take(LONGEST_PASTE + 1).read_to_end(&mut bytes)? as u64 > LONGEST_PASTE {
+        bail!(
+            "a piped case is limited to {}; a file may have {}",
+            crate::text::size(LONGEST_PASTE),
+            crate::text::size(MAX_CASE_BYTES)
+        );
+    }
+    Ok(Data::of(bytes))
+}
+
+/// Reads up to a line of `---` or the end of file. Empty lines may be part of a case.
+fn paste(what: &str) -> Result<Vec<u8>> {
+    let mut stdin = io::stdin().lock().take(LONGEST_PASTE);
+    if io::stdin().is_terminal() {
+        writeln!(
+            io::stderr(),
+            "Paste {what}. End it with a line of {END_MARK} or with {}.",
+            os::END_OF_INPUT_KEYS
+        )?;
+    }
+    let (mut text, mut line) = (Vec::new(), Vec::new());
+    while stdin.read_until(b'\n', &mut line)? > 0 && line.trim_ascii() != END_MARK.as_bytes() {
+        let is_last = !line.ends_with(b"\n");
+        text.append(&mut line);
+        if is_last {
+            break;
+        }
+    }
+    if stdin.limit() == 0 {
+        bail!("a pasted case is limited to {}; use --input and --output", crate::text::size(LONGEST_PASTE));
+    }
+    Ok(crate::encoding::clean(&text))
+}

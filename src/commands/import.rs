@@ -1,0 +1,26 @@
+//! `judge import`.
+
+use anyhow::Result;
+
+use crate::cli::{Global, Import};
+use crate::engine::Standing;
+use crate::import::{self, Imported};
+use crate::report::screen;
+use crate::text;
+
+pub fn run(arguments: &Import, global: &Global) -> Result<Standing> {
+    let imported =
+        import::from_path(&super::workspace()?, &super::existing(&arguments.path)?, arguments.id.as_deref())?;
+    Ok(announce(&imported, global))
+}
+
+pub fn announce(imported: &Imported, global: &Global) -> Standing {
+    imported.notes.iter().for_each(|note| screen::note(note));
+    let cases = if imported.created.is_empty() {
+        "nothing new".into()
+    } else {
+        text::count(imported.new_cases, "new case")
+    };
+    let advice = format!("{}: {cases}; next: {}", imported.id, super::suggestion(&[&imported.id]));
+    super::announce(global, Some(&imported.id), &imported.created, &advice)
+}

@@ -1,0 +1,102 @@
+//! One file for each command.
+
+mod add;
+mod clean;
+mod doctor;
+mod import;
+mod init;
+mod list;
+mod listen;
+mod new;
+mod run;
+mod stress;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::CommandFactory;
+use serde_json::json;
+
+use crate::cli::{Cli, Command, Global, Run};
+use crate::config::Workspace;
+use crate::engine::{Event, Plan, Standing};
+use crate::exec::{Cancel, os};
+use crate::report::{Format, View, screen};
+use crate::{files, text};
+
+pub fn dispatch(cli: Cli) -> Standing {
+    let format = cli.global.format;
+    execute(cli).unwrap_or_else(|error| fail(format, &error))
+}
+
+/// Even a failure to start is a whole document for those who asked for one.
+fn fail(format: Format, error: &anyhow::Error) -> Standing {
+    let plan = Plan { errors: vec![(None, format!("{error:#}"))], ..Plan::default() };
+    format.reporter(View::default(), &Cancel::default()).event(Event::Finished(&plan, &[]));
+    Standing::NotJudged
+}
+
+fn execute(Cli { command, run, global }: Cli) -> Result<Standing> {
+    if let Some(dir) = &global.directory {
+        std::env::set_current_dir(dir).with_context(|| format!("cannot work in {}", dir.display()))?;
+    }
+    if command.is_some() && run != Run::default() {
+        bail!("options and targets go after the command, as in `judge run -v`");
+    }
+    let command = command.unwrap_or(Command::Run(run));
+    if global.format == Format::Junit && !matches!(command, Command::Run(_) | Command::Stress(_)) {
+        screen::error("--format junit is for `run` and `stress`; this command has text and json");
+        return Ok(Standing::NotJudged);
+    }
+    match command {
+        Command::Run(arguments) if arguments.watch => watch::run(&arguments, &global),
+        Command::Run(arguments) => run::run(&arguments, &global),
+        Command::New(arguments) => new::run(&arguments, &global),
+        Command::Add(arguments) => add::run(&arguments, &global),
+        Command::Import(arguments) => import::run(&arguments, &global),
+        Command::Listen(arguments) => listen::run(&arguments, &global),
+        Command::Stress(arguments) => stress::run(&arguments, &global),
+        Command::List { targets } => list::run(&targets, &global),
+        Command::Init { examples } => init::run(examples, &global),
+        Command::Doctor => doctor::run(&global),
+        Command::Clean => clean::run(&global),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+            screen::print(String::from_utf8_lossy(&script).trim_end());
+            Ok(Standing::AsExpected)
+        }
+    }
+}
+
+fn workspace() -> Result<Workspace> {
+    Workspace::find(files::current_dir())
+}
+
+/// A path from the command line, which must exist.
+fn existing(path: &Path) -> Result<PathBuf> {
+    let absolute = files::absolute(path);
+    absolute.metadata().with_context(|| files::cannot_read(&absolute))?;
+    Ok(absolute)
+}
+
+/// `judge` with these arguments, ready to be pasted.
+fn suggestion(arguments: &[&str]) -> String {
+    format!(
+        "`{}`",
+        os::join_command(&["judge"].iter().chain(arguments).map(|word| word.to_string()).collect::<Vec<_>>())
+    )
+}
+
+/// Says which files a command made, and what to do next.
+fn announce(global: &Global, problem: Option<&str>, created: &[PathBuf], advice: &str) -> Standing {
+    let created: Vec<String> = created.iter().map(|path| files::shown(path)).collect();
+    if global.format == Format::Json {
+        screen::print_json(&json!({"version": 1, "ok": true, "problem": problem, "created": created}));
+    } else {
+        created.iter().for_each(|path| screen::print(&format!("created {}", text::escape(path))));
+        screen::print(&text::escape(advice));
+    }
+    Standing::AsExpected
+}

@@ -1,0 +1,44 @@
+//! `judge new`.
+
+use anyhow::{Result, bail};
+
+use super::suggestion;
+use crate::cli::{Global, New};
+use crate::config::PROBLEM_FILE;
+use crate::engine::Standing;
+use crate::files;
+use crate::import::{Sheet, Starter, problem_dir};
+
+pub fn run(arguments: &New, global: &Global) -> Result<Standing> {
+    let (workspace, id) = (super::workspace()?, arguments.id.trim_end_matches('/'));
+    let dir = problem_dir(&workspace, id)?;
+    let starter = Starter::choose(&workspace, arguments.lang.as_deref())?;
+    let limits = &arguments.limits;
+    let sheet = Sheet {
+        title: arguments.title.clone(),
+        time: limits.time_limit,
+        memory: limits.memory_limit,
+        ..Sheet::default()
+    };
+    let mut created = Vec::new();
+    if !dir.join(PROBLEM_FILE).exists() {
+        files::create(&dir.join(PROBLEM_FILE), sheet.to_toml().as_bytes())?;
+        created.push(dir.join(PROBLEM_FILE));
+    } else if sheet != Sheet::default() {
+        bail!(
+            "{} exists already, and was left as it is; edit it to change the title or limits",
+            files::shown(&dir.join(PROBLEM_FILE))
+        );
+    }
+    // With a language named, this also starts a further solution.
+    created.extend(starter.write(&workspace, id, arguments.lang.is_some())?);
+    if created.is_empty() {
+        bail!("{id} exists already, and was left as it is; judge it with {}", suggestion(&[id]));
+    }
+    Ok(super::announce(
+        global,
+        Some(id),
+        &created,
+        &format!("next: add a case with {}, then run {}", suggestion(&["add", id]), suggestion(&[id])),
+    ))
+}

@@ -1,0 +1,141 @@
+//! `judge run`.
+
+use anyhow::{Context, Result};
+use globset::Glob;
+
+use crate::build::{Builder, Cache};
+use crate::cli::{Global, Judging, Run};
+use crate::config::{ProblemKeys, Workspace};
+use crate::engine::{self, Event, Options, Plan, Selection, Standing, StopRule, history};
+use crate::exec::{Cancel, os};
+use crate::limits::MIB;
+use crate::report::View;
+use crate::text;
+
+pub fn run(arguments: &Run, global: &Global) -> Result<Standing> {
+    let workspace = super::workspace()?;
+    let plan = plan(arguments, &workspace)?;
+    judge(plan, arguments, global, &workspace, &Cancel::default())
+}
+
+pub fn plan(arguments: &Run, workspace: &Workspace) -> Result<Plan> {
+    let command = |line: &String| {
+        os::split_command(line)
+            .filter(|words| !words.is_empty())
+            .with_context(|| format!("`{line}` is not a command; check its quotes"))
+    };
+    // What is no pattern may still be a name.
+    let pattern = |text: &String| {
+        Glob::new(text).or_else(|_| Glob::new(&globset::escape(text))).map(|glob| glob.compile_matcher())
+    };
+    let selection = Selection {
+        targets: arguments.targets.clone(),
+        solutions: arguments.solution.iter().map(|path| super::existing(path)).collect::<Result<_>>()?,
+        command: arguments.command.as_ref().map(command).transpose()?,
+        cases: arguments.case.iter().map(pattern).collect::<Result<_, _>>()?,
+        language: arguments.lang.as_ref().map(|name| workspace.languages.named(name).cloned()).transpose()?,
+        flags: arguments.judging.keys(),
+    };
+    let mut plan = Plan::new(&selection, workspace);
+    if arguments.failed && !plan.entries.is_empty() {
+        if !history::keep_failed(&Cache::locate()?, &mut plan) {
+            plan.errors
+                .push((None, "none of this has been judged before; run it once without --failed".into()));
+        } else if plan.entries.is_empty() {
+            plan.notes.push("nothing failed last time".into());
+        }
+    } else if arguments.watch {
+        history::put_failed_first(&Cache::locate()?, &mut plan);
+    }
+    Ok(plan)
+}
+
+pub fn judge(
+    mut plan: Plan,
+    arguments: &Run,
+    global: &Global,
+    workspace: &Workspace,
+    cancel: &Cancel,
+) -> Result<Standing> {
+    let builder = arguments.judging.builder(workspace, &mut plan, cancel)?;
+    let stop = match (arguments.fail_fast, arguments.all_cases) {
+        (true, _) => StopRule::FirstFailure,
+        (_, true) => StopRule::Never,
+        _ => StopRule::ThreeTimeLimits,
+    };
+    let options = Options { jobs: arguments.judging.jobs(workspace), stop, debug: arguments.judging.debug };
+    let mut view = arguments.judging.view(workspace, global);
+    view.rerun_flags.extend(arguments.lang.iter().flat_map(|name| ["--lang".into(), name.clone()]));
+    let mut reporter = global.format.reporter(view, cancel);
+    let Some(reports) = engine::run(&plan, &builder, options, &mut *reporter) else {
+        return Ok(Standing::NotJudged);
+    };
+    history::record(&builder.cache, &plan, &reports);
+    reporter.event(Event::Finished(&plan, &reports));
+    builder.finish();
+    Ok(Standing::of_run(&plan, &reports))
+}
+
+impl Judging {
+    pub(super) fn keys(&self) -> ProblemKeys {
+        let (time_limit, memory_limit) = (self.limits.time_limit, self.limits.memory_limit);
+        ProblemKeys {
+            time_limit,
+            memory_limit,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            ..ProblemKeys::default()
+        }
+    }
+
+    pub(super) fn jobs(&self, workspace: &Workspace) -> usize {
+        // Two runs on one core slow each other down, and that would count as their CPU time.
+        self.jobs.or(workspace.jobs).unwrap_or_else(|| num_cpus::get_physical().min(num_cpus::get()))
+    }
+
+    pub(super) fn builder<'a>(
+        &self,
+        workspace: &'a Workspace,
+        plan: &mut Plan,
+        cancel: &Cancel,
+    ) -> Result<Builder<'a>> {
+        let builder = Builder::new(workspace, !self.no_sandbox, plan.secrets(), cancel)?;
+        if !self.no_sandbox && !plan.entries.is_empty() {
+            // Said once on a machine; `judge doctor` repeats it.
+            let (gaps, key) = (os::containment_gaps(), crate::build::Key::new("containment gaps"));
+            if !gaps.is_empty() && builder.cache.recall::<Vec<String>>(&key).is_none_or(|said| said != gaps) {
+                plan.notes.push(gaps.join("; "));
+                builder.cache.remember(&key, &gaps);
+            }
+        }
+        Ok(builder)
+    }
+
+    pub(super) fn view(&self, workspace: &Workspace, global: &Global) -> View {
+        let valued = [
+            ("-t", self.limits.time_limit.map(|time| text::seconds(time.0).replace(' ', ""))),
+            ("-m", self.limits.memory_limit.map(|size| (size.0 as f64 / MIB as f64).to_string())),
+            ("--compare", self.compare.map(|layout| format!("{layout:?}").to_lowercase())),
+            ("-e", self.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
+        ];
+        let switches = [("--debug", self.debug), ("--no-sandbox", self.no_sandbox)]
+            .into_iter()
+            .filter(|(_, is_set)| *is_set)
+            .map(|(flag, _)| flag.to_owned());
+        View {
+            verbose: self.verbose,
+            rerun_flags: valued
+                .into_iter()
+                .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+                .flatten()
+                .chain(switches)
+                .collect(),
+            rerun_prefix: global
+                .directory
+                .iter()
+                .flat_map(|dir| ["-C".into(), dir.to_string_lossy().into_owned()])
+                .collect(),
+            problems: workspace.search_root().to_owned(),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Adds cases to a problem, beside those it has.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::is_portable;
+use crate::files;
+use crate::problem::{Case, Data, Problem};
+
+pub struct CaseWriter {
+    dir: PathBuf,
+    answer_extension: &'static str,
+    /// In lower case, as some systems do not tell names apart by case.
+    taken: BTreeSet<String>,
+}
+
+impl CaseWriter {
+    pub fn new(problem: &Problem) -> Result<Self> {
+        if problem.dir.join("problem.xml").is_file() {
+            bail!(
+                "{} is a Polygon package, whose tests are listed in problem.xml; add cases in Polygon",
+                files::shown(&problem.dir)
+            );
+        }
+        let (dir, answer_extension) = if problem.is_package {
+            (problem.dir.join("data/secret"), "ans")
+        } else {
+            (problem.dir.clone(), "out")
+        };
+        let name = |case: &Case| {
+            case.name
+                .strip_prefix("secret/")
+                .filter(|_| problem.is_package)
+                .unwrap_or(&case.name)
+                .to_lowercase()
+        };
+        Ok(Self { dir, answer_extension, taken: problem.cases.iter().map(name).collect() })
+    }
+
+    pub(super) fn in_empty(dir: PathBuf) -> Self {
+        Self { dir, answer_extension: "out", taken: BTreeSet::new() }
+    }
+
+    fn paths(&self, name: &str) -> [PathBuf; 2] {
+        ["in", self.answer_extension].map(|extension| self.dir.join(format!("{name}.{extension}")))
+    }
+
+    fn is_free(&self, name: &str) -> bool {
+        !self.taken.contains(&name.to_lowercase())
+            && self.paths(name).iter().all(|path| path.symlink_metadata().is_err())
+    }
+
+    pub fn next_free(&self, prefix: &str) -> String {
+        (1..)
+            .map(|number| format!("{prefix}{number}"))
+            .find(|name| self.is_free(name))
+            .expect("the numbers do not end")
+    }
+
+    pub fn check_name(&self, name: &str) -> Result<String> {
+        let name = name.strip_suffix(".in").unwrap_or(name);
+        if !name.split('/').all(|part| is_portable(part) && !files::is_litter(part)) {
+            bail!("`{name}` cannot be the name of a case; use a plain file name such as big or secret/07");
+        } else if !self.is_free(name) {
+            bail!("there is a case `{name}` already, which was left as it is; choose another name");
+        }
+        Ok(name.to_owned())
+    }
+
+    /// Writes both files or neither.
+    pub fn write(&mut self, name: &str, input: &Data, answer: Option<&Data>) -> Result<Vec<PathBuf>> {
+        let (input, answer, [input_path, answer_path]) =
+            (input.open()?, answer.map(Data::open).transpose()?, self.paths(name));
+        files::create(&input_path, input)?;
+        let written =
+            answer.map(|answer| files::create(&answer_path, answer).map(|()| answer_path)).transpose();
+        let written = written.inspect_err(|_| drop(std::fs::remove_file(&input_path)))?;
+        self.taken.insert(name.to_lowercase());
+        Ok([input_path].into_iter().chain(written).collect())
+    }
+
+    /// Writes the `cases` whose input is not among `existing`, and returns the files and their number.
+    pub(super) fn merge(&mut self, existing: &[Case], cases: &[Case]) -> Result<(Vec<PathBuf>, usize)> {
+        let known = existing.iter().map(|case| case.input.digest()).collect::<Result<Vec<_>>>()?;
+        let (mut created, mut count) = (Vec::new(), 0);
+        for case in cases {
+            let mut add = || {
+                if known.is_empty() || !known.contains(&case.input.digest()?) {
+                    let name = self
+                        .check_name(&case.name)
+                        .unwrap_or_else(|_| self.next_free(&format!("{}-", super::slug(&case.name))));
+                    created.extend(self.write(&name, &case.input, case.answer.as_ref())?);
+                    count += 1;
+                }
+                anyhow::ensure!(!crate::exec::interrupted(), "interrupted");
+                Ok(())
+            };
+            add().inspect_err(|_| created.iter().for_each(|path| drop(std::fs::remove_file(path))))?;
+        }
+        Ok((created, count))
+    }
+}

@@ -1,0 +1,215 @@
+//! A problem as Competitive Companion sends it and CPH stores it.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::{CaseWriter, Draft, Imported, Sheet, Starter, problem_dir, slug};
+use crate::config::{PROBLEM_FILE, ProblemKeys, ScratchName, Workspace};
+use crate::limits::MIB;
+use crate::problem::{Case, Data, Place, Problem};
+use crate::{encoding, files};
+
+pub const LARGEST: u64 = 32 * MIB;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    name: String,
+    #[serde(default)]
+    url: String,
+    interactive: Option<bool>,
+    /// In milliseconds and MiB.
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    tests: Vec<Test>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    custom_checker_path: Option<String>,
+    #[serde(default)]
+    pub batch: Batch,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    r#type: String,
+    file_name: Option<String>,
+}
+
+/// The problems of one contest share an id.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Batch {
+    pub id: String,
+    pub size: usize,
+}
+
+/// The host in lower case, and the parts of the path.
+fn split_url(url: &str) -> Option<(String, Vec<&str>)> {
+    let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"))?;
+    let mut parts = rest.split(['?', '#']).next()?.split('/').filter(|part| !part.is_empty());
+    Some((parts.next()?.to_lowercase(), parts.collect()))
+}
+
+fn id_from_url(site: &str, path: &[&str]) -> Option<String> {
+    let parts = match (site, path) {
+        ("boj", ["problem", number] | ["problem", "preview", number]) => vec![number.to_string()],
+        ("boj", ["contest", "problem", contest, index]) => {
+            vec![format!("contest-{contest}"), index.to_string()]
+        }
+        ("atcoder", ["contests", contest, "tasks", task]) => {
+            let own = task
+                .strip_prefix(&format!("{}_", contest.replace('-', "_")))
+                .or(task.strip_prefix(&format!("{contest}_")));
+            vec![contest.to_string(), own.unwrap_or(task).to_owned()]
+        }
+        ("codeforces", ["problemsets", set, "problem", _, number]) => {
+            vec![set.to_string(), number.to_string()]
+        }
+        (
+            "codeforces",
+            [.., "contest" | "gym", contest, "problem", index]
+            | ["problemset", "problem" | "gymProblem", contest, index],
+        ) => {
+            vec![format!("cf{contest}"), index.to_lowercase()]
+        }
+        ("kattis", [.., "problems", name]) => vec![name.to_string()],
+        _ => return None,
+    };
+    Some(parts.iter().map(|part| slug(part)).collect::<Vec<_>>().join("/"))
+}
+
+impl Task {
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        serde_json::from_str(&encoding::clean_text(json))
+            .context("this is not a problem from Competitive Companion or CPH")
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        Self::parse(&files::read(path, LARGEST)?).with_context(|| files::shown(path))
+    }
+
+    fn sheet(&self, site: Option<&str>, notes: &mut Vec<String>) -> Sheet {
+        let mut file = |stream: &Option<Stream>| {
+            let stream = stream.as_ref().filter(|stream| !stream.r#type.starts_with("std"))?;
+            let name = stream.file_name.clone().and_then(|name| ScratchName::try_from(name).ok());
+            notes.extend(name.is_none().then(|| {
+                "the problem names its files in a way that is not supported; stdin and stdout are used".into()
+            }));
+            name.map(|name| name.0)
+        };
+        let stated = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        Sheet {
+            input_file: file(&self.input),
+            output_file: file(&self.output),
+            title: stated(&self.name),
+            url: stated(&self.url).filter(|url| split_url(url).is_some()),
+            site: site.map(str::to_owned),
+            time: self.time_limit.and_then(|limit| format!("{limit} ms").parse().ok()),
+            memory: self.memory_limit.and_then(|limit| limit.to_string().parse().ok()),
+            interactive: self.interactive == Some(true),
+        }
+    }
+
+    /// From the URL or the title. A title that another problem has already taken gets a number.
+    fn id(&self, workspace: &Workspace, site: Option<&str>) -> String {
+        let from_url = site.zip(split_url(&self.url)).and_then(|(site, (_, path))| id_from_url(site, &path));
+        from_url.unwrap_or_else(|| {
+            let base = slug(&self.name.to_lowercase());
+            let is_other = |id: &String| {
+                let url = ProblemKeys::read(&workspace.problems.join(id).join(PROBLEM_FILE), workspace)
+                    .ok()
+                    .and_then(|keys| keys.url);
+                url.is_some_and(|url| url != self.url.trim())
+            };
+            [base.clone()]
+                .into_iter()
+                .chain((2..).map(|number| format!("{base}-{number}")))
+                .find(|id| !is_other(id))
+                .expect("the numbers do not end")
+        })
+    }
+
+    pub fn import(
+        &self,
+        workspace: &Workspace,
+        id: Option<&str>,
+        starter: Option<&Starter>,
+    ) -> Result<Imported> {
+        let site = split_url(&self.url).and_then(|(host, _)| workspace.sites.at_host(&host));
+        let mut imported = Imported {
+            id: id.map_or_else(|| self.id(workspace, site), str::to_owned),
+            ..Imported::default()
+        };
+        let (dir, sheet) = (problem_dir(workspace, &imported.id)?, self.sheet(site, &mut imported.notes));
+        let case = |(number, test): (usize, &Test)| {
+            let text = |text: &String| Data::of(encoding::clean(text.as_bytes()));
+            Case::new(format!("sample-{number}"), text(&test.input), Some(text(&test.output)))
+        };
+        let cases: Vec<Case> = (1..).zip(&self.tests).map(case).collect();
+        if dir.exists() {
+            let existing = Problem::load(
+                &Place { id: imported.id.clone(), dir: dir.clone() },
+                workspace,
+                &ProblemKeys::default(),
+            )?;
+            (imported.created, imported.new_cases) =
+                CaseWriter::new(&existing)?.merge(&existing.cases, &cases)?;
+            if !dir.join(PROBLEM_FILE).exists() && !existing.is_package {
+                files::create(&dir.join(PROBLEM_FILE), sheet.to_toml().as_bytes())?;
+                imported.created.push(dir.join(PROBLEM_FILE));
+            }
+        } else {
+            let draft = Draft::new(workspace)?;
+            (_, imported.new_cases) = CaseWriter::in_empty(draft.dir()).merge(&[], &cases)?;
+            fs::write(draft.dir().join(PROBLEM_FILE), sheet.to_toml())?;
+            draft.publish(&draft.dir(), &dir)?;
+            imported.created.push(dir);
+        }
+        if sheet.interactive {
+            imported
+                .notes
+                .push(format!("{} is interactive, and needs an interactor.* in its folder", imported.id));
+        }
+        if self.custom_checker_path.as_ref().is_some_and(|path| !path.is_empty()) {
+            imported.notes.push("its CPH checker was not imported, as CPH calls checkers differently".into());
+        }
+        match starter.map(|starter| starter.write(workspace, &imported.id, false)).transpose() {
+            Ok(written) => imported.created.extend(written.flatten()),
+            Err(error) => imported.notes.push(format!("no starter solution: {error:#}")),
+        }
+        Ok(imported)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_come_from_urls() {
+        let table = [
+            ("boj", "https://www.acmicpc.net/problem/1000", "1000"),
+            ("boj", "https://www.acmicpc.net/contest/problem/12/3", "contest-12/3"),
+            ("atcoder", "https://atcoder.jp/contests/abc300/tasks/abc300_a?lang=en", "abc300/a"),
+            ("atcoder", "https://atcoder.jp/contests/abc042/tasks/arc058_a", "abc042/arc058_a"),
+            ("codeforces", "https://codeforces.com/contest/954/problem/G", "cf954/g"),
+            ("codeforces", "http://m1.codeforces.com/problemset/problem/954/G", "cf954/g"),
+            ("codeforces", "https://codeforces.com/group/x/contest/7/problem/A1", "cf7/a1"),
+            ("kattis", "https://open.kattis.com/problems/hello", "hello"),
+            ("boj", "https://www.acmicpc.net/problem/..", "problem"),
+        ];
+        for (site, url, id) in table {
+            assert_eq!(id_from_url(site, &split_url(url).unwrap().1).as_deref(), Some(id), "{url}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The few lines of HTTP that Competitive Companion needs, on loopback only.
+
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::companion::{LARGEST, Task};
+use crate::text;
+
+const LONGEST_HEAD: usize = 64 * 1024;
+const PATIENCE: Duration = Duration::from_secs(5);
+const MOST_CLIENTS: usize = 512;
+const EXTENSIONS: &[&str] = &["chrome-extension://", "moz-extension://", "safari-web-extension://"];
+
+/// A problem, or why a request was refused.
+pub type Arrival = Result<Task, String>;
+type Refusal = (&'static str, String);
+
+/// Returns the port, which the system chooses if `port` is 0.
+pub fn start(port: u16) -> Result<(u16, Receiver<Arrival>)> {
+    let busy = |port| {
+        format!(
+            "cannot listen on port {port}; try --port 10045, 10042 or 1327, which the extension also sends to"
+        )
+    };
+    let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| busy(port))?;
+    let port = first.local_addr()?.port();
+    // Browsers may resolve `localhost` to either address. A machine may have no IPv6.
+    let second = match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+        Err(error) if error.kind() == io::ErrorKind::AddrInUse => {
+            return Err(error).with_context(|| busy(port));
+        }
+        bound => bound.ok(),
+    };
+    let (sender, arrivals) = mpsc::channel();
+    for listener in [first].into_iter().chain(second) {
+        let sender = Arc::new(sender.clone());
+        thread::spawn(move || {
+            for client in listener.incoming().flatten().filter(|_| Arc::strong_count(&sender) <= MOST_CLIENTS)
+            {
+                let sender = sender.clone();
+                let _ = thread::Builder::new().spawn(move || {
+                    serve(Client { stream: client, deadline: Instant::now() + PATIENCE }, &sender)
+                });
+            }
+        });
+    }
+    Ok((port, arrivals))
+}
+
+/// A connection whose reads all end by one deadline.
+struct Client {
+    stream: TcpStream,
+    deadline: Instant,
+}
+
+impl Read for Client {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.stream.set_read_timeout(Some(self.deadline.saturating_duration_since(Instant::now())))?;
+        self.stream.read(buffer)
+    }
+}
+
+fn serve(mut client: Client, arrivals: &Sender<Arrival>) {
+    let Some(received) = receive(&mut client).transpose() else { return };
+    let status = received.as_ref().map_or_else(|(status, _)| *status, |_| "200 OK");
+    let _ = client
+        .stream
+        .write_all(format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").as_bytes());
+    let _ = client.stream.shutdown(Shutdown::Write);
+    let _ = arrivals.send(received.map_err(|(_, reason)| reason));
+    // Closing with data unread would reset the connection before the answer is seen.
+    let _ = io::copy(&mut client.take(4 * LARGEST), &mut io::sink());
+}
+
+/// `None` for a client that never finished its request's head.
+fn receive(client: &mut Client) -> Result<Option<Task>, Refusal> {
+    let bad = |reason: &str| ("400 Bad Request", reason.to_owned());
+    let (mut received, mut chunk) = (Vec::new(), [0; 8192]);
+    let (head_length, body_length) = loop {
+        let Ok(length @ 1..) = client.read(&mut chunk) else { return Ok(None) };
+        received.extend_from_slice(&chunk[..length]);
+        let mut headers = [httparse::EMPTY_HEADER; 100];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(&received).map_err(|_| bad("it is not HTTP"))? {
+            httparse::Status::Complete(length) => break (length, admit(&request, &mut client.stream)?),
+            httparse::Status::Partial if received.len() > LONGEST_HEAD => {
+                return Err(bad("its headers are too long"));
+            }
+            httparse::Status::Partial => {}
+        }
+    };
+    let mut body = Vec::new();
+    let read = received[head_length..].chain(client).take(body_length).read_to_end(&mut body);
+    if read.ok() != Some(body_length as usize) {
+        return Err(("408 Request Timeout", "its body did not arrive".into()));
+    }
+    Task::parse(&body).map(Some).map_err(|error| bad(&format!("{error:#}")))
+}
+
+/// The length of the body, if the request comes from an extension or a local tool.
+fn admit(request: &httparse::Request, stream: &mut TcpStream) -> Result<u64, Refusal> {
+    let header = |name: &str| {
+        let header = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
+        Some(String::from_utf8_lossy(header.value).trim().to_lowercase())
+    };
+    // A page cannot hide its origin, and one whose name was pointed at this machine cannot hide that name.
+    let is_page =
+        header("origin").is_some_and(|origin| !EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme)));
+    let is_local = |host: String| {
+        ["localhost", "127.0.0.1", "[::1]"]
+            .iter()
+            .any(|name| host.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(':')))
+    };
+    if is_page || !header("host").is_none_or(is_local) {
+        return Err(("403 Forbidden", "it came from a web page".into()));
+    } else if request.method != Some("POST") {
+        return Err(("405 Method Not Allowed", "it is not a POST".into()));
+    }
+    let length = header("content-length")
+        .and_then(|length| length.parse::<u64>().ok())
+        .ok_or(("411 Length Required", "it does not state its length".into()))?;
+    if length > LARGEST {
+        return Err((
+            "413 Content Too Large",
+            format!("it is larger than the limit of {}", text::size(LARGEST)),
+        ));
+    } else if !header("content-type").is_some_and(|kind| kind.starts_with("application/json")) {
+        return Err(("415 Unsupported Media Type", "it is not marked as JSON".into()));
+    }
+    if header("expect").is_some() {
+        let _ = stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    Ok(length)
+}

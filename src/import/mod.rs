@@ -1,0 +1,111 @@
+//! Making problems: from nothing, from other tools' files, and from the browser.
+//!
+//! Nothing here replaces a file. A new problem is made under a hidden name and renamed when whole.
+
+mod archive;
+mod cases;
+mod companion;
+mod folder;
+pub mod listener;
+mod sheet;
+mod starter;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+pub use cases::CaseWriter;
+pub use companion::Task;
+pub use sheet::Sheet;
+pub use starter::Starter;
+
+use crate::config::Workspace;
+use crate::exec::Busy;
+use crate::files;
+
+#[derive(Default)]
+pub struct Imported {
+    pub id: String,
+    pub created: Vec<PathBuf>,
+    pub new_cases: usize,
+    pub notes: Vec<String>,
+}
+
+pub fn from_path(workspace: &Workspace, path: &Path, id: Option<&str>) -> Result<Imported> {
+    if path.is_file() && matches!(files::extension(path), "json" | "prob") {
+        let task = Task::read(path)?;
+        return task.import(workspace, id, Starter::choose(workspace, None).ok().as_ref());
+    }
+    folder::import(workspace, path, id)
+}
+
+/// Whether every system can have a file of this name.
+fn is_portable(name: &str) -> bool {
+    let base = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let is_device = ["CON", "PRN", "AUX", "NUL"].contains(&base.as_str())
+        || (base.len() == 4
+            && ["COM", "LPT"].iter().any(|port| base.starts_with(port))
+            && base.ends_with(|c: char| c.is_ascii_digit()));
+    !name.is_empty()
+        && name.len() <= 200
+        && !is_device
+        && !name.ends_with(['.', ' '])
+        && !name.contains(|c: char| c.is_control() || "<>:\"\\|?*/".contains(c))
+}
+
+/// The folder for a new problem with this id.
+pub fn problem_dir(workspace: &Workspace, id: &str) -> Result<PathBuf> {
+    if id.split('/').count() > 8
+        || !id.split('/').all(|part| is_portable(part) && !files::is_litter(part) && !part.starts_with('-'))
+    {
+        bail!("`{id}` cannot be an id; use a plain folder name such as 1000 or abc300/a");
+    }
+    let dir = workspace.problems.join(id);
+    if let Some(outer) = dir
+        .ancestors()
+        .skip(1)
+        .take(id.split('/').count() - 1)
+        .find(|outer| outer.join(crate::config::PROBLEM_FILE).exists())
+    {
+        bail!("{} is a problem, so it cannot hold another; choose a different id", files::shown(outer));
+    }
+    Ok(dir)
+}
+
+/// An id made from a title or a file name.
+fn slug(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(48).collect();
+    if is_portable(&slug) { slug } else { format!("problem-{slug}").trim_end_matches('-').to_owned() }
+}
+
+/// A hidden folder in which a problem is put together. It vanishes unless it is published.
+struct Draft {
+    holder: tempfile::TempDir,
+    _busy: Busy,
+}
+
+impl Draft {
+    fn new(workspace: &Workspace) -> Result<Self> {
+        let (busy, beside) =
+            (Busy::new(), workspace.problems.ancestors().find(|dir| dir.is_dir()).unwrap_or(&workspace.root));
+        let holder = tempfile::Builder::new()
+            .prefix(".import-")
+            .tempdir_in(beside)
+            .with_context(|| format!("cannot write in {}", files::shown(beside)))?;
+        fs::create_dir(holder.path().join("problem"))?;
+        Ok(Self { holder, _busy: busy })
+    }
+
+    fn dir(&self) -> PathBuf {
+        self.holder.path().join("problem")
+    }
+
+    /// Moves `made`, a folder of this draft, into place.
+    fn publish(&self, made: &Path, dir: &Path) -> Result<()> {
+        fs::create_dir_all(files::parent(dir))
+            .and_then(|()| fs::rename(made, dir))
+            .with_context(|| format!("cannot make {}", files::shown(dir)))
+    }
+}

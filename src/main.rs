@@ -1,0 +1,71 @@
+//! A local online judge. `docs/architecture.md` gives the tour.
+//!
+//! Each module imports only from those listed after it: `commands`, `cli`, `report`, `import`,
+//! `stress`, `engine`, `explain`, `check`, `build`, `problem`, `source`, `config`, `exec`, and
+//! the single files at the bottom.
+
+mod build;
+mod check;
+mod cli;
+mod commands;
+mod config;
+mod encoding;
+mod engine;
+mod exec;
+mod explain;
+mod files;
+mod import;
+mod limits;
+mod problem;
+mod report;
+mod source;
+mod stress;
+mod text;
+mod verdict;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::engine::Standing;
+use crate::report::screen;
+
+const INTERRUPTED: u8 = 130;
+
+fn main() -> ExitCode {
+    if let Some(status) = exec::os::serve_if_keeper() {
+        return status;
+    }
+    exec::os::prepare_process();
+    if let Some(status) = build::serve_if_warm_up() {
+        return status;
+    }
+    let cli = cli::Cli::parse();
+    screen::choose_colour(cli.global.color);
+    exec::on_interrupt(|| {
+        screen::clear_progress();
+        std::process::exit(INTERRUPTED.into());
+    });
+    let standing = commands::dispatch(cli);
+    screen::clear_progress();
+    if let Some(cause) = screen::write_failure() {
+        screen::error(&format!("cannot write to stdout: {cause}"));
+    }
+    ExitCode::from(match standing {
+        _ if exec::interrupted() => INTERRUPTED,
+        Standing::AsExpected | Standing::Failed if screen::write_failure().is_some() => 2,
+        Standing::AsExpected => 0,
+        Standing::Failed => 1,
+        Standing::NotJudged => 2,
+    })
+}
+
+/// Property tests try the same inputs on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(20187),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
