@@ -1,0 +1,24 @@
+//! The real binary on real programs, one module for each kind of behaviour.
+
+mod harness;
+
+mod cache;
+mod checkers;
+mod commands;
+#[cfg(target_os = "linux")]
+mod containment;
+mod encodings;
+mod explanations;
+mod importing;
+mod interactive;
+mod languages;
+mod layouts;
+mod manual;
+mod packages;
+#[cfg(target_os = "linux")]
+mod processes;
+mod screens;
+mod settings;
+mod stress;
+mod verdicts;
+mod watch;
