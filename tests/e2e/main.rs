@@ -16,6 +16,8 @@ mod layouts;
 mod manual;
 mod packages;
 #[cfg(target_os = "linux")]
+mod probe;
+#[cfg(target_os = "linux")]
 mod processes;
 mod screens;
 mod settings;
