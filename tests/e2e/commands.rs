@@ -1,1 +1,214 @@
+//! Choosing what to judge, and making problems and cases.
 
+use std::io::Write;
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::harness::{Run, SUM_RS, Workspace, has};
+
+const ZERO_RS: &str = "fn main() { println!(\"0\"); }\n";
+
+fn paste(workspace: &Workspace, arguments: &[&str], text: &str) -> Run {
+    let mut command = workspace.command(arguments);
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    child.wait_with_output().unwrap().into()
+}
+
+/// `sum` is solved; `contest/a` is not, and `contest/b` has no solution.
+fn three_problems() -> Workspace {
+    let workspace = Workspace::with_sum();
+    workspace
+        .write("judge.toml", "")
+        .write("solutions/sum.rs", SUM_RS)
+        .write("solutions/contest/a.rs", ZERO_RS);
+    workspace.case("problems/contest/a/1", "1\n", "1\n").case("problems/contest/b/1", "1\n", "1\n");
+    workspace
+}
+
+#[test]
+fn targets_choose_the_problems() {
+    let workspace = three_problems();
+    assert_eq!(workspace.json(&[]).exits(1).results("problem"), ["contest/a", "sum"]);
+    let ways: [&[&str]; 6] = [
+        &["sum"],
+        &["run", "sum"],
+        &["problems/sum/"],
+        &["solutions/sum.rs"],
+        &["-C", "problems/sum"],
+        &["-C", "solutions", "sum", "sum"],
+    ];
+    for arguments in ways {
+        assert_eq!(workspace.json(arguments).exits(0).results("problem"), ["sum"], "{arguments:?}");
+    }
+    assert_eq!(workspace.json(&["contest"]).exits(1).document()["unsolved"], json!(["contest/b"]));
+    workspace.judge(&["contest/b"]).exits(2).says("no solution yet");
+}
+
+#[test]
+fn flags_choose_the_solutions_and_cases() {
+    let workspace = three_problems();
+    workspace.case("problems/sum/2", "0 0\n", "0\n").case("problems/sum/sample-1", "2 2\n", "4\n");
+    workspace.case("problems/sum/10", "5 5\n", "10\n");
+    assert_eq!(workspace.json(&["sum"]).cases("name"), ["sample-1", "1", "2", "10"]);
+    assert_eq!(workspace.json(&["sum", "--case", "1*"]).cases("name"), ["1", "10"]);
+    workspace.json(&["sum", "-s", "solutions/contest/a.rs", "-s", "solutions/sum.rs"]).verdicts("WA AC");
+    workspace.json(&["sum", "-s", "solutions/contest/a.rs", "--case", "2"]).verdicts("AC").exits(0);
+    workspace.json(&["sum", "--lang", "rust"]).verdicts("AC");
+    workspace.judge(&["sum", "--lang", "java"]).exits(2).says("no solution in java");
+    workspace.judge(&["sum", "--case", "simple-1"]).exits(2).says("sample-1");
+}
+
+#[test]
+fn a_ready_made_program_is_judged() {
+    if has(&["python3"]) {
+        let workspace = Workspace::with_sum();
+        workspace.write("my tools/add.py", "print(sum(map(int, input().split())))");
+        workspace.json(&["-c", "python3 \"my tools/add.py\""]).verdicts("AC").exits(0);
+        workspace.judge(&["-c", "no-such-program"]).exits(2).says("no-such-program");
+    }
+}
+
+#[test]
+fn json_has_the_promised_fields() {
+    let document = three_problems().json(&["contest/a"]).document();
+    assert_eq!((&document["version"], &document["ok"]), (&json!(1), &json!(false)));
+    let result = &document["results"][0];
+    let fields = json!({"problem": "contest/a", "solution": "solutions/contest/a.rs", "language": "rust",
+        "verdict": "WA", "expected": "AC", "ok": false, "message": null});
+    fields.as_object().unwrap().iter().for_each(|(name, value)| assert_eq!(result.get(name), Some(value)));
+    let case = &result["cases"][0];
+    assert_eq!(case["message"], "line 1, column 1: expected 1, got 0");
+    assert_eq!((&case["name"], &case["verdict"], &case["hints"]), (&json!("1"), &json!("WA"), &json!([])));
+    assert!(case["cpu_ms"].is_f64() && case["wall_ms"].is_f64() && case["memory_kib"].is_u64(), "{case}");
+}
+
+#[test]
+fn bad_requests_name_the_cause_and_the_next_step() {
+    Workspace::new().judge(&[]).exits(2).says("problems").says("judge init");
+    let workspace = three_problems();
+    let table: [(&[&str], &str); 8] = [
+        (&["sun"], "sum"),
+        (&["sum", "-s", "absent.rs"], "absent.rs"),
+        (&["sum", "-t", "0"], "more than 0"),
+        (&["sum", "-m", "-3"], "more than 0"),
+        (&["sum", "-j", "0"], "--jobs"),
+        (&["sum", "--lang", "rusty"], "rust"),
+        (&["-C", "nowhere"], "nowhere"),
+        (&["sum", "-c", " "], "not a command"),
+    ];
+    for (arguments, cause) in table {
+        workspace.judge(arguments).exits(2).says(cause);
+    }
+    assert_eq!(workspace.json(&["-C", "nowhere"]).document()["ok"], false);
+}
+
+#[test]
+fn a_broken_problem_does_not_stop_the_others() {
+    let workspace = three_problems();
+    workspace
+        .write("problems/broken/problem.toml", "time_limit = [")
+        .write("problems/empty/problem.toml", "");
+    workspace.write("solutions/empty.rs", SUM_RS);
+    let run = workspace.json(&[]);
+    run.verdicts("WA AC").exits(2).says("problems/broken/problem.toml:1").says("no cases in problems/empty");
+    workspace.json(&["sun", "sum"]).verdicts("AC").exits(2);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_unreadable_case_is_named() {
+    let workspace = three_problems();
+    workspace.write("problems/sum/2.in", "1 1\n");
+    std::os::unix::fs::symlink("gone", workspace.path("problems/sum/2.out")).unwrap();
+    workspace.judge(&["sum"]).exits(2).says("problems/sum/2.out");
+}
+
+#[test]
+fn judging_writes_nothing_in_the_workspace() {
+    let workspace = three_problems();
+    let listing = || {
+        let describe =
+            |entry: walkdir::DirEntry| (entry.path().to_owned(), entry.path().metadata().unwrap().len());
+        walkdir::WalkDir::new(&workspace.root).into_iter().flatten().map(describe).collect::<Vec<_>>()
+    };
+    let before = listing();
+    workspace.json(&[]).verdicts("WA AC");
+    assert_eq!(listing(), before);
+}
+
+#[test]
+fn a_new_problem_goes_from_red_to_green() {
+    let workspace = Workspace::new();
+    workspace.judge(&["init"]).exits(0);
+    let title = "A+B \"합\"\\\n[x]";
+    workspace
+        .judge(&["new", "boj/1000", "--lang", "rust", "--title", title, "-t", "300ms", "-m", "128"])
+        .exits(0);
+    let keys: toml::Table = workspace.read("problems/boj/1000/problem.toml").parse().unwrap();
+    assert_eq!(keys["title"].as_str(), Some(title));
+    workspace.judge(&["boj/1000"]).exits(2).says("judge add boj/1000");
+    paste(&workspace, &["add", "boj/1000"], "1 2\n---\n3\n").exits(0);
+    let result = workspace.json(&[]).verdicts("WA").result();
+    assert_eq!((&result["time_limit_ms"], &result["memory_limit_kib"]), (&json!(300.0), &json!(128 * 1024)));
+    for (source, verdict) in [("fn main() {", "CE"), ("fn main() { loop {} }", "TLE"), (SUM_RS, "AC")] {
+        workspace.write("solutions/boj/1000.rs", source).json(&[]).verdicts(verdict);
+    }
+}
+
+#[test]
+fn new_uses_the_users_template_and_overwrites_nothing() {
+    let workspace = Workspace::new();
+    workspace.write("judge.toml", "language = 'python'").write("templates/template.py", "# mine\n");
+    workspace.judge(&["new", "a"]).exits(0);
+    assert_eq!(workspace.read("solutions/a.py"), "# mine\n");
+    workspace.write("solutions/a.py", "work").write("problems/a/problem.toml", "title = 'kept'");
+    workspace.judge(&["new", "a"]).exits(2).says("exists already");
+    workspace.judge(&["new", "a", "--title", "other", "--lang", "python"]).exits(2);
+    workspace.judge(&["init"]).exits(0);
+    let kept = ["solutions/a.py", "problems/a/problem.toml", "judge.toml"].map(|name| workspace.read(name));
+    assert_eq!(kept, ["work", "title = 'kept'", "language = 'python'"]);
+    for id in ["../outside", "/absolute", "", "a/../..", "a/inner"] {
+        workspace.judge(&["new", id]).exits(2);
+    }
+    assert!(!workspace.path("outside").exists());
+}
+
+#[test]
+fn add_takes_files_stdin_and_pastes() {
+    let workspace = Workspace::with_sum();
+    workspace.write("in.txt", "4 5\n").write("out.txt", "9\n").write("solutions/sum.rs", SUM_RS);
+    workspace.judge(&["add", "sum", "--input", "in.txt", "--output", "out.txt"]).exits(0);
+    paste(&workspace, &["add", "sum", "piped", "--input", "-", "--output", "out.txt"], "3 6\n").exits(0);
+    paste(&workspace, &["add", "sum"], "1\r\n\r\n1\r\n---\r\n2").exits(0);
+    assert_eq!(
+        [workspace.read("problems/sum/3.in"), workspace.read("problems/sum/3.out")],
+        ["1\n\n1\n", "2\n"]
+    );
+    assert_eq!(workspace.json(&[]).verdicts("AC").cases("name"), ["1", "2", "3", "piped"]);
+
+    for name in ["1", "../escape"] {
+        workspace.judge(&["add", "sum", name, "--input", "in.txt", "--output", "out.txt"]).exits(2);
+    }
+    workspace.judge(&["add", "sum", "--input", "in.txt", "--output", "absent"]).exits(2).says("absent");
+    workspace.judge(&["add", "sum"]).exits(2).says("nothing was pasted");
+    workspace.judge(&["add", "sun"]).exits(2).says("sum");
+    assert_eq!(std::fs::read_dir(workspace.path("problems/sum")).unwrap().count(), 8);
+    assert_eq!(workspace.read("problems/sum/1.in"), "1 2\n");
+}
+
+#[test]
+fn init_writes_the_examples() {
+    let workspace = Workspace::new();
+    workspace.judge(&["init", "--examples"]).exits(0);
+    workspace.json(&[]).verdicts("AC AC AC AC AC AC").exits(0);
+}
+
+#[test]
+fn every_shell_gets_completions() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        Workspace::new().judge(&["completions", shell]).exits(0).says("time-limit");
+    }
+}

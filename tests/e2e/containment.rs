@@ -21,7 +21,10 @@ fn as_user(workspace: &Workspace, user: Option<u32>, program: &str) -> Command {
         }
         command.uid(user).gid(user).env("PATH", "/usr/bin:/bin").env("HOME", workspace.path("home"));
     }
-    command.current_dir(&workspace.root).env("JUDGE_CACHE_DIR", &workspace.cache).env("TMPDIR", &workspace.temp);
+    command
+        .current_dir(&workspace.root)
+        .env("JUDGE_CACHE_DIR", &workspace.cache)
+        .env("TMPDIR", &workspace.temp);
     command
 }
 
@@ -67,7 +70,8 @@ fn harm_is_refused(user: Option<u32>) {
         let run = Run::of(judge.env("SECRET", "1"));
         let survived = bystander.try_wait().unwrap().is_none();
         bystander.kill().and_then(|()| bystander.wait()).unwrap();
-        let wrong: Vec<_> = rows.iter().zip(run.cases("verdict")).filter(|(_, verdict)| verdict != "AC").collect();
+        let wrong: Vec<_> =
+            rows.iter().zip(run.cases("verdict")).filter(|(_, verdict)| verdict != "AC").collect();
         assert!(wrong.is_empty(), "{wrong:#?}");
         run.verdicts("AC");
         assert_eq!(survived, contained);
@@ -105,7 +109,8 @@ fn an_input_too_large_to_copy_is_still_read_only() {
 #[test]
 fn a_solution_cannot_multiply_without_bound() {
     if has(&["gcc"]) {
-        let rows = [("processes 100", "AC"), ("processes 700", "RE"), ("threads 100", "AC"), ("threads 700", "RE")];
+        let rows =
+            [("processes 100", "AC"), ("processes 700", "RE"), ("threads 100", "AC"), ("threads 700", "RE")];
         check(&["-t", "20"], &rows).says("more than 512 processes or threads");
     }
 }
@@ -129,7 +134,9 @@ fn a_compiler_cannot_read_the_answers() {
         workspace.submit("cheat.rs", source, &[]).verdicts("CE");
     }
     if has(&["gcc"]) {
-        let source = |path: &str| format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{path}\"\n); }}");
+        let source = |path: &str| {
+            format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{path}\"\n); }}")
+        };
         workspace.submit("cheat.c", source(&answer), &[]).verdicts("CE");
         workspace.submit("problems/sum/cheat.c", source("1.out"), &[]).verdicts("CE");
     }
@@ -147,9 +154,13 @@ fn a_compiler_is_limited_in_time_and_memory() {
         for (int i = 0; i < 3000; i++) memset(kept = malloc(1 << 20), 1, 1 << 20); }";
     workspace.write("hog.c", source).write("a.slow", "").write("a.big", "");
     let mut build = Command::new("gcc");
-    assert!(build.args(["hog.c", "-o"]).arg(&compiler).current_dir(&workspace.root).status().unwrap().success());
+    assert!(
+        build.args(["hog.c", "-o"]).arg(&compiler).current_dir(&workspace.root).status().unwrap().success()
+    );
     let language = |name: &str, extra: &str| {
-        format!("[languages.{name}]\nextensions = ['{name}']\ncompile = [{compiler:?}, '{{source}}'{extra}]\nrun = ['{{binary}}']\n")
+        format!(
+            "[languages.{name}]\nextensions = ['{name}']\ncompile = [{compiler:?}, '{{source}}'{extra}]\nrun = ['{{binary}}']\n"
+        )
     };
     workspace.write("judge.toml", format!("compile_time_limit = '300ms'\n{}", language("slow", ", 'wait'")));
     workspace.json(&["-s", "a.slow"]).verdicts("CE").says("longer than the limit of");

@@ -31,7 +31,8 @@ fn start(workspace: &Workspace, name: &str) -> Child {
 #[test]
 fn threads_and_children_count_towards_the_limits() {
     if has(&["gcc"]) {
-        let rows = [("burn-in-threads 400", "TLE"), ("burn-in-child 900", "TLE"), ("burn-in-threads 100", "AC")];
+        let rows =
+            [("burn-in-threads 400", "TLE"), ("burn-in-child 900", "TLE"), ("burn-in-threads 100", "AC")];
         check(&["-t", "600ms"], &rows);
         check(&["-m", "64", "-t", "10"], &[("touch-in-children 40", "MLE")]);
     }
@@ -122,7 +123,8 @@ fn what_the_judge_inherits_changes_nothing() {
     if !has(&["gcc", "bash"]) {
         return;
     }
-    let workspace = stage(&[("ok", "ok"), ("read /dev/fd/7", "denied"), ("burn-in-child 1", "ok")]).own_cache();
+    let workspace =
+        stage(&[("ok", "ok"), ("read /dev/fd/7", "denied"), ("burn-in-child 1", "ok")]).own_cache();
     let script = "trap '' CHLD INT PIPE; umask 077; exec 7</dev/zero <&-; exec \"$0\" --format json";
     let mut command = Command::new("bash");
     command.args(["-c", script, JUDGE]).current_dir(&workspace.root).env("JUDGE_CACHE_DIR", &workspace.cache);

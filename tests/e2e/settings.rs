@@ -1,1 +1,82 @@
+//! `judge.toml` and `problem.toml`, and the limits on what the judge accepts.
 
+use std::fs::File;
+
+use crate::harness::{SUM_RS, Workspace};
+
+fn solved() -> Workspace {
+    let workspace = Workspace::with_sum();
+    workspace.write("solutions/sum.rs", SUM_RS);
+    workspace
+}
+
+#[test]
+fn flags_beat_the_problem_which_beats_the_defaults() {
+    let workspace = solved();
+    let limits = |flags: &[&str]| {
+        let result = workspace.json(flags).result();
+        (result["time_limit_ms"].as_f64().unwrap(), result["memory_limit_kib"].as_u64().unwrap() / 1024)
+    };
+    assert_eq!(limits(&[]), (2000.0, 256));
+    workspace.write("judge.toml", "[defaults]\ntime_limit = 3\nmemory_limit = '1GiB'");
+    assert_eq!(limits(&[]), (3000.0, 1024));
+    workspace.write("problems/sum/problem.toml", "time_limit = '1 초'");
+    assert_eq!(limits(&[]), (1000.0, 1024));
+    assert_eq!(limits(&["-t", "1.5 s", "-m", "512 MB"]), (1500.0, 512));
+}
+
+#[test]
+fn the_folders_may_have_other_names() {
+    let workspace = Workspace::new();
+    workspace.write("judge.toml", "problems = '문제'\nsolutions = 'my/code'\njobs = 1");
+    workspace.case("문제/sum/1", "1 2\n", "3\n").write("my/code/sum.rs", SUM_RS);
+    workspace.json(&["-C", "my"]).verdicts("AC");
+}
+
+#[test]
+fn a_bad_setting_gets_its_file_line_and_nearest_name() {
+    let (problem, root) = ("problems/sum/problem.toml", "judge.toml");
+    let table = [
+        (problem, "timelimit = 2", "did you mean `time_limit`"),
+        (problem, "time_limit = 0", "more than 0"),
+        (problem, "time_limit = true", "a number"),
+        (problem, "memory_limit = 'lots'", "not a size"),
+        (problem, "compare = 'token'", "did you mean `tokens`"),
+        (problem, "site = 'atcodr'", "atcoder"),
+        (problem, "tolerance = -1", "not a tolerance"),
+        (problem, "input_file = '../x'", "plain file name"),
+        (problem, "title = \"open", "title"),
+        (root, "job = 2", "did you mean `jobs`"),
+        (root, "jobs = 0", "from 1 to 256"),
+        (root, "language = 'pyton'", "python"),
+        (root, "defaults.memory = 1", "memory_limit"),
+        (root, "languages.cpp.compiler = []", "did you mean `compile`"),
+    ];
+    for (file, line, cause) in table {
+        let workspace = solved();
+        workspace
+            .write(file, format!("# 설정\n\n{line}\n"))
+            .judge(&[])
+            .exits(2)
+            .says(&format!("{file}:3"))
+            .says(cause);
+    }
+}
+
+#[test]
+fn oversized_input_is_refused_by_the_name_of_its_limit() {
+    let workspace = solved();
+    workspace.write("problems/sum/problem.toml", "# padding\n".repeat(110_000));
+    workspace.judge(&[]).exits(2).says("problem.toml").says("limit of 1 MB");
+
+    let workspace = solved();
+    workspace.case(&format!("problems/{}1", "d/".repeat(40)), "1\n", "1\n");
+    workspace.json(&[]).verdicts("AC").exits(2).says("32");
+
+    // Sparse, except on Windows.
+    if cfg!(unix) {
+        let workspace = solved();
+        File::create(workspace.path("problems/sum/1.in")).unwrap().set_len((4 << 30) + 1).unwrap();
+        workspace.judge(&[]).exits(2).says("1.in").says("limit of 4 GB");
+    }
+}

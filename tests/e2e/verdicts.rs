@@ -72,7 +72,8 @@ fn the_right_answer_does_not_excuse_a_crash() {
 
 #[test]
 fn a_busy_and_an_idle_program_both_run_out_of_time() {
-    let run = check(&["-t", "200ms"], &[("spin", "ok\n", "TLE"), ("sleep", "ok\n", "TLE"), ("ok", "ok\n", "AC")]);
+    let run =
+        check(&["-t", "200ms"], &[("spin", "ok\n", "TLE"), ("sleep", "ok\n", "TLE"), ("ok", "ok\n", "AC")]);
     let messages = run.cases("message");
     assert!(messages[0].contains("CPU time") && messages[1].starts_with("idle"), "{messages:?}");
 }
@@ -144,7 +145,10 @@ fn a_broken_checker_is_the_judges_error() {
 fn a_missing_compiler_is_a_skip() {
     let workspace = Workspace::with_sum();
     let language = "[languages.odd]\nextensions = ['odd']\ncompile = ['no-such-compiler', '{source}']\nrun = ['{binary}']";
-    workspace.write("judge.toml", language).write("solutions/sum/a.odd", "").write("solutions/sum/b.rs", SUM_RS);
+    workspace
+        .write("judge.toml", language)
+        .write("solutions/sum/a.odd", "")
+        .write("solutions/sum/b.rs", SUM_RS);
     workspace.json(&[]).verdicts("SKIP AC").says("no-such-compiler").exits(2);
 }
 

@@ -1,5 +1,6 @@
 //! Linux: `/proc` for measuring, Landlock and seccomp for containing.
 
+mod footprint;
 mod jail;
 mod proc;
 mod seccomp;
@@ -10,8 +11,9 @@ use std::path::PathBuf;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
+pub use footprint::shed_memory;
 pub use jail::{Jail, Walls, containment_gaps};
-pub use proc::{census, kill_session, own_share_of_memory, shed_memory, size_of_deleted_files, stack_size};
+pub use proc::{census, kill_session, own_share_of_memory, size_of_deleted_files, stack_size};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const UTF8_LOCALE: &str = "C.UTF-8";

@@ -86,7 +86,7 @@ pub fn census(keeper: i32) -> Vec<Process> {
     processes
 }
 
-fn page_size() -> u64 {
+pub fn page_size() -> u64 {
     // SAFETY: `sysconf` only returns a number.
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as u64 }
 }
@@ -126,20 +126,4 @@ pub fn size_of_deleted_files(process: &Process) -> u64 {
         }
     }
     total
-}
-
-/// A child's peak memory starts from the keeper's, so drop the code pages that start-up touched.
-pub fn shed_memory() {
-    let Ok(maps) = fs::read_to_string("/proc/self/maps") else { return };
-    let code = maps.lines().filter(|line| line.contains(" r-xp ") && line.contains('/'));
-    let bounds = |line: &str| {
-        let (start, end) = line.split_once(' ')?.0.split_once('-')?;
-        Some((usize::from_str_radix(start, 16).ok()?, usize::from_str_radix(end, 16).ok()?))
-    };
-    for (start, end) in code.filter_map(bounds).collect::<Vec<_>>() {
-        // SAFETY: these are unmodified pages of a file, read back on their next use.
-        unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
-    }
-    // Resets the recorded peak to the present size.
-    let _ = fs::write("/proc/self/clear_refs", "5");
 }

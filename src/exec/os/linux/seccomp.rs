@@ -124,7 +124,9 @@ pub fn refuse_harmful_calls(containment: Containment, also_truncate: bool) -> io
             ]);
         }
     }
-    let ignored = SCHEDULING.iter().map(|&call| (call, vec![(0, Ne, 0)])).collect();
+    // A process that stays in the keeper's session can be found even if the keeper is killed.
+    let mut ignored = always(&[&[SYS_setsid]]);
+    ignored.extend(SCHEDULING.iter().map(|&call| (call, vec![(0, Ne, 0)])));
     install(&compile(ignored, SECCOMP_RET_ERRNO)?, 0)?;
     install(&compile(refused, SECCOMP_RET_ERRNO | EPERM as u32)?, 0).map(drop)
 }

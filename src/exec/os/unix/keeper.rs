@@ -73,12 +73,11 @@ impl Keeper {
                 let launch = match prepared.entry(body) {
                     std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
                     std::collections::hash_map::Entry::Vacant(new) => {
-                        let launch =
-                            Launch::prepare(serde_json::from_slice(new.key())?, &self.scratch, &self.jail)?;
-                        native::shed_memory();
-                        new.insert(launch)
+                        let job = serde_json::from_slice(new.key())?;
+                        new.insert(Launch::prepare(job, &self.scratch, &self.jail)?)
                     }
                 };
+                native::shed_memory();
                 supervise::run(self, launch, stdin, stdout)
             };
             let reply: Reply = run().map_err(|error| error.to_string());
