@@ -1,0 +1,27 @@
+//! Times the judge beside the bare floor and its peers: `cargo bench --bench ratios [-- NAME...]`.
+//!
+//! Needs Linux with gcc, g++, a JDK and Python. `docs/performance.md` has the results.
+
+mod desk;
+mod peers;
+mod race;
+mod workloads;
+
+fn main() {
+    if !cfg!(target_os = "linux") {
+        return eprintln!("this benchmark runs on Linux only");
+    }
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names = workloads::ALL.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("there is no workload `{unknown}`; there are: {}", names.join(", "));
+        std::process::exit(2);
+    }
+    println!("{} cores, {} {}\n", num_cpus::get(), std::env::consts::OS, std::env::consts::ARCH);
+    race::print_heading();
+    for (name, workload) in workloads::ALL {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            workload(&desk::Desk::new());
+        }
+    }
+}
