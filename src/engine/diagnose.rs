@@ -2,6 +2,7 @@
 
 use super::{Bench, Entry, Jury, Report, Trial};
 use crate::build::Builder;
+use crate::explain::crash::Crash;
 use crate::problem::Case;
 use crate::verdict::Verdict;
 
@@ -35,19 +36,24 @@ pub fn diagnose(builder: &Builder, bench: &mut Bench, entry: &Entry, case: &Case
     };
     // A harmless overflow on the way must not hide the crash.
     trial.program.halts_on_undefined = false;
-    let rerun = bench.judge(&trial, case, result.index);
+    let mut rerun = |trial: &Trial| {
+        let rerun = bench.judge(trial, case, result.index);
+        (rerun.verdict, rerun.evidence.and_then(|evidence| evidence.crash))
+    };
+    let (verdict, mut seen) = rerun(&trial);
+    // A debug build has a larger stack, where a local array that overflowed the usual one may fit.
+    if let (None, Some(limits), true) = (&seen, report.limits, trial.program.is_sanitized) {
+        trial.limits.stack = limits.stack;
+        seen = rerun(&trial).1.filter(Crash::is_stack_overflow);
+    }
     let others = result.hints.split_off(crash.hints().len());
-    let crashed = matches!(rerun.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
-    let seen = rerun.evidence.and_then(|evidence| evidence.crash).filter(|_| crashed);
-    let agrees = seen.is_some_and(|seen| crash.refine(seen));
+    let has_passed = seen.is_none() && matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer);
+    seen.into_iter().for_each(|seen| crash.refine(seen));
     result.hints = crash.hints();
     if !trial.program.is_sanitized && crash.place.is_none() {
         result.hints.push("the compiler's sanitizers are not installed, so the line is not known".into());
-    } else if !agrees && !crashed && crash.cause.is_none() && rerun.verdict != Verdict::JudgeError {
-        result.hints.push(format!(
-            "a debug build does not crash here ({}), which points to undefined behaviour",
-            rerun.verdict
-        ));
+    } else if has_passed && crash.cause.is_none() {
+        result.hints.push("a debug build does not crash here, which points to undefined behaviour".into());
     }
     result.hints.extend(others);
 }

@@ -25,7 +25,7 @@ pub(super) const ASSERTION: &str = "an assertion failed";
 pub(super) const NULL_POINTER: &str = "a null pointer was used";
 pub(super) const PAST_THE_END: &str = "the program read past the end of the input";
 pub(super) const MISSING_FILE: &str =
-    "the program opens a file that is not there; read stdin instead, or set `input_file`";
+    "the program opens a file that is not there; read stdin, or set `input_file` if the problem has one";
 
 /// Finds the user's lines in a trace.
 pub(super) struct Places<'a>(Vec<(String, &'a Path)>);
@@ -96,12 +96,22 @@ impl Crash {
         crash
     }
 
+    /// An exception ends only its own thread, and the program may still exit with 0.
+    pub fn in_thread(program: &Program, outcome: &Outcome, limits: &Limits) -> Option<Self> {
+        let may_have = outcome.stderr.contains("Exception in thread ");
+        may_have.then(|| Self::read(program, outcome, limits)).filter(|crash| crash.place.is_some())
+    }
+
+    pub fn is_stack_overflow(&self) -> bool {
+        self.cause.as_deref() == Some(STACK_OVERFLOW)
+    }
+
     /// Whether a debug build could tell more.
     pub fn needs_debug_run(&self, program: &Program, outcome: &Outcome) -> bool {
         let has_debug_build =
             program.language.as_ref().is_some_and(|language| !language.debug_flags.is_empty());
         let is_crash = match outcome.exit {
-            _ if self.cause.as_deref() == Some(STACK_OVERFLOW) => true,
+            _ if self.is_stack_overflow() => true,
             Exit::Signal(_) => outcome.stopped.is_none(),
             Exit::Code(_) => program.family() == Family::Rust && outcome.stderr.contains("panicked"),
         };
@@ -109,15 +119,18 @@ impl Crash {
     }
 
     /// Adds what a debug run showed, unless that run failed in some other way.
-    pub fn refine(&mut self, debug: Self) -> bool {
+    pub fn refine(&mut self, debug: Self) {
         let kind = |crash: &Self| {
-            crash.cause.as_ref().and_then(|cause| cause.split([':', '(']).next().map(str::to_owned))
+            crash
+                .cause
+                .as_ref()
+                .and_then(|cause| cause.split([':', ';', '(']).next())
+                .map(|kind| kind.trim().to_owned())
         };
         let agrees = debug.cause.is_some() && (self.cause.is_none() || kind(self) == kind(&debug));
         if agrees {
             *self = debug;
         }
-        agrees
     }
 
     pub fn hints(&self) -> Vec<String> {
@@ -128,4 +141,13 @@ impl Crash {
 /// A cause in words, with the runtime's own words after it.
 pub(super) fn with_detail(cause: &str, detail: impl fmt::Display) -> String {
     format!("{cause} ({})", text::clip(detail.to_string().trim(), 160))
+}
+
+/// Whether a line of stderr is only the runtime talking about itself.
+pub fn is_runtime_noise(line: &str) -> bool {
+    let line = line.trim_start();
+    (line.starts_with("at ") && ["node:", "java.base/jdk.internal."].iter().any(|sign| line.contains(sign)))
+        || ["Node.js v", "note: run with `RUST_BACKTRACE", "note: Some details are omitted"]
+            .iter()
+            .any(|sign| line.starts_with(sign))
 }

@@ -28,6 +28,14 @@ pub struct Line {
     pub bytes: Vec<u8>,
     /// Its start is missing.
     pub is_cut: bool,
+    pub has_newline: bool,
+}
+
+/// Like [`text::escape`], and spaces that only look like U+0020 are spelled out too.
+pub fn visible(bytes: &[u8]) -> String {
+    let spell =
+        |c: char| if c.is_whitespace() && c != ' ' { c.escape_unicode().to_string() } else { c.into() };
+    text::escape(bytes).chars().map(spell).collect()
 }
 
 fn is_continuation(byte: u8) -> bool {
@@ -47,8 +55,11 @@ fn position(data: &mut Opened, offset: u64) -> io::Result<(u64, u64)> {
 }
 
 fn split(bytes: &[u8]) -> Vec<Line> {
-    let line =
-        |bytes: &[u8]| Line { bytes: bytes.strip_suffix(b"\n").unwrap_or(bytes).to_vec(), is_cut: false };
+    let line = |bytes: &[u8]| Line {
+        bytes: bytes.strip_suffix(b"\n").unwrap_or(bytes).to_vec(),
+        is_cut: false,
+        has_newline: bytes.ends_with(b"\n"),
+    };
     bytes.split_inclusive(|&byte| byte == b'\n').map(line).collect()
 }
 
@@ -77,6 +88,9 @@ impl Excerpt {
             first.is_cut = start > 0;
         }
         let has_more = lines.len() > row + CONTEXT_LINES + 1 || data.length > offset + SPAN;
+        if data.length > offset + SPAN && lines.len() > row + 1 {
+            lines.pop_if(|last| !last.has_newline);
+        }
         lines.truncate(row + CONTEXT_LINES + 1);
         let dropped = row.saturating_sub(CONTEXT_LINES).max(usize::from(start > 0 && row > 0));
         lines.drain(..dropped);
@@ -96,6 +110,8 @@ pub struct Mismatch {
     pub got: Excerpt,
     /// The white space that each has at the difference, if that is all that differs.
     pub gaps: Option<(Gap, Gap)>,
+    /// Where each has the word that holds the difference.
+    pub word_starts: (u64, u64),
 }
 
 pub struct Gap {
@@ -119,16 +135,20 @@ struct Word {
     starts_here: bool,
 }
 
+fn word_start(data: &mut Opened, offset: u64) -> io::Result<u64> {
+    Ok(offset - run_at(data, offset, |byte| !is_space(byte))?.1 as u64)
+}
+
 fn word_at(data: &mut Opened, offset: u64) -> io::Result<Option<Word>> {
     let (word, mut at) = run_at(data, offset, |byte| !is_space(byte))?;
     let starts_here = at == 0;
-    let mut shown = text::escape(&word);
+    let mut shown = visible(&word);
     if text::width(&shown) > QUOTED_COLUMNS {
         while at > 0 && word.get(at).is_some_and(|&byte| is_continuation(byte)) {
             at -= 1;
         }
-        shown = text::clip_start(&text::escape(&word[..at]), QUOTED_COLUMNS / 2)
-            + &text::clip(&text::escape(&word[at..]), QUOTED_COLUMNS / 2);
+        shown = text::clip_start(&visible(&word[..at]), QUOTED_COLUMNS / 2)
+            + &text::clip(&visible(&word[at..]), QUOTED_COLUMNS / 2);
     }
     Ok((!word.is_empty()).then_some(Word { shown, starts_here }))
 }
@@ -144,8 +164,8 @@ impl Gap {
     }
 
     fn shown(&self) -> String {
-        let visible = text::clip(&text::escape(&self.bytes).replace(' ', "·"), QUOTED_COLUMNS);
-        if visible.is_empty() { "no white space".into() } else { format!("\"{visible}\"") }
+        let drawn = text::clip(&text::escape(&self.bytes).replace(' ', "·"), QUOTED_COLUMNS);
+        if drawn.is_empty() { "no white space".into() } else { format!("\"{drawn}\"") }
     }
 }
 
@@ -176,6 +196,7 @@ impl Mismatch {
             expected: Excerpt::around(expected, difference.expected, expected_line)?,
             got: Excerpt::around(got, difference.got, line)?,
             gaps,
+            word_starts: (word_start(expected, difference.expected)?, word_start(got, difference.got)?),
         })
     }
 }

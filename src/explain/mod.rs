@@ -5,9 +5,11 @@
 pub mod crash;
 mod exception;
 mod excerpt;
+pub mod named_files;
 mod native;
 mod resources;
+mod words;
 pub mod wrong_answer;
 
-pub use excerpt::{Excerpt, Line, Mismatch};
-pub use resources::{near_limit, opened_file, too_slow};
+pub use excerpt::{Excerpt, Line, Mismatch, visible};
+pub use resources::{near_limit, too_slow};

@@ -1,18 +1,19 @@
 //! Recognises the common ways in which an output is wrong. A hint must account for every difference.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::io::{self, Seek, SeekFrom};
 
-use super::Mismatch;
 use super::excerpt::Gap;
-use crate::check::number::{self, decimal};
+use super::{Excerpt, Mismatch, words};
 use crate::config::Comparison;
 use crate::limits::MIB;
 use crate::problem::Opened;
 use crate::text;
 
-/// Larger texts are not searched for a pattern, which keeps the judge's memory flat.
+/// Larger texts are only streamed, which keeps the judge's memory flat.
 const LARGEST: u64 = 2 * MIB;
+/// Fewer lines than this may agree by chance, unless they start the text.
+const TELLING_LINES: usize = 3;
 
 pub fn hint(
     expected: &mut Opened,
@@ -26,14 +27,31 @@ pub fn hint(
     if got.length == 0 {
         return Ok(Some(NOTHING.into()));
     }
+    expected.seek(SeekFrom::Start(mismatch.word_starts.0))?;
+    got.seek(SeekFrom::Start(mismatch.word_starts.1))?;
+    if let Some(hint) = words::hint(&mut *expected, &mut *got, comparison)? {
+        return Ok(Some(hint));
+    }
     if expected.length.max(got.length) > LARGEST {
-        return Ok(None);
+        return Ok(uneven_ends(mismatch));
     }
     let (expected, got) = (expected.slice(0, LARGEST)?, got.slice(0, LARGEST)?);
-    Ok(pattern(&String::from_utf8_lossy(&expected), &String::from_utf8_lossy(&got), comparison))
+    Ok(pattern(&String::from_utf8_lossy(&expected), &String::from_utf8_lossy(&got)))
 }
 
-const NOTHING: &str = "the program printed nothing; is its output flushed, and sent to stdout?";
+/// One text ends just where the other starts a new line.
+fn uneven_ends(Mismatch { expected, got, .. }: &Mismatch) -> Option<String> {
+    let has_ended = |text: &Excerpt| text.mark.is_some_and(|(row, _)| row >= text.lines.len());
+    let starts_line = |text: &Excerpt| text.mark.is_some_and(|(_, offset)| offset == 0);
+    if has_ended(got) && starts_line(expected) {
+        Some("the output is right as far as it goes, but lines at the end are missing".into())
+    } else {
+        (has_ended(expected) && starts_line(got))
+            .then(|| "the whole answer is there, followed by extra lines".into())
+    }
+}
+
+pub const NOTHING: &str = "the program printed nothing; is its output flushed, and sent to stdout?";
 
 fn spacing(wanted: &Gap, found: &Gap) -> &'static str {
     let breaks = |gap: &Gap| gap.bytes.iter().filter(|&&byte| byte == b'\n').count();
@@ -61,95 +79,11 @@ fn spacing(wanted: &Gap, found: &Gap) -> &'static str {
     }
 }
 
-fn words(text: &str) -> std::str::SplitAsciiWhitespace<'_> {
-    text.split_ascii_whitespace()
-}
-
-fn pattern(expected: &str, got: &str, comparison: &Comparison) -> Option<String> {
-    if words(got).next().is_none() {
-        return Some(NOTHING.into());
+fn pattern(expected: &str, got: &str) -> Option<String> {
+    if got.trim_ascii().is_empty() {
+        return Some("the program printed nothing but white space".into());
     }
-    let agree = |(a, b): &(&str, &str)| {
-        a == b
-            || (comparison.ignore_case && a.eq_ignore_ascii_case(b))
-            || (comparison.has_tolerance() && number::are_close(a.as_bytes(), b.as_bytes(), comparison))
-    };
-    let differing = || words(expected).zip(words(got)).filter(|pair| !agree(pair));
-    let word_by_word = || {
-        let (first_expected, first_got) =
-            differing().next().filter(|_| words(expected).count() == words(got).count())?;
-        if differing().all(|(a, b)| a.to_lowercase() == b.to_lowercase()) {
-            return Some(
-                "only the letter case differs; if the site ignores it, set `ignore_case = true`".into(),
-            );
-        }
-        if let Some(bits) =
-            [64, 32].into_iter().find(|&bits| differing().all(|(a, b)| is_wrapped(a, b, bits)))
-        {
-            let remedy = if bits == 32 { "use 64-bit integers" } else { "use 128-bit or big integers" };
-            return Some(format!(
-                "{bits}-bit overflow: {first_got} is {first_expected} wrapped around; {remedy}"
-            ));
-        }
-        floats(differing(), comparison)
-    };
-    invisible(expected, got)
-        .or_else(word_by_word)
-        .or_else(|| buried(expected, got))
-        .or_else(|| line_by_line(expected, got))
-}
-
-/// Whether `got` is what is left of `expected` in a signed or unsigned integer of this width.
-fn is_wrapped(expected: &str, got: &str, bits: u32) -> bool {
-    let digits = expected.strip_prefix('-').unwrap_or(expected);
-    let magnitude = digits
-        .chars()
-        .try_fold(0u64, |value, digit| Some(value.wrapping_mul(10).wrapping_add(digit.to_digit(10)?.into())));
-    let (Some(magnitude), Ok(got)) = (magnitude, got.parse::<i128>()) else { return false };
-    let low = (if digits == expected { magnitude } else { magnitude.wrapping_neg() }) << (64 - bits);
-    let forms = [i128::from(low >> (64 - bits)), i128::from(low as i64 >> (64 - bits))];
-    // Many large round numbers wrap to 0, which is also what a program prints when it found nothing.
-    let is_chance = got == 0 && expected.parse::<u128>().ok().is_none_or(|value| !value.is_power_of_two());
-    !digits.is_empty() && expected.parse() != Ok(got) && forms.contains(&got) && !is_chance
-}
-
-fn floats<'a>(
-    differing: impl Iterator<Item = (&'a str, &'a str)>,
-    comparison: &Comparison,
-) -> Option<String> {
-    let (mut worst, mut exponent) = (0f64, false);
-    for (expected, got) in differing {
-        let (wanted, found) = (decimal(expected.as_bytes())?, decimal(got.as_bytes())?);
-        if ![expected, got].iter().any(|word| word.contains(['.', 'e', 'E'])) {
-            return None;
-        }
-        let error = (wanted - found).abs() / wanted.abs().max(f64::MIN_POSITIVE);
-        // Cut short: it is the answer to the digits that it shows, and shows fewer.
-        let places = |word: &str| word.split_once('.').map_or(0, |(_, digits)| digits.len() as i32);
-        let shorter = places(got).min(places(expected));
-        let is_rounded = shorter > 0
-            && places(got) != places(expected)
-            && (wanted - found).abs() <= 0.5001 * 10f64.powi(-shorter)
-            && error < 0.05;
-        if error > 1e-5 && !is_rounded {
-            return None;
-        }
-        (worst, exponent) =
-            (worst.max(error), exponent || (got.contains(['e', 'E']) && !expected.contains(['e', 'E'])));
-    }
-    let setting =
-        if comparison.has_tolerance() { "" } else { ", or set `tolerance` if the problem allows an error" };
-    Some(match (exponent, worst == 0.0) {
-        (true, _) => {
-            format!("float format: a number is printed with an exponent; print it in fixed notation{setting}")
-        }
-        (false, true) => {
-            format!("float format: the values are equal but written differently; match the digits{setting}")
-        }
-        (false, false) => format!(
-            "float precision: the values are off by a relative {worst:.0e} at most; check the digits printed and the type{setting}"
-        ),
-    })
+    invisible(expected, got).or_else(|| buried(expected, got)).or_else(|| line_by_line(expected, got))
 }
 
 fn invisible(expected: &str, got: &str) -> Option<String> {
@@ -171,10 +105,14 @@ fn invisible(expected: &str, got: &str) -> Option<String> {
 fn buried(expected: &str, got: &str) -> Option<String> {
     let is_chatter = |line: &str| {
         let lower = line.to_lowercase();
-        line.contains(char::is_alphabetic)
-            && (line.contains([':', '=', '?', '>', '['])
-                || ["debug", "enter ", "입력"].iter().any(|word| lower.contains(word)))
+        let is_labelled = line.contains([':', '=', '?', '>'])
+            || ["debug", "enter ", "입력"].iter().any(|word| lower.contains(word));
+        let is_collection = line.starts_with(['[', '{']) && line.ends_with([']', '}']) && line.contains(',');
+        (is_labelled && line.contains(char::is_alphabetic)) || is_collection
     };
+    // One `Case #3: 5` too many is no debug print.
+    let lead = |line: &str| line.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().to_owned();
+    let answer_leads: BTreeSet<String> = expected.lines().filter(|line| is_chatter(line)).map(lead).collect();
     let mut wanted = expected.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     wanted.peek()?;
     let mut example = None;
@@ -192,7 +130,7 @@ fn buried(expected: &str, got: &str) -> Option<String> {
             None => line,
         };
         example = example.or(Some(extra));
-        is_chatter(extra).then_some(())?;
+        (is_chatter(extra) && !answer_leads.contains(&lead(extra))).then_some(())?;
     }
     let example = text::clip(example.filter(|_| wanted.peek().is_none())?.trim(), 30);
     Some(format!(
@@ -203,32 +141,34 @@ fn buried(expected: &str, got: &str) -> Option<String> {
 fn line_by_line(expected: &str, got: &str) -> Option<String> {
     let [mut expected, mut got] =
         [expected, got].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
-    let gap = expected.len().abs_diff(got.len());
-    let lines = text::count(gap, "line");
-    if gap > 0 {
-        return match (expected.starts_with(&got), got.starts_with(&expected)) {
-            (true, _) => Some(format!(
-                "the output is right as far as it goes, but {lines} at the end {} missing",
-                if gap == 1 { "is" } else { "are" }
-            )),
-            (_, true) => {
-                Some(format!("the whole answer is there, followed by {}", text::count(gap, "extra line")))
-            }
-            _ if got.len() > 2 && expected.ends_with(&got) => {
-                Some(format!("the output is right, but for {lines} missing at the start"))
-            }
-            _ if expected.len() > 2 && got.ends_with(&expected) => {
-                Some(format!("the whole answer is there, after {}", text::count(gap, "extra line")))
-            }
-            _ => None,
-        };
+    if expected.len() != got.len() {
+        return one_run_of_lines(&expected, &got);
     }
     expected.sort_unstable();
     got.sort_unstable();
     // Two wrong answers out of YES and NO look like a swap.
     let kinds = expected.chunk_by(|a, b| a == b).count();
-    let is_telling = kinds > 2 || expected.iter().all(|line| words(line).count() > 1);
+    let is_telling = kinds > 2 || expected.iter().all(|line| line.trim().contains(' '));
     (expected == got && is_telling).then(|| "the lines are all right, but in another order".into())
+}
+
+/// The longer text is the shorter with one run of lines put in.
+fn one_run_of_lines(expected: &[&str], got: &[&str]) -> Option<String> {
+    let (shared, gap) = (expected.len().min(got.len()), expected.len().abs_diff(got.len()));
+    let before = expected.iter().zip(got).take_while(|(a, b)| a == b).count();
+    let after = expected.iter().rev().zip(got.iter().rev()).take_while(|(a, b)| a == b).count();
+    let (lines, extra) = (text::count(gap, "line"), text::count(gap, "extra line"));
+    let (verb, line) = (if gap == 1 { "is" } else { "are" }, before + 1);
+    Some(match (before == shared, got.len() < expected.len()) {
+        (true, true) => {
+            format!("the output is right as far as it goes, but {lines} at the end {verb} missing")
+        }
+        (true, false) if shared == 0 => "the answer is empty, but the program printed something".into(),
+        (true, false) => format!("the whole answer is there, followed by {extra}"),
+        _ if before + after < shared || shared < TELLING_LINES => return None,
+        (false, true) => format!("{lines} {verb} missing at line {line}; the rest is right"),
+        (false, false) => format!("there {verb} {extra} at line {line}; the rest is right"),
+    })
 }
 
 #[cfg(test)]
@@ -238,37 +178,22 @@ mod tests {
     #[test]
     fn lookalikes_get_no_hint() {
         let table = [
-            ("602", "003"),
-            ("POSSIBLE", "NOT POSSIBLE"),
             ("3", "1 2 3"),
-            ("YES\nNO", "NO\nYES"),
-            ("1000001", "1000002"),
-            ("7", "007"),
-            ("2.5", "2"),
-            ("0.50", "0.75"),
-            ("12884901888", "0"),
-            ("4294967297 5", "1 6"),
             ("Case 1: 5", "Case 1: 6"),
             ("5", "x = 15"),
+            ("1\n2", "2"),
+            ("Case 2: 5", "Case 1: 4\nCase 2: 5"),
+            ("1\n2\n3\n4\n5", "1\n2\n9\n5"),
         ];
         for (expected, got) in table {
-            assert_eq!(pattern(expected, got, &Comparison::default()), None, "{expected} / {got}");
+            assert_eq!(pattern(expected, got), None, "{expected} / {got}");
         }
     }
 
     #[test]
-    fn wrapped_values_are_recognised_in_both_signs() {
-        let table = [
-            ("5000000000", "705032704", 32),
-            ("3000000000", "-1294967296", 32),
-            ("-1", "4294967295", 32),
-            ("51090942171709440000", "-4249290049419214848", 64),
-        ];
-        for (expected, got, bits) in table {
-            assert!(
-                pattern(expected, got, &Comparison::default()).unwrap().starts_with(&format!("{bits}-bit")),
-                "{expected}"
-            );
-        }
+    fn a_run_of_lines_is_placed_and_counted() {
+        let (long, short) = ("a\nb\nc\nd\ne", "a\nd\ne");
+        assert_eq!(pattern(long, short).unwrap(), "2 lines are missing at line 2; the rest is right");
+        assert_eq!(pattern(short, long).unwrap(), "there are 2 extra lines at line 2; the rest is right");
     }
 }

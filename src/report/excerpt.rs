@@ -2,7 +2,7 @@
 
 use colored::Colorize;
 
-use crate::explain::{Excerpt, Line};
+use crate::explain::{self, Excerpt, Line};
 use crate::text::{self, clip, clip_start, escape, pad};
 
 const LINES_BEFORE: usize = 2;
@@ -10,7 +10,7 @@ const LINES_AFTER: usize = 2;
 
 /// With `spaces`, blanks are drawn as dots.
 fn visible(bytes: &[u8], spaces: bool) -> String {
-    if spaces { escape(bytes).replace(' ', "·") } else { escape(bytes) }
+    if spaces { explain::visible(bytes).replace(' ', "·") } else { explain::visible(bytes) }
 }
 
 fn plain_line(line: &Line, spaces: bool, columns: usize) -> String {

@@ -9,6 +9,7 @@ use crate::check::interact::Dialogue;
 use crate::engine::{CaseResult, Evidence};
 use crate::exec::{Outcome, Stop};
 use crate::explain::crash::Crash;
+use crate::explain::named_files::{self, Unused};
 use crate::explain::{self, Excerpt, Mismatch, wrong_answer};
 use crate::problem::Opened;
 use crate::verdict::Verdict;
@@ -19,6 +20,8 @@ pub struct Findings {
     pub output: Option<Opened>,
     pub difference: Option<Difference>,
     pub dialogue: Option<Dialogue>,
+    /// The input was there on stdin, and none of it was read.
+    pub ignored_stdin: bool,
 }
 
 impl Findings {
@@ -34,7 +37,7 @@ impl Findings {
         let mut result =
             CaseResult::without_run(index, &hearing.case.name, verdict, message).measured(&self.outcome);
         if verdict == Verdict::Accepted {
-            result.hints = explain::near_limit(&self.outcome, &hearing.limits);
+            result.hints = explain::near_limit(result.cpu, result.memory, &hearing.limits);
         }
         if matches!(verdict, Verdict::Accepted | Verdict::Skipped) {
             return Ok(result);
@@ -74,13 +77,26 @@ impl Findings {
                 (evidence.is_unexplained, evidence.crash) =
                     (crash.needs_debug_run(program, &self.outcome), Some(crash));
             }
+            Verdict::WrongAnswer => {
+                if let Some(crash) = Crash::in_thread(program, &self.outcome, &hearing.limits) {
+                    result.hints = crash.hints();
+                }
+            }
             _ => {}
         }
         if verdict.is_failure()
             && verdict != Verdict::JudgeError
+            && self.dialogue.is_none()
             && !result.hints.iter().any(|hint| hint.contains("`input_file`"))
         {
-            result.hints.extend(explain::opened_file(program, keys));
+            let is_silent = self.output.as_ref().is_some_and(|output| output.length == 0);
+            let unused =
+                Unused { stdin: self.ignored_stdin, stdout: is_silent && verdict == Verdict::WrongAnswer };
+            if let Some(hint) = named_files::hint(program, keys, &unused) {
+                // It says more than that nothing was printed.
+                result.hints.retain(|other| other != wrong_answer::NOTHING);
+                result.hints.push(hint);
+            }
         }
         evidence.dialogue = self.dialogue;
         result.evidence = Some(Box::new(evidence));

@@ -3,6 +3,9 @@
 mod feed;
 mod findings;
 
+use std::fs::File;
+use std::io::Seek;
+
 use anyhow::Result;
 
 use self::findings::Findings;
@@ -104,6 +107,7 @@ impl Bench {
     /// Runs a solution for what it prints, with nothing to compare that with.
     pub fn output_of(&mut self, trial: &Trial, input: &Data) -> Result<(Outcome, Opened)> {
         self.execute(&Hearing::new(trial, &Case::new("", input.clone(), None), 0))
+            .map(|(outcome, output, _)| (outcome, output))
     }
 
     /// Runs any program on the standard streams.
@@ -121,7 +125,8 @@ impl Bench {
         Ok((outcome, Opened::file(stdout)?))
     }
 
-    fn execute(&mut self, hearing: &Hearing) -> Result<(Outcome, Opened)> {
+    /// Also returns the program's stdin, which stands where it stopped reading.
+    fn execute(&mut self, hearing: &Hearing) -> Result<(Outcome, Opened, File)> {
         let (runner, keys) = (&mut self.runner, &hearing.trial.problem.keys);
         let (scratch, placed) = feed::furnish(runner, hearing)?;
         let input =
@@ -135,11 +140,11 @@ impl Bench {
             Some(name) => feed::collect(runner, &scratch.join(&name.0), &mut outcome, &limits)?,
             None => Opened::file(stdout)?,
         };
-        Ok((outcome, output))
+        Ok((outcome, output, stdin))
     }
 
     fn run_and_check(&mut self, hearing: &Hearing, answer: &mut Option<Opened>) -> Result<Findings> {
-        let (outcome, mut output) = self.execute(hearing)?;
+        let (outcome, mut output, mut stdin) = self.execute(hearing)?;
         let mut difference = None;
         let ruling = match (hearing.failure(&outcome), answer) {
             (Some(failure), _) => failure,
@@ -155,7 +160,7 @@ impl Bench {
                     && let Some(cleaned) = feed::cleaned(&mut self.runner, answer)?
                 {
                     *answer = Opened::file(cleaned)?;
-                    std::io::Seek::rewind(&mut output)?;
+                    output.rewind()?;
                     difference = compare(&mut *answer, &mut output, &hearing.comparison)?;
                 }
                 let verdict = match difference {
@@ -168,7 +173,9 @@ impl Bench {
                 Ruling { verdict, message: String::new() }
             }
         };
-        Ok(Findings { outcome, ruling, output: Some(output), difference, dialogue: None })
+        let ignored_stdin =
+            ruling.verdict.is_failure() && stdin.stream_position()? == 0 && stdin.metadata()?.len() > 0;
+        Ok(Findings { outcome, ruling, output: Some(output), difference, dialogue: None, ignored_stdin })
     }
 
     /// The first ruling that is not an acceptance, or else the last.
@@ -234,6 +241,6 @@ impl Bench {
                 }
             }
         }
-        Ok(Findings { outcome, ruling, output, difference, dialogue: Some(dialogue) })
+        Ok(Findings { outcome, ruling, output, difference, dialogue: Some(dialogue), ignored_stdin: false })
     }
 }

@@ -1,0 +1,68 @@
+//! Programs that use files where the problem has none, and the other way round.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::build::Program;
+use crate::config::{Family, ProblemKeys};
+use crate::files;
+use crate::limits::MIB;
+
+const MOST_SOURCES: usize = 20;
+const OPENERS: &[&str] = &["open", "Open", "fstream", "File", "read_to_string"];
+const WRITERS: &[&str] =
+    &["\"w", "'w", "\"a\"", "'a'", "stdout", "ofstream", "Write", "write", "Output", "reate"];
+const READS_STDIN_UNSEEN: &[&str] = &["/dev/stdin", "mmap"];
+
+/// What a run left untouched.
+pub struct Unused {
+    pub stdin: bool,
+    pub stdout: bool,
+}
+
+fn code_of(program: &Program) -> String {
+    static COMMENTS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        [r"(?s)/\*.*?\*/|//[^\n]*", r"#[^\n]*"].map(|pattern| Regex::new(pattern).expect("a valid pattern"))
+    });
+    let comment = &COMMENTS[usize::from(program.family() == Family::Python)];
+    let sources =
+        program.names.originals().take(MOST_SOURCES).filter_map(|path| files::read_text(path, MIB).ok());
+    sources.map(|source| comment.replace_all(&source, "").into_owned() + "\n").collect()
+}
+
+/// A file's name in the source proves little, so the run must bear it out.
+pub fn hint(program: &Program, keys: &ProblemKeys, unused: &Unused) -> Option<String> {
+    if program.language.is_none() || !(unused.stdin || unused.stdout || keys.input_file.is_some()) {
+        return None;
+    }
+    let code = code_of(program);
+    if let Some(name) = &keys.input_file {
+        let is_named = code.contains(&files::stem(name.0.as_ref()));
+        return (!is_named).then(|| {
+            format!(
+                "the input is in `{}`, the problem's `input_file`, which the source does not name",
+                name.0
+            )
+        });
+    }
+    let is_data = |name: &&str| [".txt", ".in", ".inp", ".out"].iter().any(|end| name.ends_with(end));
+    let opened = |for_writing: bool| {
+        code.lines()
+            .filter(|line| OPENERS.iter().any(|word| line.contains(word)))
+            .flat_map(|line| line.split(';'))
+            .filter(|call| WRITERS.iter().any(|word| call.contains(word)) == for_writing)
+            .find_map(|call| call.split(['"', '\'']).skip(1).step_by(2).find(is_data))
+    };
+    let ignores_stdin = unused.stdin && !READS_STDIN_UNSEEN.iter().any(|sign| code.contains(sign));
+    let (name, stream, key) = match opened(false).filter(|_| ignores_stdin) {
+        Some(name) => (name, "reads nothing from stdin", "input_file"),
+        None if unused.stdout && keys.output_file.is_none() => {
+            (opened(true)?, "prints nothing", "output_file")
+        }
+        None => return None,
+    };
+    Some(format!(
+        "the program opens `{name}` and {stream}; leave the file out, or set `{key}` if the problem has one"
+    ))
+}

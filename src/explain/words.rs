@@ -1,0 +1,234 @@
+//! Patterns that show word by word: letter case, overflow and floats. Texts of any size are streamed.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use crate::check::is_space;
+use crate::check::number::{self, decimal};
+use crate::config::Comparison;
+use crate::text;
+
+/// A longer word is read in pieces.
+const LONGEST_WORD: usize = 4096;
+/// From here on a double no longer holds every integer.
+const EXACT_IN_A_DOUBLE: f64 = (1u64 << 53) as f64;
+
+/// What would turn an expected word into the printed one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Slip {
+    LetterCase,
+    Unsigned,
+    Wrapped(u32),
+    ThroughDouble,
+    NotANumber,
+    NegativeZero,
+    Float,
+}
+
+/// If several fit every difference, the first is named.
+const SLIPS: [Slip; 8] = [
+    Slip::LetterCase,
+    Slip::Unsigned,
+    Slip::Wrapped(64),
+    Slip::Wrapped(32),
+    Slip::ThroughDouble,
+    Slip::NotANumber,
+    Slip::NegativeZero,
+    Slip::Float,
+];
+
+impl Slip {
+    fn fits(self, expected: &str, got: &str) -> bool {
+        let value = decimal(expected.as_bytes());
+        match self {
+            Self::LetterCase => {
+                !expected.contains(char::REPLACEMENT_CHARACTER)
+                    && expected.to_lowercase() == got.to_lowercase()
+            }
+            Self::Unsigned => {
+                let as_unsigned = [
+                    expected.parse::<i32>().ok().map(|value| u64::from(value as u32)),
+                    expected.parse::<i64>().ok().map(|value| value as u64),
+                ];
+                expected.starts_with('-')
+                    && got.parse().is_ok_and(|got| got > i32::MAX as u64 && as_unsigned.contains(&Some(got)))
+            }
+            Self::Wrapped(bits) => is_wrapped(expected, got, bits),
+            Self::ThroughDouble => value.is_some_and(|value| {
+                let is_integer = !expected.contains(['.', 'e', 'E']);
+                let spellings = || [format!("{value}"), format!("{value:.0}")];
+                is_integer && value.abs() >= EXACT_IN_A_DOUBLE && spellings().iter().any(|form| form == got)
+            }),
+            Self::NotANumber => {
+                let is_signed_or_not = |name| got.trim_start_matches('-').eq_ignore_ascii_case(name);
+                // A bare INF is what many problems ask for when there is no path.
+                value.is_some()
+                    && (is_signed_or_not("nan")
+                        || (expected.contains('.')
+                            && (is_signed_or_not("inf") || is_signed_or_not("infinity"))))
+            }
+            Self::NegativeZero => value == Some(0.0) && got.strip_prefix('-') == Some(expected),
+            Self::Float => float_error(expected, got).is_some(),
+        }
+    }
+}
+
+/// Whether `got` is what is left of `expected` in a signed or unsigned integer of this width.
+fn is_wrapped(expected: &str, got: &str, bits: u32) -> bool {
+    let digits = expected.strip_prefix('-').unwrap_or(expected);
+    let magnitude = digits
+        .chars()
+        .try_fold(0u64, |value, digit| Some(value.wrapping_mul(10).wrapping_add(digit.to_digit(10)?.into())));
+    let (Some(magnitude), Ok(got)) = (magnitude, got.parse::<i128>()) else { return false };
+    let low = (if digits == expected { magnitude } else { magnitude.wrapping_neg() }) << (64 - bits);
+    let forms = [i128::from(low >> (64 - bits)), i128::from(low as i64 >> (64 - bits))];
+    // Many large round numbers wrap to 0, which is also what a program prints when it found nothing.
+    let is_chance = got == 0 && expected.parse::<u128>().ok().is_none_or(|value| !value.is_power_of_two());
+    !digits.is_empty() && expected.parse() != Ok(got) && forms.contains(&got) && !is_chance
+}
+
+/// The relative error, if rounding or the way of printing accounts for it.
+fn float_error(expected: &str, got: &str) -> Option<f64> {
+    let (wanted, found) = (decimal(expected.as_bytes())?, decimal(got.as_bytes())?);
+    let (gap, error) = ((wanted - found).abs(), (wanted - found).abs() / wanted.abs().max(f64::MIN_POSITIVE));
+    let places = |word: &str| word.split_once('.').map_or(0, |(_, digits)| digits.len() as i32);
+    // One is the other, to the digits that it shows.
+    let shorter = places(got).min(places(expected));
+    let is_rounded = shorter > 0
+        && places(got) != places(expected)
+        && gap <= 0.5001 * 10f64.powi(-shorter)
+        && error < 0.05;
+    // 1000001.0 for 1000000.0 is a miscount.
+    let is_miscount = gap >= 1.0 && gap.fract() == 0.0 && error > 1e-7 && !got.contains(['e', 'E']);
+    let is_float = [expected, got].iter().any(|word| word.contains(['.', 'e', 'E']));
+    (is_float && !is_miscount && (error <= 1e-5 || is_rounded)).then_some(error)
+}
+
+/// Leaves `word` empty at the end of the text.
+fn read_word(source: &mut impl BufRead, word: &mut Vec<u8>) -> io::Result<()> {
+    word.clear();
+    loop {
+        let piece = source.fill_buf()?;
+        let skipped =
+            if word.is_empty() { piece.iter().take_while(|&&byte| is_space(byte)).count() } else { 0 };
+        let letters = piece[skipped..].iter().take(LONGEST_WORD - word.len());
+        let used = skipped + letters.take_while(|&&byte| !is_space(byte)).count();
+        word.extend_from_slice(&piece[skipped..used]);
+        let is_whole = piece.is_empty() || used < piece.len();
+        source.consume(used);
+        if is_whole {
+            return Ok(());
+        }
+    }
+}
+
+/// Names the slip that accounts for every differing word, if there is one.
+pub fn hint(expected: impl Read, got: impl Read, comparison: &Comparison) -> io::Result<Option<String>> {
+    let (mut expected, mut got) = (BufReader::new(expected), BufReader::new(got));
+    let (mut wanted, mut found) = (Vec::new(), Vec::new());
+    let (mut slips, mut example) = (SLIPS.to_vec(), None);
+    let (mut worst, mut has_exponent) = (0f64, false);
+    loop {
+        read_word(&mut expected, &mut wanted)?;
+        read_word(&mut got, &mut found)?;
+        if wanted.is_empty() && found.is_empty() {
+            break;
+        }
+        if wanted == found
+            || (comparison.ignore_case && wanted.eq_ignore_ascii_case(&found))
+            || (comparison.has_tolerance() && number::are_close(&wanted, &found, comparison))
+        {
+            continue;
+        }
+        let (wanted, found) = (String::from_utf8_lossy(&wanted), String::from_utf8_lossy(&found));
+        slips.retain(|slip| slip.fits(&wanted, &found));
+        if slips.is_empty() {
+            return Ok(None);
+        }
+        if slips.contains(&Slip::Float) {
+            worst = worst.max(float_error(&wanted, &found).unwrap_or(0.0));
+            has_exponent |= found.contains(['e', 'E']) && !wanted.contains(['e', 'E']);
+        }
+        example.get_or_insert_with(|| (text::clip(&wanted, 42), text::clip(&found, 42)));
+    }
+    let Some((wanted, found)) = example else { return Ok(None) };
+    let setting =
+        if comparison.has_tolerance() { "" } else { ", or set `tolerance` if the problem allows an error" };
+    Ok(Some(match slips[0] {
+        Slip::LetterCase => {
+            "only the letter case differs; if the site ignores it, set `ignore_case = true`".into()
+        }
+        Slip::Unsigned => format!("unsigned overflow: {found} is {wanted} wrapped around; use a signed type"),
+        Slip::Wrapped(bits) => {
+            let wider = if bits == 32 { "64-bit" } else { "128-bit or big" };
+            format!("{bits}-bit overflow: {found} is {wanted} wrapped around; use {wider} integers")
+        }
+        Slip::ThroughDouble => {
+            format!("float precision: {found} is the nearest double to {wanted}; keep it in an integer type")
+        }
+        Slip::NotANumber => format!(
+            "{found} is printed for a number; look for a division by zero, or a root or logarithm out of its range"
+        ),
+        Slip::NegativeZero => format!("float format: {found} is a negative zero; print it without the sign"),
+        Slip::Float if has_exponent => {
+            format!("float format: a number is printed with an exponent; print it in fixed notation{setting}")
+        }
+        Slip::Float if worst == 0.0 => {
+            format!("float format: the values are equal but written differently; match the digits{setting}")
+        }
+        Slip::Float => format!(
+            "float precision: the largest relative error is {worst:.0e}; check the digits printed and the type{setting}"
+        ),
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn named(expected: &str, got: &str) -> String {
+        hint(expected.as_bytes(), got.as_bytes(), &Comparison::default()).unwrap().unwrap_or_default()
+    }
+
+    #[test]
+    fn lookalikes_get_no_hint() {
+        let table = [
+            ("602", "003"),
+            ("1000001", "1000002"),
+            ("1000001.0", "1000002.0"),
+            ("999999998000000001", "999999998000000002"),
+            ("7", "007"),
+            ("2.5", "2"),
+            ("12884901888", "0"),
+            ("4294967297 5", "1 6"),
+            ("4294967297 5", "1"),
+            ("12", "INF"),
+        ];
+        for (expected, got) in table {
+            assert_eq!(named(expected, got), "", "{expected} / {got}");
+        }
+    }
+
+    #[test]
+    fn words_are_whole_across_reads() {
+        let [expected, got] = ["5000000000 ", "705032704\n"].map(|word| word.repeat(5000));
+        assert!(named(&expected, &got).starts_with("32-bit"));
+        assert!(named(&"A".repeat(20_000), &"a".repeat(20_000)).contains("letter case"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_wrapped_value_is_named_and_its_neighbour_is_not(value in (1i128 << 31)..(1 << 90), negate: bool) {
+            let value = if negate { -value - 1 } else { value } >> (value % 50);
+            let forms = [(32, i128::from(value as i32)), (64, i128::from(value as i64))];
+            for (bits, wrapped) in forms.into_iter().filter(|(_, wrapped)| ![0, value].contains(wrapped)) {
+                let (expected, hint) = (value.to_string(), format!("{bits}-bit overflow"));
+                prop_assert!(named(&expected, &wrapped.to_string()).starts_with(&hint));
+                prop_assert_eq!(named(&expected, &(wrapped + 1).to_string()), "");
+            }
+        }
+    }
+}
