@@ -14,17 +14,13 @@ const ORDINARY_USER: u32 = 54321;
 
 /// Gives the workspace to `user`, and returns how that user starts `program`.
 fn as_user(workspace: &Workspace, user: Option<u32>, program: &str) -> Command {
-    let mut command = Command::new(program);
+    let mut command = workspace.program(program, &[]);
     if let Some(user) = user {
         for entry in walkdir::WalkDir::new(workspace.root.parent().unwrap()) {
             std::os::unix::fs::lchown(entry.unwrap().path(), Some(user), Some(user)).unwrap();
         }
         command.uid(user).gid(user).env("PATH", "/usr/bin:/bin").env("HOME", workspace.path("home"));
     }
-    command
-        .current_dir(&workspace.root)
-        .env("JUDGE_CACHE_DIR", &workspace.cache)
-        .env("TMPDIR", &workspace.temp);
     command
 }
 

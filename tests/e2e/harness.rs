@@ -97,7 +97,12 @@ impl Workspace {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(JUDGE);
+        self.program(JUDGE, arguments)
+    }
+
+    /// Any program, started as the judge would be.
+    pub fn program(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
         // A warm-up would outlive the test.
         command.env("JUDGE_CACHE_DIR", &self.cache).env("JUDGE_NO_WARM_UP", "1");

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -126,7 +126,5 @@ fn what_the_judge_inherits_changes_nothing() {
     let workspace =
         stage(&[("ok", "ok"), ("read /dev/fd/7", "denied"), ("burn-in-child 1", "ok")]).own_cache();
     let script = "trap '' CHLD INT PIPE; umask 077; exec 7</dev/zero <&-; exec \"$0\" --format json";
-    let mut command = Command::new("bash");
-    command.args(["-c", script, JUDGE]).current_dir(&workspace.root).env("JUDGE_CACHE_DIR", &workspace.cache);
-    Run::of(&mut command).verdicts("AC").exits(0);
+    Run::of(&mut workspace.program("bash", &["-c", script, JUDGE])).verdicts("AC").exits(0);
 }
