@@ -7,7 +7,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver};
@@ -80,9 +80,9 @@ struct Relay {
 
 impl Relay {
     /// Passes on all that `from` yields. When the listener is gone, the rest is dropped unheard.
-    fn carry(&self, speaker: Speaker, mut from: File, mut to: &File, mut on_bytes: impl FnMut(u64)) {
+    fn carry(&self, speaker: Speaker, from: File, mut to: &File, mut on_bytes: impl FnMut(u64)) {
         let mut buffer = [0; 16 * 1024];
-        while let Ok(length @ 1..) = from.read(&mut buffer) {
+        while let Ok(length @ 1..) = os::read_pipe(&from, &mut buffer) {
             on_bytes(length as u64);
             self.dialogue.lock().unwrap().record(speaker, &buffer[..length]);
             self.passed.fetch_add(1, SeqCst);

@@ -4,6 +4,7 @@
 //! How that is done is the business of [`os`].
 
 mod cancel;
+mod first_start;
 pub mod os;
 mod outcome;
 mod sandbox;
@@ -102,6 +103,11 @@ impl Runner {
     }
 
     pub fn run(&mut self, job: &Job, stdin: &File, stdout: &File) -> Result<Outcome> {
+        let mut run = || self.run_once(job, stdin, stdout);
+        if os::VETS_NEW_PROGRAMS { first_start::with_retry(job, [stdin, stdout], run) } else { run() }
+    }
+
+    fn run_once(&mut self, job: &Job, stdin: &File, stdout: &File) -> Result<Outcome> {
         let cancel = self.cancel.clone();
         match self.backend()?.run(job, stdin, stdout, &cancel) {
             Ok(reply) => reply.map_err(|reason| anyhow!(reason)),

@@ -79,6 +79,7 @@ pub fn collect(runner: &mut Runner, path: &Path, outcome: &mut Outcome, limits: 
             outcome.stopped = Some(Stop::Output);
         }
         written.copy_to(&mut copy)?;
+        os::undo_text_mode(&copy)?;
     }
     Ok(Opened::file(copy)?)
 }

@@ -2,20 +2,28 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 #[cfg(target_os = "linux")]
 use linux as native;
+#[cfg(target_os = "macos")]
+use macos as native;
 #[cfg(unix)]
 use unix as family;
+#[cfg(windows)]
+use windows::{self as family, self as native};
 
-pub(super) use family::{Backend, describe_signal, private_temp_dir};
+pub(super) use family::{Backend, describe_signal, is_regular, private_temp_dir};
 pub use family::{
     Control, END_OF_INPUT_KEYS, detach, empty_dir, file_identity, is_abort, join_command, make_executable,
-    pipe, prepare_process, serve_if_keeper, split_command,
+    pipe, prepare_process, read_pipe, serve_if_keeper, split_command, undo_text_mode,
 };
-pub(super) use native::{SYSTEM_PATHS, memory_file};
+pub(super) use native::{SYSTEM_PATHS, VETS_NEW_PROGRAMS, memory_file};
 pub use native::{cache_home, containment_gaps, seal};
 
 /// Selects the `[NAME.<system>]` tables of the language data.

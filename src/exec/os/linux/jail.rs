@@ -108,6 +108,11 @@ impl Jail {
         self.births().into_iter().for_each(seccomp::allow_held_call);
     }
 
+    /// Orphans become the keeper's own children, so there are never any beside those.
+    pub fn has_orphans(&self, _scratch: &Path) -> bool {
+        false
+    }
+
     pub fn walls(&self, job: &Job, scratch: &Path, streams: &[(&File, bool)]) -> io::Result<Walls> {
         if let Some(fault) = &self.fault {
             return Err(io::Error::other(fault.clone()));

@@ -16,6 +16,7 @@ pub use jail::{Jail, Walls, containment_gaps};
 pub use proc::{census, kill_session, own_share_of_memory, size_of_deleted_files, stack_size};
 
 pub const MAXRSS_UNIT: u64 = 1024;
+pub const VETS_NEW_PROGRAMS: bool = false;
 pub const UTF8_LOCALE: &str = "C.UTF-8";
 
 /// Readable by every contained program.

@@ -47,6 +47,20 @@ pub fn pipe() -> io::Result<(File, File)> {
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
 }
 
+pub fn read_pipe(mut pipe: &File, buffer: &mut [u8]) -> io::Result<usize> {
+    io::Read::read(&mut pipe, buffer)
+}
+
+/// As opposed to a pipe.
+pub fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|meta| meta.is_file())
+}
+
+/// Programs write their line ends as they are.
+pub fn undo_text_mode(_: &File) -> io::Result<()> {
+    Ok(())
+}
+
 pub fn private_temp_dir() -> io::Result<PathBuf> {
     Ok(tempfile::Builder::new().prefix("judge-").permissions(Permissions::from_mode(0o700)).tempdir()?.keep())
 }

@@ -225,9 +225,9 @@ impl Watch<'_> {
         }
     }
 
-    /// Orphans become the keeper's children, so it is done when it has none.
+    /// Kills until the keeper has no children left, and no orphans that went to another parent.
     fn sweep(&mut self) {
-        while self.reap() {
+        while self.reap() || self.keeper.jail.has_orphans(&self.keeper.scratch) {
             if self.ended.is_none() {
                 kill(self.main);
             }

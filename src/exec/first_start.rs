@@ -1,0 +1,88 @@
+//! A second chance for a new program that the system held up while checking it for malware.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Seek;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Job, Outcome, Stop, os};
+
+/// More than loading a program takes.
+const HARDLY_ANY_CPU: Duration = Duration::from_millis(50);
+
+/// The programs of which a run has ended.
+static VETTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// Calls `run`, and once more if a program's first run timed out without having done anything.
+pub fn with_retry(
+    job: &Job,
+    streams: [&File; 2],
+    mut run: impl FnMut() -> Result<Outcome>,
+) -> Result<Outcome> {
+    let program = &job.command[0];
+    let is_new = !VETTED.lock().unwrap().contains(program);
+    let outcome = run()?;
+    if !is_new {
+        return Ok(outcome);
+    }
+    VETTED.lock().unwrap().insert(program.clone());
+    let is_untouched =
+        |mut file: &File| os::is_regular(file) && file.stream_position().is_ok_and(|at| at == 0);
+    let was_held_up = outcome.stopped == Some(Stop::Wall)
+        && outcome.cpu < HARDLY_ANY_CPU
+        && outcome.stderr.is_empty()
+        && streams.into_iter().all(is_untouched);
+    if was_held_up { run() } else { Ok(outcome) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::exec::Exit;
+    use crate::limits::{Limits, MIB};
+
+    #[test]
+    fn only_a_first_run_that_did_nothing_is_repeated_and_only_once() {
+        let table = [
+            // program, stopped for, CPU ms, output, runs
+            ("held", Some(Stop::Wall), 0, "", 2),
+            ("held", Some(Stop::Wall), 0, "", 1),
+            ("worked", Some(Stop::Wall), 200, "", 1),
+            ("printed", Some(Stop::Wall), 0, "3", 1),
+            ("ended", None, 0, "", 1),
+            ("ended", Some(Stop::Wall), 0, "", 1),
+        ];
+        for (program, stopped, millis, output, expected) in table {
+            let job = Job {
+                command: vec![program.into()],
+                env: Default::default(),
+                dir: None,
+                limits: Limits::new(Duration::from_secs(1), MIB, MIB),
+                readable: Vec::new(),
+                writable: Vec::new(),
+            };
+            let [stdin, stdout] = [(); 2].map(|()| tempfile::tempfile().unwrap());
+            let (cpu, mut runs) = (Duration::from_millis(millis), 0);
+            let run = || {
+                runs += 1;
+                (&stdout).write_all(output.as_bytes())?;
+                Ok(Outcome {
+                    exit: Exit::Code(0),
+                    stopped,
+                    cpu,
+                    wall: cpu,
+                    memory: 0,
+                    stack: 0,
+                    stderr: String::new(),
+                })
+            };
+            with_retry(&job, [&stdin, &stdout], run).unwrap();
+            assert_eq!(runs, expected, "{program}");
+        }
+    }
+}

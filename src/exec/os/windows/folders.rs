@@ -1,0 +1,118 @@
+//! Private folders, on a system where an open file cannot be removed.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::windows::fs::{FileTypeExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+use windows_sys::Win32::Foundation::{
+    ERROR_ACCESS_DENIED, ERROR_DIR_NOT_EMPTY, ERROR_SHARING_VIOLATION, ERROR_USER_MAPPED_FILE,
+};
+
+use crate::exec::scratch_in;
+
+const PREFIX: &str = "judge-";
+const CLAIM: &str = "judge.claim";
+const HELD_BY_ANOTHER: [u32; 4] =
+    [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION, ERROR_DIR_NOT_EMPTY, ERROR_USER_MAPPED_FILE];
+
+/// Tries again for a second: virus scanners and indexers briefly hold every new file.
+pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for pause in (0..10).map(|power| Duration::from_millis(1 << power)) {
+        match attempt() {
+            Err(error)
+                if error.raw_os_error().is_some_and(|code| HELD_BY_ANOTHER.contains(&(code as u32))) =>
+            {
+                std::thread::sleep(pause);
+            }
+            result => return result,
+        }
+    }
+    attempt()
+}
+
+/// Under a plain name if at all possible. Compilers and checkers are given paths in it, and many
+/// cannot open one with the user's name in Hangul.
+pub fn private_temp_dir() -> io::Result<PathBuf> {
+    static PLACES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+        let usual = std::env::temp_dir();
+        let is_plain = crate::files::real(&usual).to_str().is_some_and(str::is_ascii);
+        // Every user may make folders there, which no other can read.
+        let system = std::env::var_os("SystemRoot").map(|root| Path::new(&root).join("Temp"));
+        let places: Vec<_> = system.filter(|_| !is_plain).into_iter().chain([usual]).collect();
+        places.iter().for_each(|place| remove_abandoned(place));
+        places
+    });
+    let make = |place: &PathBuf| {
+        let dir = tempfile::Builder::new().prefix(PREFIX).tempdir_in(place)?;
+        dunce::canonicalize(dir.path()).map(|_| dir.keep())
+    };
+    PLACES.iter().fold(Err(io::ErrorKind::NotFound.into()), |made, place| made.or_else(|_| make(place)))
+}
+
+/// A judge that is killed cannot clean up, so the next one does.
+fn remove_abandoned(place: &Path) {
+    for entry in fs::read_dir(place).into_iter().flatten().flatten() {
+        let is_ours = entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX));
+        if is_ours && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            drop(Claim::open(&entry.path(), false));
+        }
+    }
+}
+
+/// Marks a private folder as in use, by a file that only one process can have open. Removes it in the end.
+pub struct Claim {
+    dir: PathBuf,
+    file: Option<File>,
+}
+
+impl Claim {
+    pub fn new(dir: &Path) -> Result<Self> {
+        Self::open(dir, true).with_context(|| format!("cannot write to {}", dir.display()))
+    }
+
+    fn open(dir: &Path, is_new: bool) -> io::Result<Self> {
+        let file = File::options().write(true).create_new(is_new).share_mode(0).open(dir.join(CLAIM))?;
+        Ok(Self { dir: dir.to_owned(), file: Some(file) })
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // If this fails the mark stays, and a later judge tries again.
+        if empty_dir(&scratch_in(&self.dir)).is_ok() {
+            self.file = None;
+            let _ = empty_dir(&self.dir).and_then(|()| patiently(|| fs::remove_dir(&self.dir)));
+        }
+    }
+}
+
+/// Removes all that `dir` holds, read-only files included.
+pub fn empty_dir(dir: &Path) -> io::Result<()> {
+    fs::create_dir_all(dir)?;
+    patiently(|| {
+        // Listed first, as a folder that is being read cannot be removed.
+        let entries = WalkDir::new(dir).min_depth(1).into_iter().collect::<Result<Vec<_>, _>>()?;
+        entries.iter().rev().try_for_each(|entry| remove(entry.path()))
+    })
+}
+
+/// Removes a file, a link or an empty folder.
+fn remove(path: &Path) -> io::Result<()> {
+    let meta = fs::symlink_metadata(path)?;
+    let mut permissions = meta.permissions();
+    if permissions.readonly() && !meta.is_symlink() {
+        #[expect(clippy::permissions_set_readonly_false, reason = "on Windows it is only an attribute")]
+        permissions.set_readonly(false);
+        fs::set_permissions(path, permissions)?;
+    }
+    if meta.is_dir() || meta.file_type().is_symlink_dir() {
+        fs::remove_dir(path)
+    } else {
+        fs::remove_file(path)
+    }
+}
