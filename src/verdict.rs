@@ -108,13 +108,13 @@ impl Expectation {
         };
         Some(match folder {
             "accepted" => Self::Accepted,
-            "wrong_answer" => rule("WA", &[WRONG], &[]),
+            "wrong_answer" | "no_output" => rule("WA", &[WRONG], &[]),
             "time_limit_exceeded" => rule("TLE", &[SLOW], &[WRONG]),
             "run_time_error" => rule("RE", &[CRASHED], &[WRONG, SLOW]),
             "memory_limit_exceeded" => rule("MLE", &[&[MemoryLimit]], &[]),
             "output_limit_exceeded" => rule("OLE", &[&[OutputLimit]], &[]),
             "presentation_error" => rule("PE", &[&[Presentation]], &[]),
-            "compile_error" => rule("CE", &[&[CompileError]], &[]),
+            "compile_error" | "compiler_error" => rule("CE", &[&[CompileError]], &[]),
             "rejected" => rule("WA|TLE|RE", &[WRONG, SLOW, CRASHED], &[]),
             "brute_force" => rule("TLE|RE", &[SLOW, CRASHED], &[]),
             "partially_accepted" => Self::PartialScore,
@@ -137,6 +137,13 @@ impl Expectation {
             Self::Rule { rule, .. } => !verdict.is_failure() || rule.permitted.contains(&verdict),
             Self::Anything | Self::PartialScore => verdict != JudgeError,
         }
+    }
+
+    /// Whether these verdicts are allowed, but the one that is required has yet to come.
+    pub fn is_still_open(&self, verdicts: &[Verdict]) -> bool {
+        matches!(self, Self::Rule { .. })
+            && verdicts.iter().all(|&verdict| self.permits(verdict))
+            && !self.is_met_by(verdicts)
     }
 
     /// Whether these verdicts, in case order, are what was expected.

@@ -17,12 +17,22 @@ use crate::{files, text};
 
 const ICPC_ACCEPTED: i32 = 42;
 const ICPC_REJECTED: i32 = 43;
+const TESTLIB_POINTS: i32 = 7;
 const LONGEST_MESSAGE: u64 = 4 * KIB;
 
 #[derive(Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
+}
+
+impl Ruling {
+    fn fault(role: &str, fault: &str, said: &str) -> Self {
+        Self {
+            verdict: Verdict::JudgeError,
+            message: format!("the {role} {fault}\n{said}").trim().to_owned(),
+        }
+    }
 }
 
 /// One call of a checker or an interactor.
@@ -105,8 +115,27 @@ impl Call<'_> {
         answer: &mut Opened,
         output: &mut Opened,
     ) -> Result<Ruling> {
-        let mut desk = self.lay_out(runner, input, answer)?;
-        copy_to(&desk.dir.join("output"), output, false)
+        let desk = self.lay_out(runner, input, answer)?;
+        let (ruling, has_thrown) = self.ask(runner, desk, output, false)?;
+        // Baekjoon's checkers reject by dying. One that dies of the answer too is broken, not strict.
+        if has_thrown && self.protocol == Protocol::Boj {
+            let desk = self.lay_out(runner, input, answer)?;
+            if let (second, true) = self.ask(runner, desk, answer, self.convert)? {
+                return Ok(Ruling::fault("checker", "crashed, even on the answer itself", &second.message));
+            }
+        }
+        Ok(ruling)
+    }
+
+    /// Also tells whether the checker died of an exception other than a failed assertion.
+    fn ask(
+        &self,
+        runner: &mut Runner,
+        mut desk: Desk,
+        output: &mut Opened,
+        convert: bool,
+    ) -> Result<(Ruling, bool)> {
+        copy_to(&desk.dir.join("output"), output, convert)
             .context("cannot write the output for the checker")?;
         desk.bytes += output.length;
         let stdin = if self.protocol == Protocol::Icpc {
@@ -120,7 +149,11 @@ impl Call<'_> {
             outcome.stderr =
                 String::from_utf8_lossy(&Opened::file(stdout)?.slice(0, LONGEST_MESSAGE)?).into_owned();
         }
-        Ok(self.ruling("checker", &outcome, &desk))
+        let ruling = self.ruling("checker", &outcome, &desk);
+        let has_thrown = ruling.verdict == Verdict::WrongAnswer
+            && died_of_exception(self.program.family(), &outcome.stderr)
+            && !outcome.stderr.contains("AssertionError");
+        Ok((ruling, has_thrown))
     }
 
     pub fn ruling(&self, role: &str, outcome: &Outcome, desk: &Desk) -> Ruling {
@@ -142,23 +175,23 @@ impl Call<'_> {
         };
         match meaning {
             Ok(verdict) => Ruling { verdict, message },
-            Err(fault) => Ruling {
-                verdict: Verdict::JudgeError,
-                message: format!("the {role} {fault}\n{message}").trim().to_owned(),
-            },
+            Err(fault) => Ruling::fault(role, &fault, &message),
         }
     }
 
     /// `Err` says how the program is at fault.
     fn meaning(&self, outcome: &Outcome) -> Result<Verdict, String> {
-        let said = |start: &str| outcome.stderr.starts_with(start);
         let exit = outcome.exit;
+        // testlib's partial results use the exit codes of the others.
+        let is_score =
+            exit == Exit::Code(TESTLIB_POINTS) || outcome.stderr.starts_with("partially correct (");
         match (self.protocol, exit) {
             (Protocol::Icpc, Exit::Code(ICPC_ACCEPTED)) => Ok(Verdict::Accepted),
             (Protocol::Icpc, Exit::Code(ICPC_REJECTED)) => Ok(Verdict::WrongAnswer),
             (Protocol::Icpc, Exit::Code(_)) => Err(format!("ended with {}, not 42 or 43", exit.describe())),
-            (Protocol::Testlib, _) if said("partially correct") || said("points ") => {
-                Err("gave a score, which is not supported".into())
+            (Protocol::Testlib, _) if is_score => Err("gave a score, which is not supported".into()),
+            (_, Exit::Code(0)) if sounds_like_rejection(&outcome.stderr) => {
+                Err("rejected in words but ended with exit code 0, which accepts; it must exit with 1".into())
             }
             (Protocol::Testlib | Protocol::Boj, Exit::Code(0)) => Ok(Verdict::Accepted),
             (Protocol::Testlib, Exit::Code(_))
@@ -168,7 +201,7 @@ impl Call<'_> {
             }
             (Protocol::Testlib, Exit::Code(1)) => Ok(Verdict::WrongAnswer),
             (Protocol::Testlib, Exit::Code(2 | 4 | 8)) => Ok(Verdict::Presentation),
-            (Protocol::Testlib, Exit::Code(ICPC_ACCEPTED | ICPC_REJECTED)) => {
+            (_, Exit::Code(ICPC_ACCEPTED | ICPC_REJECTED)) => {
                 Err(format!("ended with {}; is its `protocol` \"icpc\"?", exit.describe()))
             }
             (Protocol::Testlib, Exit::Code(_)) => Err(format!("failed with {}", exit.describe())),
@@ -179,7 +212,14 @@ impl Call<'_> {
     }
 }
 
-/// These runtimes exit with 1 or 2 on an uncaught exception, as a testlib checker does to reject.
+/// Checkers written for other systems print their verdict and always exit with 0.
+fn sounds_like_rejection(said: &str) -> bool {
+    let line = said.trim_start().lines().next().unwrap_or_default().trim_end().to_lowercase();
+    ["wa", "wrong", "incorrect"].contains(&line.as_str())
+        || ["wa:", "wrong answer"].iter().any(|start| line.starts_with(start))
+}
+
+/// Several runtimes exit with 1 or 2 on an uncaught exception, as a testlib checker does to reject.
 fn died_of_exception(family: Family, stderr: &str) -> bool {
     stderr.contains(match family {
         Family::Python => "Traceback (most recent call last)",
@@ -187,6 +227,7 @@ fn died_of_exception(family: Family, stderr: &str) -> bool {
         Family::Node => "\n    at ",
         Family::Go => "\ngoroutine ",
         Family::Dotnet => "Unhandled Exception",
-        Family::C | Family::Rust | Family::Other => return false,
+        Family::C => "terminate called",
+        Family::Rust | Family::Other => return false,
     }) || stderr.starts_with("Error: Main method not found")
 }

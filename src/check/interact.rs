@@ -274,8 +274,14 @@ impl Referee<'_> {
                 if failed && outcome.stopped != Some(Stop::Wall) {
                     return Ok((outcome, None));
                 }
-                let ended = self.outcome(self.interactor, Instant::now() + wall)?;
-                // A solution that waited in vain is not at fault if the interactor hangs.
+                // A solution that waited in vain is not at fault if the interactor is not listening.
+                if failed
+                    && (self.endings.recv_timeout(wall).is_ok() || !self.relay.is_still(&[self.interactor]))
+                {
+                    return Ok((outcome, None));
+                }
+                let deadline = Instant::now() + if failed { Duration::ZERO } else { wall };
+                let ended = self.outcome(self.interactor, deadline)?;
                 let counts = !failed || ended.stopped.is_some();
                 Ok((outcome, counts.then(|| self.rule(&ended))))
             }

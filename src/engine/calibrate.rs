@@ -20,6 +20,8 @@ struct Derivation {
     setters: Vec<usize>,
     pending: usize,
     slowest: Option<Duration>,
+    /// Setters that gave no time, for want of a toolchain or because they failed.
+    silent: usize,
 }
 
 /// By problem folder.
@@ -58,8 +60,10 @@ impl Calibration {
                     entries.iter().position(is_it)
                 };
                 let found: Vec<_> = setters(&problem).map(asked).collect();
-                if let Some(slowest) = cache.recall(&key(&problem)).filter(|_| found.contains(&None)) {
-                    return Derivation { slowest: Some(slowest), ..Derivation::default() };
+                if let Some((slowest, silent)) =
+                    cache.recall(&key(&problem)).filter(|_| found.contains(&None))
+                {
+                    return Derivation { slowest: Some(slowest), silent, ..Derivation::default() };
                 }
                 let mut add = |solution: &Solution| {
                     entries.push(Entry::whole(&problem, solution.clone()));
@@ -69,7 +73,7 @@ impl Calibration {
                     .zip(found)
                     .map(|(solution, found)| found.unwrap_or_else(|| add(solution)))
                     .collect();
-                Derivation { pending: setters.len(), setters, slowest: None }
+                Derivation { pending: setters.len(), setters, ..Derivation::default() }
             });
         }
         Self(derivations)
@@ -97,9 +101,11 @@ impl Calibration {
         derivation.pending -= 1;
         if report.is_ok() && report.verdict != Verdict::CompileError {
             derivation.slowest = derivation.slowest.max(Some(report.slowest()));
+        } else {
+            derivation.silent += 1;
         }
         if let (0, Some(slowest)) = (derivation.pending, derivation.slowest) {
-            cache.remember(&key(&entry.problem), &slowest);
+            cache.remember(&key(&entry.problem), &(slowest, derivation.silent));
         }
     }
 
@@ -122,6 +128,9 @@ impl Calibration {
                 report
                     .terms
                     .push(format!("time derived from the slowest accepted run, {}", text::duration(slowest)));
+                report.terms.extend((derivation.silent > 0).then(|| {
+                    format!("{} of the jury gave no time", text::count(derivation.silent, "solution"))
+                }));
             }
             None => report.terms.push(
                 "the package states no time limit, and no accepted run gives one; set it with -t".into(),

@@ -46,7 +46,9 @@ impl Tally {
                 verdict.is_failure() && (!expectation.permits(verdict) || expectation.is_met_by(&[verdict]));
             let reason = match stop {
                 StopRule::FirstFailure if is_decisive => "skipped after the first failure",
-                StopRule::ThreeTimeLimits if self.time_limits == TIME_LIMITS_BEFORE_SKIPPING => {
+                StopRule::ThreeTimeLimits
+                    if self.time_limits >= TIME_LIMITS_BEFORE_SKIPPING && !self.awaits_its_failure(entry) =>
+                {
                     "skipped after three TLEs; --all-cases runs it"
                 }
                 _ => continue,
@@ -62,6 +64,12 @@ impl Tally {
             self.settled.extend(entry.cases[self.settled.len()..].iter().map(skip));
             self.started = entry.cases.len();
         }
+    }
+
+    /// A solution filed under crashes may be slow on the way to the case that it crashes on.
+    fn awaits_its_failure(&self, entry: &Entry) -> bool {
+        let verdicts: Vec<Verdict> = self.settled.iter().map(|case| case.verdict).collect();
+        entry.solution.expectation.is_still_open(&verdicts)
     }
 
     /// Drops the evidence that will not be shown.

@@ -55,8 +55,10 @@ pub fn unpack(path: &Path, dir: &Path) -> Result<()> {
     } else if archive.decompressed_size().is_some_and(|size| size > most.into()) {
         bail!(too_large());
     }
-    let mut room = most;
+    let (mut room, mut count) = (most, 0);
     let mut write = |name: &Path, content: &mut dyn Read| {
+        count += 1;
+        anyhow::ensure!(count <= MOST_ENTRIES, "it unpacks to more than the limit of {MOST_ENTRIES} files");
         let target = dir.join(name);
         fs::create_dir_all(files::parent(&target))?;
         // The sizes that an archive states may be lies.
@@ -67,14 +69,16 @@ pub fn unpack(path: &Path, dir: &Path) -> Result<()> {
     };
     let mut links = BTreeMap::new();
     for index in 0..archive.len() {
-        let mut entry = archive.by_index(index)?;
+        let mut entry = archive.by_index(index).context("an entry cannot be read; unpack it yourself")?;
         let name = entry_name(entry.name_raw());
         if !files::stays_inside(&name) || name.split('/').count() > MAX_FOLDER_DEPTH {
             bail!("its entry `{name}` would lie outside the new folder, or too deep in it");
         }
         let relative: PathBuf =
             Path::new(&name).components().filter(|part| *part != Component::CurDir).collect();
-        if entry.is_symlink() {
+        if relative.iter().any(|part| super::is_unwanted(&part.to_string_lossy())) {
+            continue;
+        } else if entry.is_symlink() {
             let mut target = String::new();
             entry.take(4096).read_to_string(&mut target)?;
             links.insert(
@@ -85,22 +89,25 @@ pub fn unpack(path: &Path, dir: &Path) -> Result<()> {
             write(&relative, &mut entry).with_context(|| format!("its entry `{name}`"))?;
         }
     }
-    for (link, target) in &links {
-        let end = std::iter::successors(Some(target), |target| links.get(*target))
-            .take(MAX_FOLDER_DEPTH)
-            .last()
-            .unwrap_or(target);
-        let origin = dir.join(end);
-        let originals = if origin.is_dir() && !link.starts_with(end) {
-            files::all_below(&origin)?
-        } else {
-            vec![origin.clone()]
+    while !links.is_empty() {
+        // A link can be copied once no other lies on the way to its target, or below it.
+        let is_ready = |target: &PathBuf| {
+            !target.ancestors().any(|above| links.contains_key(above))
+                && links.range(target.clone()..).next().is_none_or(|(below, _)| !below.starts_with(target))
         };
-        for original in originals {
-            let name: PathBuf = link.join(original.strip_prefix(&origin)?).components().collect();
-            files::open(&original)
-                .and_then(|mut file| write(&name, &mut file))
-                .with_context(|| format!("its link `{}`", link.display()))?;
+        let ready: Vec<_> =
+            links.iter().filter(|(_, target)| is_ready(target)).map(|(link, _)| link.clone()).collect();
+        if let (true, Some(link)) = (ready.is_empty(), links.keys().next()) {
+            bail!("its link `{}` leads in a circle", files::slashed(link));
+        }
+        for (link, target) in ready.iter().filter_map(|link| links.remove_entry(link)) {
+            let origin = dir.join(target);
+            for original in if origin.is_dir() { files::all_below(&origin)? } else { vec![origin.clone()] } {
+                let name: PathBuf = link.join(original.strip_prefix(&origin)?).components().collect();
+                files::open(&original)
+                    .and_then(|mut file| write(&name, &mut file))
+                    .with_context(|| format!("its link `{}`", files::slashed(&link)))?;
+            }
         }
     }
     Ok(())

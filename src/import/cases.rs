@@ -1,13 +1,13 @@
 //! Adds cases to a problem, beside those it has.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::is_portable;
-use crate::files;
+use super::{Imported, is_portable};
 use crate::problem::{Case, Data, Problem};
+use crate::{files, text};
 
 pub struct CaseWriter {
     dir: PathBuf,
@@ -81,24 +81,39 @@ impl CaseWriter {
         Ok([input_path].into_iter().chain(written).collect())
     }
 
-    /// Writes the `cases` whose input is not among `existing`, and returns the files and their number.
-    pub(super) fn merge(&mut self, existing: &[Case], cases: &[Case]) -> Result<(Vec<PathBuf>, usize)> {
-        let known = existing.iter().map(|case| case.input.digest()).collect::<Result<Vec<_>>>()?;
-        let (mut created, mut count) = (Vec::new(), 0);
-        for case in cases {
-            let mut add = || {
-                if known.is_empty() || !known.contains(&case.input.digest()?) {
+    /// Writes all of the `cases` whose input is not among `existing`, or none.
+    pub(super) fn merge(&mut self, existing: &[Case], cases: &[Case], imported: &mut Imported) -> Result<()> {
+        let known = existing
+            .iter()
+            .map(|case| Ok((case.input.digest()?, case)))
+            .collect::<Result<HashMap<_, _>>>()?;
+        let answer = |case: &Case| case.answer.as_ref().map(Data::digest).transpose();
+        let mut differing = Vec::new();
+        let add = |case: &Case| {
+            let twin = if known.is_empty() { None } else { known.get(&case.input.digest()?) };
+            match twin {
+                Some(twin) if case.answer.is_some() && answer(twin)? != answer(case)? => {
+                    differing.push(twin.name.clone())
+                }
+                Some(_) => {}
+                None => {
                     let name = self
                         .check_name(&case.name)
                         .unwrap_or_else(|_| self.next_free(&format!("{}-", super::slug(&case.name))));
-                    created.extend(self.write(&name, &case.input, case.answer.as_ref())?);
-                    count += 1;
+                    imported.created.extend(self.write(&name, &case.input, case.answer.as_ref())?);
+                    imported.new_cases += 1;
                 }
-                anyhow::ensure!(!crate::exec::interrupted(), "interrupted");
-                Ok(())
-            };
-            add().inspect_err(|_| created.iter().for_each(|path| drop(std::fs::remove_file(path))))?;
+            }
+            anyhow::ensure!(!crate::exec::interrupted(), "interrupted");
+            Ok(())
+        };
+        cases.iter().try_for_each(add).inspect_err(|_| imported.undo(&self.dir))?;
+        if !differing.is_empty() {
+            let names = text::some_of(&differing);
+            imported
+                .notes
+                .push(format!("these answers differ from the import, and yours were kept: {names}"));
         }
-        Ok((created, count))
+        Ok(())
     }
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{CaseWriter, Draft, Imported, Sheet, Starter, problem_dir, slug};
+use super::{CaseWriter, Draft, Imported, Sheet, Starter, existing, is_whole, problem_dir, slug};
 use crate::config::{PROBLEM_FILE, ProblemKeys, ScratchName, Workspace};
 use crate::limits::MIB;
-use crate::problem::{Case, Data, Place, Problem};
+use crate::problem::{Case, Data};
 use crate::{encoding, files};
 
 pub const LARGEST: u64 = 32 * MIB;
@@ -55,6 +55,7 @@ pub struct Batch {
 
 /// The host in lower case, and the parts of the path.
 fn split_url(url: &str) -> Option<(String, Vec<&str>)> {
+    let url = url.trim();
     let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"))?;
     let mut parts = rest.split(['?', '#']).next()?.split('/').filter(|part| !part.is_empty());
     Some((parts.next()?.to_lowercase(), parts.collect()))
@@ -120,23 +121,21 @@ impl Task {
         }
     }
 
-    /// From the URL or the title. A title that another problem has already taken gets a number.
-    fn id(&self, workspace: &Workspace, site: Option<&str>) -> String {
-        let from_url = site.zip(split_url(&self.url)).and_then(|(site, (_, path))| id_from_url(site, &path));
-        from_url.unwrap_or_else(|| {
-            let base = slug(&self.name.to_lowercase());
-            let is_other = |id: &String| {
-                let url = ProblemKeys::read(&workspace.problems.join(id).join(PROBLEM_FILE), workspace)
-                    .ok()
-                    .and_then(|keys| keys.url);
-                url.is_some_and(|url| url != self.url.trim())
-            };
-            [base.clone()]
-                .into_iter()
-                .chain((2..).map(|number| format!("{base}-{number}")))
-                .find(|id| !is_other(id))
-                .expect("the numbers do not end")
-        })
+    /// From the URL or the title. An id that another problem has already taken gets a number.
+    fn id(&self, workspace: &Workspace) -> String {
+        let from_url = |url: &str| {
+            let (host, path) = split_url(url)?;
+            id_from_url(workspace.sites.at_host(&host)?, &path)
+        };
+        let (url, stated) = (self.url.trim(), from_url(&self.url));
+        let base = stated.clone().unwrap_or_else(|| slug(&self.name.to_lowercase()));
+        let is_other = |id: &String| {
+            let keys = ProblemKeys::read(&workspace.problems.join(id).join(PROBLEM_FILE), workspace);
+            let theirs = keys.ok().and_then(|keys| keys.url);
+            theirs.is_some_and(|theirs| theirs != url && (stated.is_none() || from_url(&theirs) != stated))
+        };
+        let mut ids = [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
+        ids.find(|id| !is_other(id)).expect("the numbers do not end")
     }
 
     pub fn import(
@@ -146,35 +145,30 @@ impl Task {
         starter: Option<&Starter>,
     ) -> Result<Imported> {
         let site = split_url(&self.url).and_then(|(host, _)| workspace.sites.at_host(&host));
-        let mut imported = Imported {
-            id: id.map_or_else(|| self.id(workspace, site), str::to_owned),
-            ..Imported::default()
-        };
+        let mut imported =
+            Imported { id: id.map_or_else(|| self.id(workspace), str::to_owned), ..Imported::default() };
         let (dir, sheet) = (problem_dir(workspace, &imported.id)?, self.sheet(site, &mut imported.notes));
         let case = |(number, test): (usize, &Test)| {
             let text = |text: &String| Data::of(encoding::clean(text.as_bytes()));
             Case::new(format!("sample-{number}"), text(&test.input), Some(text(&test.output)))
         };
         let cases: Vec<Case> = (1..).zip(&self.tests).map(case).collect();
-        if dir.exists() {
-            let existing = Problem::load(
-                &Place { id: imported.id.clone(), dir: dir.clone() },
-                workspace,
-                &ProblemKeys::default(),
-            )?;
-            (imported.created, imported.new_cases) =
-                CaseWriter::new(&existing)?.merge(&existing.cases, &cases)?;
-            if !dir.join(PROBLEM_FILE).exists() && !existing.is_package {
-                files::create(&dir.join(PROBLEM_FILE), sheet.to_toml().as_bytes())?;
+        let existing = existing(workspace, &imported.id, &dir)?;
+        if let Some(existing) = &existing {
+            CaseWriter::new(existing)?.merge(&existing.cases, &cases, &mut imported)?;
+            if !is_whole(&dir) {
+                files::create(&dir.join(PROBLEM_FILE), sheet.to_toml().as_bytes())
+                    .inspect_err(|_| imported.undo(&dir))?;
                 imported.created.push(dir.join(PROBLEM_FILE));
             }
         } else {
             let draft = Draft::new(workspace)?;
-            (_, imported.new_cases) = CaseWriter::in_empty(draft.dir()).merge(&[], &cases)?;
+            CaseWriter::in_empty(draft.dir()).merge(&[], &cases, &mut imported)?;
             fs::write(draft.dir().join(PROBLEM_FILE), sheet.to_toml())?;
             draft.publish(&draft.dir(), &dir)?;
-            imported.created.push(dir);
+            imported.created = vec![dir];
         }
+        let starter = starter.filter(|_| existing.is_none_or(|existing| existing.solutions.is_empty()));
         if sheet.interactive {
             imported
                 .notes

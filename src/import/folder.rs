@@ -5,21 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{CaseWriter, Draft, Imported, Sheet, archive, problem_dir, slug};
-use crate::config::{PROBLEM_FILE, ProblemKeys, Workspace};
-use crate::problem::{self, Place, Problem};
+use super::{
+    CaseWriter, Draft, Imported, KEPT_DOT_FILES, Sheet, archive, existing, holds_problems, is_whole, load,
+    packages_in, problem_dir, slug,
+};
+use crate::config::{PROBLEM_FILE, Workspace};
+use crate::problem::{self, Problem};
 use crate::{files, text};
-
-/// Dot files that are part of a package.
-const KEPT_DOT_FILES: &[&str] = &[".timelimit"];
 
 pub fn import(workspace: &Workspace, path: &Path, id: Option<&str>) -> Result<Imported> {
     let name = if path.is_dir() { files::name(path) } else { files::stem(path) };
     // Polygon calls its archives `name-12$linux.zip`.
-    let id = id.map_or_else(
-        || slug(name.split('$').next().unwrap_or_default()),
-        |id| id.trim_end_matches('/').to_owned(),
-    );
+    let id = id.map_or_else(|| slug(name.split('$').next().unwrap_or_default()), str::to_owned);
     let dir = problem_dir(workspace, &id)?;
     if files::real(&dir).starts_with(files::real(path))
         || files::real(&workspace.problems).starts_with(files::real(path))
@@ -48,11 +45,17 @@ pub fn import(workspace: &Workspace, path: &Path, id: Option<&str>) -> Result<Im
     gather().map_err(in_users_terms).with_context(|| format!("cannot import {}", files::shown(path)))
 }
 
-fn copy_tree(from: &Path, to: &Path) -> Result<()> {
-    let found = files::walk(from, |_, _| true)?;
-    let folders = found.iter().filter(|found| found.is_dir).map(|found| &*found.path).chain([from]);
+fn files_to_keep(top: &Path) -> Result<Vec<PathBuf>> {
+    let found = files::walk(top, |_, _| true)?;
+    let folders = found.iter().filter(|found| found.is_dir).map(|found| &*found.path).chain([top]);
     let dot_files = folders.flat_map(|folder| KEPT_DOT_FILES.iter().map(|name| folder.join(name)));
-    for path in found.iter().map(|found| found.path.clone()).chain(dot_files).filter(|path| path.is_file()) {
+    // A dangling link is kept, so that a case cannot go missing unnoticed.
+    let own = found.iter().filter(|found| !found.is_dir).map(|found| found.path.clone());
+    Ok(own.chain(dot_files.filter(|path| path.is_file())).collect())
+}
+
+fn copy_tree(from: &Path, to: &Path) -> Result<()> {
+    for path in files_to_keep(from)? {
         let target = to.join(path.strip_prefix(from)?);
         fs::create_dir_all(files::parent(&target))?;
         std::io::copy(&mut files::open(&path)?, &mut fs::File::create_new(target)?)?;
@@ -72,24 +75,6 @@ fn past_wrappers(mut dir: PathBuf) -> Result<PathBuf> {
     Ok(dir)
 }
 
-/// The folders that are kept as they are: packages, and problems of our own format.
-fn packages_in(top: &Path) -> Result<Vec<PathBuf>> {
-    let is_whole = |dir: &Path| problem::is_package(dir) || dir.join(PROBLEM_FILE).is_file();
-    if is_whole(top) {
-        return Ok(vec![top.to_owned()]);
-    }
-    let found = files::walk(top, |dir, _| !is_whole(dir))?;
-    Ok(found
-        .into_iter()
-        .filter(|found| found.is_dir && is_whole(&found.path))
-        .map(|found| found.path)
-        .collect())
-}
-
-fn load(workspace: &Workspace, id: &str, dir: &Path) -> Result<Problem> {
-    Problem::load(&Place { id: id.to_owned(), dir: dir.to_owned() }, workspace, &ProblemKeys::default())
-}
-
 fn import_packages(
     workspace: &Workspace,
     draft: &Draft,
@@ -107,30 +92,21 @@ fn import_packages(
         draft.publish(top, dir)?;
         return Ok(Imported { created: vec![dir.to_owned()], new_cases: inputs.len(), ..imported });
     }
-    if packages.iter().any(|package| package == top && problem::is_package(top) != problem::is_package(dir)) {
+    let kind = |dir: &Path| (problem::is_package(dir), dir.join("problem.xml").is_file());
+    let is_same_kind = |package: &PathBuf| {
+        let own = dir.join(package.strip_prefix(top).unwrap_or(package));
+        files::list(&own).map_or(true, |entries| entries.is_empty()) || kind(&own) == kind(package)
+    };
+    let would_nest = if is_whole(top) { holds_problems(dir)? } else { is_whole(dir) };
+    if would_nest || !packages.iter().all(is_same_kind) {
         bail!(
             "{} is a different kind of problem, and was left as it is; choose another --id",
             files::shown(dir)
         );
     }
-    let mut differing = Vec::new();
-    for path in files::all_below(top)? {
-        let target = dir.join(path.strip_prefix(top)?);
-        if target.symlink_metadata().is_err() {
-            let written = files::open(&path).and_then(|file| files::create(&target, file));
-            written.inspect_err(|_| imported.created.iter().for_each(|path| drop(fs::remove_file(path))))?;
-            imported.new_cases += usize::from(inputs.contains(&path));
-            imported.created.push(target);
-        } else if problem::Data::File(path).digest()? != problem::Data::File(target.clone()).digest()? {
-            differing.push(files::shown(&target));
-        }
-    }
-    if !differing.is_empty() {
-        imported.notes.push(format!(
-            "these differ from the import, and yours were kept: {}",
-            text::some_of(&differing)
-        ));
-    }
+    let is_new = |input: &&PathBuf| input.strip_prefix(top).is_ok_and(|rest| !dir.join(rest).exists());
+    imported.new_cases = inputs.iter().filter(is_new).count();
+    add_missing(files_to_keep(top)?, top, dir, &mut imported)?;
     Ok(imported)
 }
 
@@ -146,32 +122,79 @@ fn import_cases(
         bail!("it holds no cases, such as 1.in and 1.out");
     }
     imported.notes.clone_from(&incoming.notes);
-    if dir.exists() {
-        let existing = load(workspace, &imported.id, dir)?;
-        (imported.created, imported.new_cases) =
-            CaseWriter::new(&existing)?.merge(&existing.cases, &incoming.cases)?;
-        return Ok(imported);
-    }
-    (_, imported.new_cases) = CaseWriter::in_empty(draft.dir()).merge(&[], &incoming.cases)?;
-    // Without its checker, the problem would give wrong verdicts.
-    let is_code = |found: &files::Found| {
-        workspace.languages.is_source(&found.path) || matches!(files::extension(&found.path), "h" | "hpp")
+    let Some(existing) = existing(workspace, &imported.id, dir)? else {
+        CaseWriter::in_empty(draft.dir()).merge(&[], &incoming.cases, &mut imported)?;
+        for path in programs(workspace, top, &incoming)? {
+            fs::rename(&path, draft.dir().join(files::name(&path)))?;
+        }
+        fs::write(draft.dir().join(PROBLEM_FILE), Sheet::default().to_toml())?;
+        draft.publish(&draft.dir(), dir)?;
+        return Ok(Imported { created: vec![dir.to_owned()], ..imported });
     };
-    let programs = incoming
-        .checkers
-        .iter()
-        .chain(&incoming.interactor)
-        .map(|source| source.path.clone())
-        .filter(|path| path.starts_with(top));
-    for path in files::list(top)?
-        .into_iter()
-        .filter(is_code)
-        .map(|found| found.path)
-        .chain(programs.filter(|path| path.is_dir()))
-    {
-        fs::rename(&path, draft.dir().join(files::name(&path)))?;
+    // Without their checker or interactor, the new cases would give wrong verdicts.
+    let wanted = [
+        incoming.checkers.first().filter(|_| existing.checkers.is_empty()),
+        incoming.interactor.as_ref().filter(|_| existing.interactor.is_none()),
+    ];
+    let mut jury: Vec<_> = wanted.into_iter().flatten().map(|source| source.path.clone()).collect();
+    jury.retain(|path| path.starts_with(top));
+    if !jury.is_empty() && existing.is_package {
+        bail!("{} is a package, and cannot take another checker; choose another --id", files::shown(dir));
+    } else if !jury.is_empty() {
+        jury.extend(files::list(top)?.into_iter().map(|found| found.path).filter(|path| is_header(path)));
     }
-    fs::write(draft.dir().join(PROBLEM_FILE), Sheet::default().to_toml())?;
-    draft.publish(&draft.dir(), dir)?;
-    Ok(Imported { created: vec![dir.to_owned()], ..imported })
+    CaseWriter::new(&existing)?.merge(&existing.cases, &incoming.cases, &mut imported)?;
+    let paths =
+        files::all_below(top)?.into_iter().filter(|path| jury.iter().any(|own| path.starts_with(own)));
+    add_missing(paths, top, dir, &mut imported)?;
+    Ok(imported)
+}
+
+fn is_header(path: &Path) -> bool {
+    matches!(files::extension(path), "h" | "hpp")
+}
+
+/// The checker, solutions and other code that lie beside the cases.
+fn programs(workspace: &Workspace, top: &Path, incoming: &Problem) -> Result<Vec<PathBuf>> {
+    let jury = incoming.checkers.iter().chain(&incoming.interactor).map(|source| &*source.path);
+    let used: Vec<&Path> =
+        jury.chain(incoming.solutions.iter().filter_map(|solution| solution.path())).collect();
+    let is_code = |path: &PathBuf| {
+        let holds_cases = || {
+            incoming.cases.iter().any(|case| case.input.path().is_some_and(|input| input.starts_with(path)))
+        };
+        workspace.languages.is_source(path)
+            || is_header(path)
+            || (used.iter().any(|program| program.starts_with(path)) && !holds_cases())
+    };
+    Ok(files::list(top)?.into_iter().map(|found| found.path).filter(is_code).collect())
+}
+
+/// Copies those of `paths`, which lie below `top`, that `dir` does not have yet.
+fn add_missing(
+    paths: impl IntoIterator<Item = PathBuf>,
+    top: &Path,
+    dir: &Path,
+    imported: &mut Imported,
+) -> Result<()> {
+    let mut differing = Vec::new();
+    let add = |path: PathBuf| {
+        let target = dir.join(path.strip_prefix(top)?);
+        if target.symlink_metadata().is_err() {
+            files::create(&target, files::open(&path)?)?;
+            imported.created.push(target);
+        } else if problem::Data::File(path).digest()? != problem::Data::File(target.clone()).digest()? {
+            differing.push(files::shown(&target));
+        }
+        anyhow::ensure!(!crate::exec::interrupted(), "interrupted");
+        Ok(())
+    };
+    paths.into_iter().try_for_each(add).inspect_err(|_| imported.undo(dir))?;
+    if !differing.is_empty() {
+        imported.notes.push(format!(
+            "these differ from the import, and yours were kept: {}",
+            text::some_of(&differing)
+        ));
+    }
+    Ok(())
 }

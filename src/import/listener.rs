@@ -14,6 +14,7 @@ use crate::text;
 
 const LONGEST_HEAD: usize = 64 * 1024;
 const PATIENCE: Duration = Duration::from_secs(5);
+const BREATH: Duration = Duration::from_millis(20);
 const MOST_CLIENTS: usize = 512;
 const EXTENSIONS: &[&str] = &["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
@@ -21,17 +22,18 @@ const EXTENSIONS: &[&str] = &["chrome-extension://", "moz-extension://", "safari
 pub type Arrival = Result<Task, String>;
 type Refusal = (&'static str, String);
 
-/// Returns the port, which the system chooses if `port` is 0.
-pub fn start(port: u16) -> Result<(u16, Receiver<Arrival>)> {
+/// Returns the port, which the system chooses if `wanted` is 0.
+pub fn start(wanted: u16) -> Result<(u16, Receiver<Arrival>)> {
     let busy = |port| {
         format!(
             "cannot listen on port {port}; try --port 10045, 10042 or 1327, which the extension also sends to"
         )
     };
-    let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| busy(port))?;
+    let first = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted)).with_context(|| busy(wanted))?;
     let port = first.local_addr()?.port();
     // Browsers may resolve `localhost` to either address. A machine may have no IPv6.
     let second = match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+        Err(error) if error.kind() == io::ErrorKind::AddrInUse && wanted == 0 => return start(0),
         Err(error) if error.kind() == io::ErrorKind::AddrInUse => {
             return Err(error).with_context(|| busy(port));
         }
@@ -41,8 +43,10 @@ pub fn start(port: u16) -> Result<(u16, Receiver<Arrival>)> {
     for listener in [first].into_iter().chain(second) {
         let sender = Arc::new(sender.clone());
         thread::spawn(move || {
-            for client in listener.incoming().flatten().filter(|_| Arc::strong_count(&sender) <= MOST_CLIENTS)
-            {
+            // Accepting fails at once for as long as descriptors are short.
+            let clients =
+                listener.incoming().filter_map(|client| client.inspect_err(|_| thread::sleep(BREATH)).ok());
+            for client in clients.filter(|_| Arc::strong_count(&sender) <= MOST_CLIENTS) {
                 let sender = sender.clone();
                 let _ = thread::Builder::new().spawn(move || {
                     serve(Client { stream: client, deadline: Instant::now() + PATIENCE }, &sender)

@@ -20,9 +20,13 @@ pub use companion::Task;
 pub use sheet::Sheet;
 pub use starter::Starter;
 
-use crate::config::Workspace;
+use crate::config::{PROBLEM_FILE, ProblemKeys, Workspace};
 use crate::exec::Busy;
 use crate::files;
+use crate::problem::{self, Place, Problem};
+
+/// Dot files that are part of a package.
+const KEPT_DOT_FILES: &[&str] = &[".timelimit"];
 
 #[derive(Default)]
 pub struct Imported {
@@ -32,8 +36,52 @@ pub struct Imported {
     pub notes: Vec<String>,
 }
 
+impl Imported {
+    /// Takes back the files that were added to `dir`, and the folders that held only them.
+    fn undo(&self, dir: &Path) {
+        for path in &self.created {
+            let _ = fs::remove_file(path);
+            let _ = path.ancestors().skip(1).take_while(|folder| *folder != dir).try_for_each(fs::remove_dir);
+        }
+    }
+}
+
+fn is_unwanted(name: &str) -> bool {
+    files::is_litter(name) && !KEPT_DOT_FILES.contains(&name)
+}
+
+/// A package, or a problem of our own format. Such a folder is imported as it is.
+fn is_whole(dir: &Path) -> bool {
+    problem::is_package(dir) || dir.join(PROBLEM_FILE).is_file()
+}
+
+fn packages_in(top: &Path) -> Result<Vec<PathBuf>> {
+    if is_whole(top) {
+        return Ok(vec![top.to_owned()]);
+    }
+    let found = files::walk(top, |dir, _| !is_whole(dir))?.into_iter();
+    Ok(found.filter(|found| found.is_dir && is_whole(&found.path)).map(|found| found.path).collect())
+}
+
+fn holds_problems(dir: &Path) -> Result<bool> {
+    Ok(!is_whole(dir) && !packages_in(dir)?.is_empty())
+}
+
+fn load(workspace: &Workspace, id: &str, dir: &Path) -> Result<Problem> {
+    Problem::load(&Place { id: id.to_owned(), dir: dir.to_owned() }, workspace, &ProblemKeys::default())
+}
+
+/// The problem that has this id already. Cases added to a contest's folder would hide its problems.
+fn existing(workspace: &Workspace, id: &str, dir: &Path) -> Result<Option<Problem>> {
+    if dir.exists() && holds_problems(dir)? {
+        bail!("{} holds other problems, so it cannot be one; choose a different id", files::shown(dir));
+    }
+    dir.exists().then(|| load(workspace, id, dir)).transpose()
+}
+
 pub fn from_path(workspace: &Workspace, path: &Path, id: Option<&str>) -> Result<Imported> {
-    if path.is_file() && matches!(files::extension(path), "json" | "prob") {
+    let id = id.map(|id| id.trim_end_matches('/'));
+    if path.is_file() && matches!(&*files::extension(path).to_lowercase(), "json" | "prob") {
         let task = Task::read(path)?;
         return task.import(workspace, id, Starter::choose(workspace, None).ok().as_ref());
     }
@@ -62,11 +110,7 @@ pub fn problem_dir(workspace: &Workspace, id: &str) -> Result<PathBuf> {
         bail!("`{id}` cannot be an id; use a plain folder name such as 1000 or abc300/a");
     }
     let dir = workspace.problems.join(id);
-    if let Some(outer) = dir
-        .ancestors()
-        .skip(1)
-        .take(id.split('/').count() - 1)
-        .find(|outer| outer.join(crate::config::PROBLEM_FILE).exists())
+    if let Some(outer) = dir.ancestors().skip(1).take(id.split('/').count() - 1).find(|outer| is_whole(outer))
     {
         bail!("{} is a problem, so it cannot hold another; choose a different id", files::shown(outer));
     }

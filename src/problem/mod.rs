@@ -122,6 +122,13 @@ impl Problem {
         if let Some(checker) = checker {
             self.checkers = vec![checker];
         }
+        // Where any valid output will do, there may be no answer files at all.
+        if !self.is_package
+            && !self.checkers.is_empty()
+            && self.cases.iter().all(|case| case.answer.is_none())
+        {
+            self.cases.iter_mut().for_each(|case| case.answer = Some(Data::of("")));
+        }
         match (&self.interactor, self.keys.interactive) {
             (Some(_), Some(false)) => self.interactor = None,
             (Some(_), _) if self.protocol() == Protocol::Boj => {

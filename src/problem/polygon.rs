@@ -74,13 +74,18 @@ fn read_document(problem: &mut Problem, workspace: &Workspace, root: Node) -> Re
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
         problem.unsupported = Some("multi-pass problems cannot be judged here".into());
     }
-    read_tests(problem, testset)?;
+    let assets = all(root, "files/resources/file/assets/asset");
+    if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
+        problem.unsupported =
+            Some("problems that link a grader into the solution cannot be judged here".into());
+    }
 
     let asset = |name: &str| {
         all(root, &format!("assets/{name}")).first().map(|node| source(problem, workspace, *node)).transpose()
     };
     let (checker, interactor) = (asset("checker")?, asset("interactor")?);
     (problem.checkers, problem.interactor) = (checker.into_iter().collect(), interactor);
+    read_tests(problem, testset)?;
     for node in all(root, "assets/solutions/solution") {
         let Some(expectation) = expectation(node.attribute("tag").unwrap_or_default()) else { continue };
         let source = source(problem, workspace, node)?;
@@ -163,6 +168,12 @@ fn read_tests(problem: &mut Problem, testset: Node) -> Result<()> {
             is_linked,
             ..Case::new(files::name(&input), Data::File(input), answer.map(Data::File))
         });
+    }
+    if problem.interactor.is_some() && !problem.checkers.is_empty() && !unanswered.is_empty() {
+        bail!(
+            "{} is missing, and the checker needs it; download the full package",
+            files::shown(&unanswered[0])
+        );
     }
     problem.note_paths("these answers are missing, so their tests are run but not checked", &unanswered);
     if tests.iter().any(|test| test.has_attribute("points")) {

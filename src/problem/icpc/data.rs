@@ -11,6 +11,20 @@ use crate::config::{Comparison, Layout};
 use crate::files;
 use crate::problem::{Case, CaseOptions, Data, Problem};
 
+const KNOWN_FOLDERS: &[&str] = &[
+    "sample",
+    "secret",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_answers",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+    "valid_outputs",
+    "bad",
+];
+
 /// What a group passes down to its cases and the groups inside it.
 #[derive(Clone, Default)]
 struct Inherited {
@@ -43,6 +57,13 @@ pub fn read(problem: &mut Problem, problem_flags: &[String], is_legacy: bool, is
     for folder in ["sample", "secret"].map(|name| data.join(name)).iter().filter(|folder| folder.is_dir()) {
         reader.read_group(folder, top.clone(), 1)?;
     }
+    let is_passed_over = |found: &files::Found| match found.is_dir {
+        true => !KNOWN_FOLDERS.contains(&files::name(&found.path).as_str()),
+        false => files::extension(&found.path) == "in",
+    };
+    let entries = if data.is_dir() { files::list(&data)? } else { Vec::new() };
+    let passed_over: Vec<_> = entries.into_iter().filter(is_passed_over).map(|found| found.path).collect();
+    problem.note_paths("not run, as they are outside data/sample and data/secret", &passed_over);
     let unanswered: Vec<_> = reader
         .cases
         .iter()

@@ -2,6 +2,7 @@
 
 mod data;
 mod submissions;
+mod validators;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,14 +12,17 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
-use super::{DerivedTime, Problem};
+use super::{DerivedTime, Problem, Program};
 use crate::config::units::{Size, Time};
 use crate::config::{ProblemKeys, Protocol, Workspace};
-use crate::limits::{GIB, Limits, MAX_SETTINGS_BYTES, MIB};
+use crate::limits::{GIB, Limits, MAX_SETTINGS_BYTES, MAX_SOURCE_BYTES, MIB};
+use crate::source::Source;
 use crate::{files, text};
 
 const METADATA: &str = "problem.yaml";
 const DOMJUDGE_INI: &str = "domjudge-problem.ini";
+/// The words of `type` and `validation` that we can judge.
+const KINDS: &[&str] = &["pass-fail", "scoring", "interactive", "default", "custom", "score"];
 
 pub fn is_package(dir: &Path) -> bool {
     dir.join(METADATA).is_file() || dir.join(DOMJUDGE_INI).is_file()
@@ -75,16 +79,41 @@ fn words(value: &Value) -> Vec<String> {
     }
 }
 
+/// For a while the draft spelled it `validation: {interactive: true}`.
+fn validation(value: &Value) -> Vec<String> {
+    let Some(switches) = value.as_object() else { return words(value) };
+    let on = switches.iter().filter(|(_, on)| on.as_bool() == Some(true));
+    on.map(|(name, _)| name.replace("multipass", "multi-pass")).collect()
+}
+
+/// Old packages hold Python 2 without a `#!` line, as that was what `.py` meant.
+fn recognise_python2(source: &mut Source, workspace: &Workspace) {
+    let is_python2 = |text: String| {
+        let is_statement = |line: &str| line.trim_start().starts_with("print ");
+        !text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains('3'))
+            && ((text.contains("raw_input(") && !text.contains("raw_input ="))
+                || (text.lines().any(is_statement) && !text.contains("print(") && !text.contains("print (")))
+    };
+    let paths =
+        if source.path.is_dir() { files::all_below(&source.path) } else { Ok(vec![source.path.clone()]) };
+    let mut scripts = paths.into_iter().flatten().filter(|path| files::extension(path) == "py");
+    if source.language.as_ref().is_some_and(|language| language.name == "python")
+        && scripts.any(|path| files::read_text(&path, MAX_SOURCE_BYTES).is_ok_and(is_python2))
+    {
+        source.language = workspace.languages.named("python2").ok().cloned();
+    }
+}
+
 pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
     let dir = problem.dir.clone();
     let yaml = Yaml::read(dir.join(METADATA), &BTreeMap::new())?;
     let version = yaml.root.get("problem_format_version").map_or("legacy".into(), plain);
     let is_legacy = version.starts_with("legacy");
-    let kinds = [words(&yaml.root["type"]), words(&yaml.root["validation"])].concat();
+    let kinds = [words(&yaml.root["type"]), validation(&yaml.root["validation"])].concat();
     let is = |kind: &str| kinds.iter().any(|stated| stated == kind);
     if !["legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09"].contains(&version.as_str()) {
         problem.unsupported = Some(format!("package format version `{version}` is not known"));
-    } else if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| is(kind)) {
+    } else if let Some(kind) = kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
         problem.unsupported = Some(format!("{kind} problems cannot be judged here"));
     } else if dir.join("static_validator").is_dir() {
         problem.notes.push("the static validator is not run".into());
@@ -100,52 +129,40 @@ pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
         }
         extras.constants.insert(name.clone(), plain(value.get("value").unwrap_or(value)));
     }
-    let is_custom = is("custom")
-        || is("interactive")
-        || (!is_legacy
-            && ["output_validator", "output_validators"].iter().any(|name| dir.join(name).is_dir()));
-    if is_custom && problem.keys.checker.is_none() && problem.keys.interactor.is_none() {
-        read_validators(problem, workspace, is("interactive"))?;
+    let has_validators = validators::FOLDERS.iter().any(|name| dir.join(name).is_dir());
+    let is_custom = is("custom") || is("interactive") || (!is_legacy && has_validators);
+    let replacement = if is("interactive") { &problem.keys.interactor } else { &problem.keys.checker };
+    let is_replaced = replacement.is_some() || problem.keys.interactor.is_some();
+    if is_custom && !is_replaced {
+        validators::read(problem, workspace, is("interactive"))?;
+    } else if has_validators && !is_replaced {
+        problem
+            .notes
+            .push(format!("its output validator is not used, as {METADATA} lacks `validation: custom`"));
     }
     // Only solutions get the included files.
     Arc::make_mut(&mut problem.extras).overlays = Some(dir.join("include")).filter(|folder| folder.is_dir());
 
     read_limits(problem, &yaml, is_legacy)?;
     data::read(problem, &words(&yaml.root["validator_flags"]), is_legacy, is_custom)?;
-    submissions::read(problem, workspace, is_legacy)
-}
-
-fn read_validators(problem: &mut Problem, workspace: &Workspace, interactive: bool) -> Result<()> {
-    let (single, several) = (problem.dir.join("output_validator"), problem.dir.join("output_validators"));
-    let is_program = |found: &files::Found| found.is_dir || workspace.languages.is_source(&found.path);
-    let programs = |folder: &Path| -> Result<Vec<files::Found>> {
-        Ok(if folder.is_dir() {
-            files::list(folder)?.into_iter().filter(is_program).collect()
-        } else {
-            Vec::new()
-        })
-    };
-    let paths = match programs(&single)?.as_slice() {
-        _ if problem.source(single.clone(), workspace).is_scripted() => vec![single],
-        [] => programs(&several)?.into_iter().map(|found| found.path).collect(),
-        // Drafts of the format kept the program one level down.
-        [only] if only.is_dir => vec![only.path.clone()],
-        _ => vec![single],
-    };
-    let mut sources: Vec<_> = paths.into_iter().map(|path| problem.source(path, workspace)).collect();
-    match (sources.len(), interactive) {
-        (0, _) => bail!(
-            "{} declares a custom validator, but has no program in output_validator or output_validators",
-            files::shown(&problem.dir.join(METADATA))
-        ),
-        (1, true) => problem.interactor = sources.pop(),
-        (count, true) => bail!(
-            "{} is interactive, but has {}",
-            files::shown(&problem.dir),
-            text::count(count, "validator")
-        ),
-        (_, false) => problem.checkers = sources,
+    submissions::read(problem, workspace, is_legacy)?;
+    if is_legacy {
+        let solutions = problem.solutions.iter_mut().filter_map(|solution| match &mut solution.program {
+            Program::Source(source) => Some(source),
+            Program::Command(_) => None,
+        });
+        let sources = solutions.chain(&mut problem.checkers).chain(&mut problem.interactor);
+        sources.for_each(|source| recognise_python2(source, workspace));
     }
+    if problem.derived_time.is_some() && !problem.solutions.iter().any(|solution| solution.sets_time_limit) {
+        problem.derived_time = None;
+        problem.notes.push(format!(
+            "it has no time limit and no accepted solution to derive one from, so {} is used; set it with -t",
+            text::seconds(problem.keys.time())
+        ));
+    }
+    // In the user's own C++, `{{n}}` is an initializer.
+    Arc::make_mut(&mut problem.extras).constants.clear();
     Ok(())
 }
 
@@ -182,6 +199,7 @@ fn read_limits(problem: &mut Problem, yaml: &Yaml, is_legacy: bool) -> Result<()
         && problem.checkers.is_empty()
         && problem.interactor.is_none()
         && problem.keys.checker.is_none()
+        && problem.keys.interactor.is_none()
     {
         problem.unsupported =
             Some(format!("{DOMJUDGE_INI} names a program that is installed on the contest's server only"));
@@ -198,8 +216,7 @@ fn read_limits(problem: &mut Problem, yaml: &Yaml, is_legacy: bool) -> Result<()
         time_limit,
         memory_limit: yaml.quantity("/limits/memory")?.or(Some(Size(2 * GIB))),
         output_limit: yaml.quantity("/limits/output")?.or(Some(Size(8 * MIB))),
-        protocol: (problem.keys.checker.is_none() && problem.keys.interactor.is_none())
-            .then_some(Protocol::Icpc),
+        protocol: (problem.interactor.is_some() || !problem.checkers.is_empty()).then_some(Protocol::Icpc),
         ..ProblemKeys::default()
     };
     problem.keys = problem.keys.clone().over(&package);

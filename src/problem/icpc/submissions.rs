@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Yaml, plain, words};
 use crate::config::Workspace;
-use crate::files;
+use crate::files::{self, Found};
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::problem::{Problem, Program, ScopedRule, Solution, solutions};
 use crate::verdict::{CRASHED, Expectation, PASSED, Rule, SLOW, Verdict, WRONG};
@@ -20,13 +20,23 @@ pub fn read(problem: &mut Problem, workspace: &Workspace, is_legacy: bool) -> Re
     }
     let labels = Yaml::read(root.join("submissions.yaml"), &problem.extras.constants)?;
     let mut unlabelled = Vec::new();
-    for folder in files::list(&root)?.into_iter().filter(|found| found.is_dir).map(|found| found.path) {
+    for Found { path: folder, is_dir, .. } in files::list(&root)? {
         let expectation =
             Expectation::of_category(&files::name(&folder), !is_legacy).unwrap_or(Expectation::Anything);
-        for mut solution in solutions::in_category(problem, workspace, &folder, &root, &expectation)? {
-            if expectation == Expectation::Anything {
-                solution.expectation =
-                    solution.path().and_then(stated_in_source).unwrap_or(Expectation::Anything);
+        let found = match is_dir {
+            true => solutions::in_category(problem, workspace, &folder, &root, &expectation)?,
+            // DOMjudge needs no category folder.
+            false if workspace.languages.is_source(&folder) => {
+                vec![solutions::at(problem, workspace, folder.clone(), &root, Expectation::Anything)]
+            }
+            false => continue,
+        };
+        for mut solution in found {
+            if expectation == Expectation::Anything
+                && let Some(stated) = solution.path().and_then(stated_in_source)
+            {
+                solution.sets_time_limit = stated == Expectation::Accepted;
+                solution.expectation = stated;
             }
             // Since 2025-09 the limit leaves room for every solution that may not be slow.
             solution.sets_time_limit |= !is_legacy && !solution.expectation.permits(Verdict::TimeLimit);
@@ -41,7 +51,7 @@ pub fn read(problem: &mut Problem, workspace: &Workspace, is_legacy: bool) -> Re
             problem.solutions.push(solution);
         }
     }
-    problem.note_paths("no verdict is expected of the solutions in", &unlabelled);
+    problem.note_paths("any verdict will do for", &unlabelled);
     Ok(())
 }
 
@@ -51,7 +61,11 @@ fn stated_in_source(path: &Path) -> Option<Expectation> {
     let stated = text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.to_uppercase().replace('_', "-");
     let classes: Vec<&[Verdict]> =
         stated.split(',').filter_map(|name| class(name.split_whitespace().next()?)).collect();
-    (!classes.is_empty()).then(|| Expectation::rule(&label(&classes.concat()), &classes, &[], false))
+    match classes.as_slice() {
+        [] => None,
+        [PASSED] => Some(Expectation::Accepted),
+        _ => Some(Expectation::rule(&label(&classes.concat()), &classes, &[], false)),
+    }
 }
 
 fn class(name: &str) -> Option<&'static [Verdict]> {

@@ -13,7 +13,7 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 pub use footprint::shed_memory;
 pub use jail::{Jail, Walls, containment_gaps};
-pub use proc::{census, kill_session, own_share_of_memory, size_of_deleted_files, stack_size};
+pub use proc::{census, is_runnable, kill_session, own_share_of_memory, size_of_deleted_files, stack_size};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const VETS_NEW_PROGRAMS: bool = false;

@@ -38,6 +38,10 @@ fn stat(path: String) -> Option<Stat> {
     })
 }
 
+pub fn is_runnable(id: i32) -> bool {
+    stat(format!("/proc/{id}/stat")).is_some_and(|stat| stat.runnable)
+}
+
 fn numbered_entries(dir: &str) -> impl Iterator<Item = i32> + use<> {
     fs::read_dir(dir)
         .into_iter()

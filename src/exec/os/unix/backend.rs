@@ -44,6 +44,11 @@ impl Control {
 
     /// Whether the program has started, and all its threads are waiting for something.
     pub fn is_waiting(&self) -> bool {
+        // A new thread waits for the keeper's leave, which is not waiting for input.
+        #[cfg(target_os = "linux")]
+        if native::is_runnable(self.keeper) {
+            return false;
+        }
         let processes = native::census(self.keeper);
         !processes.is_empty() && !processes.iter().any(|process| process.runnable)
     }

@@ -42,7 +42,18 @@ pub fn detach(command: &mut Command) {
 }
 
 /// The reading and the writing end.
+/// For a dialogue. Contest systems let a side write 1 MiB ahead, and each direction has two of these.
 pub fn pipe() -> io::Result<(File, File)> {
+    let ends = plain_pipe()?;
+    // SAFETY: the descriptor is open, and this command takes an integer. A refusal leaves the usual size.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(&ends.1), libc::F_SETPIPE_SZ, 512 * 1024);
+    }
+    Ok(ends)
+}
+
+fn plain_pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
 }

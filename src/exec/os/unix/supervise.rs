@@ -53,7 +53,7 @@ struct Watch<'a> {
 }
 
 pub fn run(keeper: &Keeper, launch: &Launch, stdin: File, stdout: File) -> io::Result<Outcome> {
-    let (errors, their_errors) = super::pipe()?;
+    let (errors, their_errors) = super::plain_pipe()?;
     rustix::io::ioctl_fionbio(&errors, true)?;
     let started = Instant::now();
     let main = launch.start([&stdin, &stdout, &their_errors], &keeper.scratch, &keeper.jail)?;
