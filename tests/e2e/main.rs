@@ -11,8 +11,10 @@ mod encodings;
 mod explanations;
 mod importing;
 mod interactive;
+mod junit;
 mod languages;
 mod layouts;
+mod listening;
 mod manual;
 mod packages;
 #[cfg(target_os = "linux")]
@@ -21,6 +23,7 @@ mod probe;
 mod processes;
 mod screens;
 mod settings;
+mod stage;
 mod stress;
 mod verdicts;
 mod watch;
