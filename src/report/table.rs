@@ -245,13 +245,15 @@ impl Table {
         .to_string()
     }
 
-    pub fn case_row(&self, case: &CaseResult) -> String {
+    pub fn case_row(&self, case: &CaseResult, is_calm: bool) -> String {
         let name = pad(&clip_start(&escape(&case.name), self.case), self.case);
         if case.verdict == Verdict::Skipped {
             return format!("{GAP}{name}{GAP}{}", paint(case.verdict, case.verdict.code()));
         }
         let used = self.case + VERDICT + TIME + MEMORY + 5 * GAP.len();
-        let mut row = format!("{GAP}{name}{GAP}{}", paint(case.verdict, &pad(case.verdict.code(), VERDICT)));
+        let code = pad(case.verdict.code(), VERDICT);
+        let mut row =
+            format!("{GAP}{name}{GAP}{}", if is_calm { code.dimmed() } else { paint(case.verdict, &code) });
         if used - GAP.len() <= self.edge {
             row += &format!("{GAP}{}", usage(case.cpu, case.memory));
         }

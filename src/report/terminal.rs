@@ -1,5 +1,6 @@
 //! The reporter for people: a table, then cards, then a summary.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use colored::Colorize;
@@ -10,7 +11,7 @@ use super::{View, screen};
 use crate::engine::{Entry, Event, Plan, Report, Reporter, Standing};
 use crate::exec::Cancel;
 use crate::text;
-use crate::verdict::Verdict;
+use crate::verdict::{Expectation, Verdict};
 
 /// A run that is nearly done still ends with its true status; a long one is not kept up for nobody.
 const UNREAD_FOR_AT_MOST: Duration = Duration::from_secs(3);
@@ -20,6 +21,8 @@ pub struct Terminal {
     cancel: Cancel,
     table: Table,
     shows_cases: bool,
+    /// Of the solutions that are still to be reported.
+    expectations: VecDeque<Expectation>,
     skipped: usize,
     started: Instant,
 }
@@ -31,6 +34,7 @@ impl Terminal {
             cancel,
             table: Table::default(),
             shows_cases: false,
+            expectations: Default::default(),
             skipped: 0,
             started: Instant::now(),
         }
@@ -154,6 +158,8 @@ impl Reporter for Terminal {
     fn event(&mut self, event: Event) {
         match event {
             Event::Planned(plan) => {
+                self.expectations =
+                    plan.entries.iter().map(|entry| entry.solution.expectation.clone()).collect();
                 (self.table, self.shows_cases) =
                     (Table::new(plan), self.view.verbose || plan.entries.len() == 1)
             }
@@ -161,8 +167,15 @@ impl Reporter for Terminal {
             Event::Progress { done, total, doing } => screen::progress(done, total, doing),
             Event::Case(_) if !self.shows_cases => {}
             Event::Case(case) if case.verdict == Verdict::Skipped => self.skipped += 1,
-            Event::Case(case) => screen::print(&self.table.case_row(case)),
-            Event::Judged(entry, report) => self.judged(entry, report),
+            Event::Case(case) => {
+                let is_calm =
+                    self.expectations.front().is_some_and(|expected| expected.permits(case.verdict));
+                screen::print(&self.table.case_row(case, is_calm && case.verdict.is_failure()))
+            }
+            Event::Judged(entry, report) => {
+                self.expectations.pop_front();
+                self.judged(entry, report)
+            }
             Event::Finished(plan, reports) => self.finished(plan, reports),
         }
     }

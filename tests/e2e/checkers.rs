@@ -119,7 +119,7 @@ exec(script)
     };
     for (protocol, thrown) in [("testlib", "JE"), ("boj", "WA")] {
         let workspace = problem(&format!("protocol = \"{protocol}\"\nchecker = \"spj.py\""), &[]);
-        play(workspace.write("problems/p/spj.py", checker), &scenes(thrown), 1).verdicts(thrown);
+        play(workspace.write("problems/p/spj.py", checker), &scenes(thrown), 1).exits(2);
     }
 }
 

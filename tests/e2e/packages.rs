@@ -142,6 +142,7 @@ fn custom_validators_get_the_flags_and_must_all_accept() {
         .json(&["p"])
         .verdicts("WA");
     workspace.write("p/output_validators/three.unheard", "text").json(&["p"]).exits(2).verdicts("JE");
+    workspace.write("p/data/testdata.yaml", "");
     workspace.write("p/problem.yaml", LEGACY).json(&["p"]).verdicts("WA").says("validator is not used");
 }
 
@@ -377,7 +378,8 @@ fn a_polygon_package_may_be_interactive_or_use_files() {
 
     let workspace =
         polygon(r#"input-file="in.txt" output-file="out.txt""#, &tagged(&["main"]), ["x\nshow 2"; 2]);
-    workspace.write("p/solutions/main/a.rs", r#"fn main() { std::fs::copy("in.txt", "out.txt").unwrap(); }"#);
+    workspace
+        .write("p/solutions/main/a.rs", r#"fn main() { std::fs::rename("in.txt", "out.txt").unwrap(); }"#);
     workspace.json(&["p"]).verdicts("AC").says("2=x");
 }
 

@@ -44,10 +44,10 @@ impl Control {
 
     /// Whether the program has started, and all its threads are waiting for something.
     pub fn is_waiting(&self) -> bool {
-        // A new thread waits for the keeper's leave, which is not waiting for input.
+        // A new thread waits for the keeper's leave, which is not waiting for input. Let the keeper finish.
         #[cfg(target_os = "linux")]
-        if native::is_runnable(self.keeper) {
-            return false;
+        for _ in (0..1000).take_while(|_| native::is_runnable(self.keeper)) {
+            std::thread::sleep(Duration::from_millis(1));
         }
         let processes = native::census(self.keeper);
         !processes.is_empty() && !processes.iter().any(|process| process.runnable)
