@@ -37,7 +37,10 @@ pub fn plan(arguments: &Run, workspace: &Workspace) -> Result<Plan> {
         flags: arguments.judging.keys(),
     };
     let mut plan = Plan::new(&selection, workspace);
-    if arguments.failed && !plan.entries.is_empty() {
+    // A watch goes on with everything once nothing fails.
+    let is_narrowed =
+        arguments.failed && (!arguments.watch || history::has_failures(&Cache::locate()?, &plan));
+    if is_narrowed && !plan.entries.is_empty() {
         if !history::keep_failed(&Cache::locate()?, &mut plan) {
             plan.errors
                 .push((None, "none of this has been judged before; run it once without --failed".into()));
@@ -70,7 +73,7 @@ pub fn judge(
     let Some(reports) = engine::run(&plan, &builder, options, &mut *reporter) else {
         return Ok(Standing::NotJudged);
     };
-    history::record(&builder.cache, &plan, &reports);
+    history::record(&builder.cache, &plan.entries, &reports);
     reporter.event(Event::Finished(&plan, &reports));
     builder.finish();
     Ok(Standing::of_run(&plan, &reports))
@@ -124,6 +127,7 @@ impl Judging {
             .map(|(flag, _)| flag.to_owned());
         View {
             verbose: self.verbose,
+            is_hunt: false,
             rerun_flags: valued
                 .into_iter()
                 .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))

@@ -1,23 +1,26 @@
 //! `judge stress`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::build::Builder;
+use crate::build::{Builder, Failure};
 use crate::cli::{Global, Stress};
 use crate::config::{ProblemKeys, Workspace};
 use crate::engine::{
-    self, Bench, CaseResult, Entry, Event, Jury, Plan, Report, Reporter, Selection, Standing, Trial,
+    self, Bench, CaseResult, Entry, Event, Jury, Plan, Report, Reporter, Selection, Standing, Trial, history,
 };
 use crate::exec::Cancel;
 use crate::import::CaseWriter;
 use crate::limits::Limits;
-use crate::problem::{Finder, Place, Problem, Solution};
-use crate::stress::{Finding, Hunt, Inputs};
+use crate::problem::{Case, Finder, Place, Problem, Solution};
+use crate::report::View;
+use crate::stress::{Finding, Hunt, Inputs, Quarry};
 use crate::verdict::{Expectation, Verdict};
-use crate::{files, text};
+use crate::{explain, files, text};
 
 const USUAL_RUNS: u64 = 1000;
 const USUAL_PATIENCE: Duration = Duration::from_secs(30);
@@ -62,6 +65,7 @@ pub fn run(arguments: &Stress, global: &Global) -> Result<Standing> {
     }
     let entry = |solution| Entry {
         cases: Vec::new(),
+        is_partial: true,
         ..Entry::whole(
             &problem,
             Solution { expectation: Expectation::Accepted, rules: Vec::new(), ..solution },
@@ -69,18 +73,15 @@ pub fn run(arguments: &Stress, global: &Global) -> Result<Standing> {
     };
     let mut plan = Plan { entries: solutions.into_iter().map(entry).collect(), ..Plan::default() };
     let builder = arguments.judging.builder(&workspace, &mut plan, &cancel)?;
-    let mut reporter = global.format.reporter(arguments.judging.view(&workspace, global), &cancel);
+    let view = View { is_hunt: true, ..arguments.judging.view(&workspace, global) };
+    let mut reporter = global.format.reporter(view, &cancel);
+    reporter.event(Event::Planned(&plan));
     let session = Session { arguments, workspace: &workspace, place: target.place, flags, builder };
     let reports = session.hunt_all(&mut plan, reference.as_ref(), &mut *reporter);
     if cancel.is_cancelled() {
         return Ok(Standing::NotJudged);
     }
     let reports = reports?;
-    reporter.event(Event::Planned(&plan));
-    plan.entries
-        .iter()
-        .zip(&reports)
-        .for_each(|(entry, report)| reporter.event(Event::Judged(entry, report)));
     reporter.event(Event::Finished(&plan, &reports));
     session.builder.finish();
     Ok(Standing::of_run(&plan, &reports))
@@ -145,10 +146,7 @@ impl Session<'_> {
     ) -> Result<Vec<Report>> {
         let (arguments, builder, problem) = (self.arguments, &self.builder, plan.entries[0].problem.clone());
         reporter.event(Event::Progress { done: 0, total: 1, doing: "compiling" });
-        let (inputs, jury) = (
-            Inputs::of(&problem, builder)?,
-            Jury::build(builder, &problem).map_err(|failure| anyhow!(failure.message))?,
-        );
+        let jury = Jury::build(builder, &problem).map_err(|failure| anyhow!(failure.message))?;
         let prepare = |solution: &Solution, debug| {
             Trial::prepare(builder, &problem, jury.clone(), solution, problem.keys.time(), debug)
         };
@@ -161,9 +159,16 @@ impl Session<'_> {
                 trial.limits.memory * 4,
                 trial.limits.output,
             );
-            anyhow::Ok((trial, solution.shown()))
+            anyhow::Ok((trial, solution.name.clone()))
         };
-        let reference = reference.map(trusted).transpose()?;
+        let tried = |entry: &Entry| prepare(&entry.solution, arguments.judging.debug);
+        let (inputs, reference, mut first) = thread::scope(|scope| {
+            let reference = scope.spawn(|| reference.map(trusted).transpose());
+            let first = scope.spawn(|| tried(&plan.entries[0]));
+            let inputs = Inputs::of(&problem, builder);
+            (inputs, reference.join().expect("building does not panic"), first.join().ok())
+        });
+        let (inputs, reference) = (inputs?, reference?);
         let hunt = Hunt {
             builder,
             inputs: &inputs,
@@ -174,81 +179,96 @@ impl Session<'_> {
             largest: arguments.max,
             jobs: arguments.judging.jobs(self.workspace),
         };
-        let against = hunt.reference.map(|(_, name)| format!(" against {name}")).unwrap_or_default();
         let mut reports = Vec::new();
         for entry in &mut plan.entries {
-            let trial = match prepare(&entry.solution, arguments.judging.debug) {
-                Ok(trial) => trial,
-                Err(failure) => {
-                    reports.push(Report::of_failure(entry, failure));
-                    continue;
+            let report = match first.take().unwrap_or_else(|| tried(entry)) {
+                Ok(mut trial) => {
+                    let quarry = hunt.run(&mut trial, &entry.solution.name, reporter);
+                    anyhow::ensure!(!builder.cancel.is_cancelled(), "cancelled");
+                    self.report(&hunt, entry, &trial, quarry, &mut plan.errors)
                 }
+                Err(failure) => Report::of_failure(entry, failure),
             };
-            let quarry = hunt.run(&trial, &entry.solution.name, reporter)?;
-            let inputs =
-                text::count(quarry.tried as usize, if arguments.max { "largest input" } else { "input" });
-            let (mut report, outcome) = match quarry.finding.filter(|_| !builder.cancel.is_cancelled()) {
-                Some(finding) => self.keep(entry, &trial, finding, quarry.tried)?,
-                None => {
-                    let worst = quarry.worst.ok_or_else(|| anyhow!("no input was tried"))?;
-                    let verdict = worst.verdict;
-                    let report = trial.annotate(Report::of_cases(
-                        entry,
-                        vec![CaseResult { name: inputs.clone(), ..worst }],
-                    ));
-                    (
-                        Report { verdict, standing: Standing::AsExpected, message: None, ..report },
-                        format!("no failure in {inputs}"),
-                    )
-                }
-            };
-            report.notes.push(format!("{outcome}{against}, with --seed {}", hunt.seed));
+            reporter.event(Event::Judged(entry, &report));
             reports.push(report);
         }
         Ok(reports)
     }
 
-    /// Saves a finding as a case, and reports it as a failure on that case.
-    fn keep(
+    fn report(
         &self,
+        hunt: &Hunt,
         entry: &mut Entry,
         trial: &Trial,
-        Finding { mut case, result }: Finding,
-        tried: u64,
-    ) -> Result<(Report, String)> {
-        let load = || Problem::load(&self.place, self.workspace, &self.flags);
-        let (before, digest) = (load()?, case.input.digest()?);
-        let is_same = |known: &crate::problem::Case| {
-            known.answer.is_some() == case.answer.is_some()
-                && known.input.digest().is_ok_and(|other| other == digest)
-        };
-        let known = before
-            .cases
-            .iter()
-            .filter(|known| known.name.contains("stress-"))
-            .find(|known| is_same(known))
-            .and_then(|known| known.input.path());
-        let path = match known {
-            Some(path) => path.to_owned(),
-            None => {
-                let mut writer = CaseWriter::new(&before)?;
-                writer.write(&writer.next_free("stress-"), &case.input, case.answer.as_ref())?.remove(0)
+        quarry: Quarry,
+        errors: &mut Vec<(Option<String>, String)>,
+    ) -> Report {
+        let against = hunt.reference.map(|(_, name)| format!(" against {name}")).unwrap_or_default();
+        let circumstances = format!("{against}, with --seed {}", hunt.seed);
+        let mut report = match (quarry.finding, quarry.worst) {
+            (Ok(Some(Finding { case, mut result })), _) => {
+                result.name = format!("input {}", quarry.tried);
+                let found = format!("found on {}{circumstances}", result.name);
+                let saved = self.keep(entry, &case, &mut result).map_err(|error| {
+                    errors.push((Some(self.place.id.clone()), format!("the finding is not saved: {error:#}")))
+                });
+                let mut report = trial.annotate(Report::of_cases(entry, vec![result]));
+                report.notes.extend([found].into_iter().chain(saved));
+                engine::diagnose(&self.builder, &mut Bench::new(&self.builder), entry, &case, &mut report);
+                history::record(
+                    &self.builder.cache,
+                    std::slice::from_ref(entry),
+                    std::slice::from_ref(&report),
+                );
+                report
+            }
+            (Ok(None), Some(worst)) => {
+                let (name, verdict) = (text::count(quarry.tried as usize, "input"), worst.verdict);
+                let size = if hunt.largest { " of the largest size" } else { "" };
+                let note = format!("no failure in {name}{size}{circumstances}");
+                let hints = explain::near_limit(worst.cpu, worst.memory, &trial.limits);
+                let mut report =
+                    trial.annotate(Report::of_cases(entry, vec![CaseResult { name, hints, ..worst }]));
+                report.notes.push(note);
+                Report { verdict, standing: Standing::AsExpected, message: None, ..report }
+            }
+            (trouble, _) => {
+                let message = trouble.err().unwrap_or_else(|| "no input was tried".into());
+                Report::of_failure(entry, Failure { verdict: Verdict::JudgeError, message })
             }
         };
-        entry.problem = Arc::new(load()?);
-        let index = entry
-            .problem
-            .cases
-            .iter()
-            .position(|case| case.input.path() == Some(&path))
-            .ok_or_else(|| anyhow!("{} is not found as a case", files::shown(&path)))?;
-        case.name.clone_from(&entry.problem.cases[index].name);
-        entry.cases = vec![index];
-        let verdict: Verdict = result.verdict;
-        let mut report = trial
-            .annotate(Report::of_cases(entry, vec![CaseResult { index, name: case.name.clone(), ..result }]));
-        engine::diagnose(&self.builder, &mut Bench::new(&self.builder), entry, &case, &mut report);
-        let kept = if known.is_some() { "already saved" } else { "saved" };
-        Ok((report, format!("{verdict} on input {tried}, {kept} as {}; found", files::shown(&path))))
+        report.notes.extend(quarry.notes);
+        report
     }
+
+    /// Makes a finding one of the problem's cases, and says so.
+    fn keep(&self, entry: &mut Entry, case: &Case, result: &mut CaseResult) -> Result<String> {
+        let load = || Problem::load(&self.place, self.workspace, &self.flags);
+        let before = load()?;
+        let (path, kept) = match saved_earlier(&before, case) {
+            Some(path) => (path, "already saved"),
+            None => {
+                let mut writer = CaseWriter::new(&before)?;
+                (
+                    writer.write(&writer.next_free("stress-"), &case.input, case.answer.as_ref())?.remove(0),
+                    "saved",
+                )
+            }
+        };
+        let problem = load()?;
+        let index = problem.cases.iter().position(|case| case.input.path() == Some(&path));
+        let index = index.ok_or_else(|| anyhow!("{} is not found as a case", files::shown(&path)))?;
+        (result.index, result.name) = (index, problem.cases[index].name.clone());
+        (entry.problem, entry.cases) = (Arc::new(problem), vec![index]);
+        Ok(format!("{kept} as {}", files::shown(&path)))
+    }
+}
+
+fn saved_earlier(problem: &Problem, finding: &Case) -> Option<PathBuf> {
+    let digests = |case: &Case| {
+        Some((case.input.digest().ok()?, case.answer.as_ref().and_then(|answer| answer.digest().ok())))
+    };
+    let wanted = digests(finding)?;
+    let is_same = |case: &&Case| case.name.contains("stress-") && digests(case) == Some(wanted);
+    Some(problem.cases.iter().find(is_same)?.input.path()?.to_owned())
 }

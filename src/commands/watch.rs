@@ -22,7 +22,8 @@ use crate::report::{Format, screen};
 
 /// Editors save in several steps.
 const QUIET: Duration = Duration::from_millis(40);
-const SETTINGS_AND_HEADERS: &[&str] = &["toml", "yaml", "xml", "ini", "h", "hpp", "hh", "testcases"];
+const SETTINGS: &[&str] = &["toml", "yaml", "xml", "ini", "testcases"];
+const HEADERS: &[&str] = &["h", "hpp", "hh"];
 
 /// What a round depends on. Folders are watched, not files, as editors save by renaming.
 #[derive(Clone, Default)]
@@ -33,6 +34,8 @@ struct Interest {
     extensions: BTreeSet<String>,
     /// Where `<id>.<ext>` would be a new solution.
     stems: BTreeSet<PathBuf>,
+    /// Judging writes here, which must not start the next round.
+    cache: Option<PathBuf>,
 }
 
 impl Interest {
@@ -53,7 +56,7 @@ impl Interest {
         let extensions = workspace
             .languages
             .source_extensions()
-            .chain(SETTINGS_AND_HEADERS.iter().copied())
+            .chain(SETTINGS.iter().chain(HEADERS).copied())
             .map(str::to_owned)
             .collect();
         let mut interest = Self { extensions, ..Self::default() };
@@ -69,6 +72,7 @@ impl Interest {
             interest.stems.insert(workspace.solutions.join(&place.id));
         }
         let builder = Builder::new(workspace, false, [], &Cancel::default())?;
+        interest.cache = Some(files::real(builder.cache.root()));
         for entry in &plan.entries {
             let problem = &entry.problem;
             problem
@@ -114,7 +118,15 @@ impl Interest {
                 rest.iter().all(|part| !files::is_litter(&part.to_string_lossy()) && part != "target")
             });
             let is_text = self.extensions.contains(files::extension(path));
+            // It may be the one that the compiler has missed.
+            let is_new_header = HEADERS.contains(&files::extension(path))
+                && !files::is_litter(&files::name(path))
+                && matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
+            if self.cache.as_ref().is_some_and(|cache| path.starts_with(cache)) {
+                return false;
+            }
             self.files.contains(path)
+                || is_new_header
                 || (is_text && self.stems.contains(&path.with_extension("")))
                 || (in_tree
                     && (is_text
@@ -220,8 +232,13 @@ pub fn run(arguments: &Run, global: &Global) -> Result<Standing> {
         if let Err(error) = judged {
             super::fail(global.format, &error);
         }
-        if global.format == Format::Text && !round.is_cancelled() {
-            screen::print(&"watching for changes; Ctrl-C ends".dimmed().to_string());
+        if global.format == Format::Text && !exec::interrupted() {
+            let state = if round.is_cancelled() {
+                "changed; starting again"
+            } else {
+                "watching for changes; Ctrl-C ends"
+            };
+            screen::print(&state.dimmed().to_string());
         }
         if screen::unread_for().is_zero() {
             lookout.changes.recv()?;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, Plan, Report};
 use crate::build::{Cache, Key};
+use crate::problem::Case;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +17,10 @@ struct Record {
 }
 
 impl Record {
+    fn covers(&self, case: &Case) -> bool {
+        self.whole || self.cases.contains(&case.name)
+    }
+
     fn has_failure(&self) -> bool {
         self.whole || !self.cases.is_empty()
     }
@@ -29,8 +34,8 @@ fn key(entry: &Entry) -> Key {
     }
 }
 
-pub fn record(cache: &Cache, plan: &Plan, reports: &[Report]) {
-    for (entry, report) in plan.entries.iter().zip(reports) {
+pub fn record(cache: &Cache, entries: &[Entry], reports: &[Report]) {
+    for (entry, report) in entries.iter().zip(reports) {
         let old: Option<Record> = cache.recall(&key(entry));
         let mut new = old.clone().filter(|_| entry.is_partial).unwrap_or_default();
         let is_open =
@@ -49,6 +54,13 @@ pub fn record(cache: &Cache, plan: &Plan, reports: &[Report]) {
     }
 }
 
+pub fn has_failures(cache: &Cache, plan: &Plan) -> bool {
+    plan.entries.iter().any(|entry| {
+        let record: Record = cache.recall(&key(entry)).unwrap_or_default();
+        entry.cases.iter().any(|&index| record.covers(&entry.problem.cases[index]))
+    })
+}
+
 /// Leaves only what failed. Tells whether any of the plan has been judged before.
 pub fn keep_failed(cache: &Cache, plan: &mut Plan) -> bool {
     let mut is_known = false;
@@ -56,7 +68,7 @@ pub fn keep_failed(cache: &Cache, plan: &mut Plan) -> bool {
     plan.entries.retain_mut(|entry| {
         let Some(record) = cache.recall::<Record>(&key(entry)) else { return false };
         is_known = true;
-        entry.keep_cases(|case| record.whole || record.cases.contains(&case.name));
+        entry.keep_cases(|case| record.covers(case));
         !entry.cases.is_empty()
     });
     is_known

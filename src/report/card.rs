@@ -2,13 +2,13 @@
 
 use colored::Colorize;
 
+use super::excerpt::{self, Style};
 use super::screen::{self, paint};
-use super::{View, excerpt, table};
+use super::{View, grid, rerun, table};
 use crate::check::interact::{Dialogue, Speaker};
 use crate::engine::{CaseResult, Entry, Evidence, Report};
-use crate::exec::os;
+use crate::explain::crash;
 use crate::files;
-use crate::problem::Program;
 use crate::text::{self, clip, escape, pad};
 use crate::verdict::Verdict;
 
@@ -18,7 +18,6 @@ const STDERR_LINES: usize = 8;
 const MESSAGE_LINES: usize = 40;
 
 pub struct Card<'a> {
-    entry: &'a Entry,
     view: &'a View,
     columns: usize,
     lines: Vec<String>,
@@ -27,7 +26,7 @@ pub struct Card<'a> {
 /// Keeps the first `head` and the last `tail` lines.
 fn shorten(mut lines: Vec<String>, head: usize, tail: usize) -> Vec<String> {
     if lines.len() > head + tail + 1 {
-        let gap = format!("… {} more lines (-v shows them)", lines.len() - head - tail).dimmed().to_string();
+        let gap = format!("… {} more lines, with -v", lines.len() - head - tail).dimmed().to_string();
         lines.splice(head..lines.len() - tail, [gap]);
     }
     lines
@@ -53,7 +52,6 @@ impl<'a> Card<'a> {
             file.unwrap_or_default()
         );
         Self {
-            entry,
             view,
             columns: screen::width().saturating_sub(INDENT).max(8),
             lines: vec![String::new(), heading],
@@ -81,7 +79,9 @@ impl<'a> Card<'a> {
             if matches!(case.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
                 report.limits.iter().for_each(|limits| card.prose("limits", &limits_line(limits, report)));
             }
-            card.again(case);
+            if entry.problem.cases.get(case.index).is_some() {
+                card.field("again", vec![rerun::command(entry, case, view)]);
+            }
         }
         card.lines.join("\n")
     }
@@ -95,10 +95,10 @@ impl<'a> Card<'a> {
 
     fn field(&mut self, label: &str, lines: Vec<String>) {
         for (number, line) in lines.iter().enumerate() {
-            let label = if number == 0 && !label.is_empty() {
-                pad(label, LABEL).dimmed().to_string()
-            } else {
-                " ".repeat(LABEL)
+            let label = match (number, label) {
+                (1.., _) => " ".repeat(LABEL).normal(),
+                (_, "hint" | "at") => pad(label, LABEL).cyan().bold(),
+                _ => pad(label, LABEL).dimmed(),
             };
             self.lines.push(format!("  {label}{line}").trim_end().to_owned());
         }
@@ -113,29 +113,56 @@ impl<'a> Card<'a> {
     fn describe(&mut self, case: &CaseResult) {
         if let Some(evidence) = &case.evidence {
             self.data(evidence, case.verdict);
-            let stderr = text::escape_lines(evidence.stderr.trim_end())
-                .iter()
-                .map(|line| clip(line, self.columns))
-                .collect();
-            self.field(
-                "stderr",
-                if self.view.verbose { stderr } else { shorten(stderr, STDERR_LINES / 2, STDERR_LINES / 2) },
-            );
+            self.stderr(&evidence.stderr);
         }
         if let Some(message) = &case.message {
             self.prose("why", message);
         }
         for hint in &case.hints {
             match hint.strip_prefix("at ") {
-                Some(place) => self.field("at", vec![escape(place)]),
+                Some(place) => self.place(&escape(place)),
                 None => self.prose("hint", hint),
             }
         }
     }
 
+    fn stderr(&mut self, stderr: &str) {
+        let mut lines = text::escape_lines(stderr.trim_end().trim_start_matches(['\r', '\n']));
+        if !self.view.verbose {
+            lines.retain(|line| !line.is_empty() && !crash::is_runtime_noise(line));
+            let fold = |run: &[String]| match run {
+                [line, _, _, ..] => {
+                    vec![
+                        clip(line, self.columns),
+                        format!("… {} more of the same", run.len() - 1).dimmed().to_string(),
+                    ]
+                }
+                _ => run.iter().map(|line| clip(line, self.columns)).collect(),
+            };
+            lines = shorten(
+                lines.chunk_by(|a, b| a == b).flat_map(fold).collect(),
+                STDERR_LINES / 2,
+                STDERR_LINES / 2,
+            );
+        }
+        self.field("stderr", lines);
+    }
+
+    /// `file:line` is never cut, as terminals and editors make a link of it.
+    fn place(&mut self, place: &str) {
+        let ends_line_number = |(at, _): &(usize, &str)| {
+            place[..*at].rsplit_once(':').is_some_and(|(_, number)| number.parse::<usize>().is_ok())
+        };
+        let lines = match place.match_indices(": ").find(ends_line_number) {
+            Some((at, _)) => vec![place[..at].bold().to_string(), clip(&place[at + 2..], self.columns)],
+            None => vec![place.to_owned()],
+        };
+        self.field("at", lines);
+    }
+
     fn data(&mut self, evidence: &Evidence, verdict: Verdict) {
         let (columns, spaces) = (self.columns, evidence.only_layout);
-        self.field("input", excerpt::draw(&evidence.input, false, false, columns));
+        self.field("input", excerpt::draw(&evidence.input, Style::default(), columns));
         if let Some(dialogue) = &evidence.dialogue {
             self.dialogue(dialogue);
         }
@@ -144,17 +171,18 @@ impl<'a> Card<'a> {
             .as_ref()
             .zip(evidence.got.as_ref())
             .filter(|(expected, _)| expected.mark.is_some() && !spaces);
-        if let Some(grid) = marked.and_then(|(expected, got)| excerpt::side_by_side(expected, got, columns)) {
+        if let Some(grid) = marked.and_then(|(expected, got)| grid::side_by_side(expected, got, columns)) {
             return self.field("output", grid);
         }
         // After a crash or a timeout, an empty output says nothing.
         let is_about_output = matches!(verdict, Verdict::WrongAnswer | Verdict::Presentation | Verdict::Ran);
         if let Some(got) = evidence.got.as_ref().filter(|got| is_about_output || !got.lines.is_empty()) {
+            let style = Style { shows_spaces: spaces, is_output: false };
             evidence
                 .expected
                 .iter()
-                .for_each(|expected| self.field("expected", excerpt::draw(expected, spaces, false, columns)));
-            self.field("got", excerpt::draw(got, spaces, true, columns));
+                .for_each(|expected| self.field("expected", excerpt::draw(expected, style, columns)));
+            self.field("got", excerpt::draw(got, Style { is_output: true, ..style }, columns));
         }
     }
 
@@ -175,39 +203,6 @@ impl<'a> Card<'a> {
                 .chain(dialogue.lines.iter().map(line))
                 .collect(),
         );
-    }
-
-    fn again(&mut self, case: &CaseResult) {
-        let problem = &self.entry.problem;
-        if problem.cases.get(case.index).is_none() {
-            return;
-        }
-        let as_operand = |path: String| if path.starts_with('-') { format!("./{path}") } else { path };
-        let is_id = self.view.problems.join(&problem.id) == problem.dir && !problem.id.starts_with('-');
-        let target = if is_id { problem.id.clone() } else { as_operand(files::shown(&problem.dir)) };
-        let program = match &self.entry.solution.program {
-            Program::Source(source) => ["-s".into(), as_operand(files::shown(&source.path))],
-            Program::Command(words) => ["-c".into(), os::join_command(words)],
-        };
-        let pattern = globset::escape(&case.name);
-        let case = if pattern.starts_with('-') {
-            vec![format!("--case={pattern}")]
-        } else {
-            vec!["--case".into(), pattern]
-        };
-        // A problem may be called `list`.
-        let verb = target.chars().all(|c| c.is_ascii_lowercase()).then(|| "run".to_owned());
-        let words = [
-            &["judge".into()],
-            &self.view.rerun_prefix[..],
-            verb.as_slice(),
-            &[target],
-            &program,
-            &case,
-            &self.view.rerun_flags,
-        ]
-        .concat();
-        self.field("again", vec![escape(os::join_command(&words))]);
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod card;
 mod excerpt;
+mod grid;
 mod json;
 mod junit;
+mod rerun;
 pub mod screen;
 mod table;
 mod terminal;
@@ -26,6 +28,8 @@ pub enum Format {
 #[derive(Clone, Default)]
 pub struct View {
     pub verbose: bool,
+    /// Each report is of a stress hunt, and has one case: the finding, or the worst of all inputs.
+    pub is_hunt: bool,
     /// Flags that a command must repeat to give the same result.
     pub rerun_flags: Vec<String>,
     /// Flags that it must start with to be run in the same place.

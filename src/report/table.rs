@@ -15,7 +15,11 @@ const GAP: &str = "  ";
 const VERDICT: usize = 4;
 const TIME: usize = 7;
 const MEMORY: usize = 7;
-const LIMITS: usize = 15;
+const LIMITS: usize = "of 0.5 s, 256 MB".len();
+/// What the limits must leave for a remark, or for the marks of the cases.
+const REMARK: usize = "near a limit".len();
+const LONGEST_REMARK: usize = 60;
+const HUNT_COUNT: usize = "1000 inputs".len();
 /// Below this a name is no longer recognisable.
 const SHORTEST_NAME: usize = 10;
 
@@ -49,7 +53,8 @@ pub struct Table {
     count: usize,
     case: usize,
     shows_usage: bool,
-    shows_limits: bool,
+    pub shows_limits: bool,
+    is_hunt: bool,
     edge: usize,
 }
 
@@ -72,18 +77,22 @@ fn passed(cases: &[CaseResult]) -> String {
     format!("{}/{}", count(Verdict::Accepted), cases.len() - count(Verdict::Ran))
 }
 
-fn strip(cases: &[CaseResult]) -> String {
-    let mark = |case: &CaseResult| match case.verdict {
-        Verdict::Accepted => '·',
-        Verdict::Ran => '?',
-        Verdict::Skipped => '-',
-        _ => '✗',
+/// A mark for each case, or for each few if there is no room; then the worst of them shows.
+fn strip(cases: &[CaseResult], room: usize) -> String {
+    let mark = |few: &[CaseResult]| {
+        let has = |verdict| few.iter().any(|case| case.verdict == verdict);
+        match () {
+            _ if few.iter().any(|case| case.verdict.is_failure()) => '✗',
+            _ if has(Verdict::Skipped) => '-',
+            _ if has(Verdict::Ran) => '?',
+            _ => '·',
+        }
     };
-    cases.iter().map(mark).collect()
+    cases.chunks(cases.len().div_ceil(room.max(1)).max(1)).map(mark).collect()
 }
 
 impl Table {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &Plan, is_hunt: bool) -> Self {
         let problems = || plan.entries.iter().map(|entry| &entry.problem).chain(&plan.unsolved);
         let widest = |texts: &mut dyn Iterator<Item = &str>| {
             texts.map(|text| text::width(&escape(text))).max().unwrap_or(0)
@@ -105,10 +114,15 @@ impl Table {
                 })),
                 shows_usage: true,
                 shows_limits: true,
+                is_hunt,
                 edge,
             };
+        if is_hunt {
+            table.count = HUNT_COUNT;
+        }
         table.case = table.case.min(edge.saturating_sub(VERDICT + TIME + MEMORY + 8).max(SHORTEST_NAME));
         // What matters least gives way first.
+        table.shows_limits = table.width() + GAP.len() + REMARK <= edge;
         while table.width() > edge {
             let longest = if table.id > table.name { &mut table.id } else { &mut table.name };
             match () {
@@ -117,9 +131,7 @@ impl Table {
                     table.title = if table.title > SHORTEST_NAME { table.title - 1 } else { 0 }
                 }
                 _ if *longest > 24 => *longest -= 1,
-                _ if table.shows_limits => table.shows_limits = false,
-                _ if *longest > SHORTEST_NAME => *longest -= 1,
-                _ if table.shows_usage => table.shows_usage = false,
+                _ if table.shows_usage && *longest <= 2 * SHORTEST_NAME => table.shows_usage = false,
                 _ if *longest > 2 => *longest -= 1,
                 _ => break,
             }
@@ -139,6 +151,11 @@ impl Table {
             if self.shows_limits { LIMITS } else { 0 },
         ];
         widths.iter().filter(|width| **width > 0).map(|width| width + GAP.len()).sum::<usize>() - GAP.len()
+    }
+
+    /// The columns left for a remark.
+    fn room(&self) -> usize {
+        self.edge.saturating_sub(self.width() + GAP.len()).min(LONGEST_REMARK)
     }
 
     fn lead(&self, id: &str, title: &str, name: &str) -> String {
@@ -163,16 +180,17 @@ impl Table {
         let mut row =
             if is_calm && verdict != Verdict::Accepted { code.dimmed() } else { paint(verdict, &code) }
                 .to_string();
-        if !cases.is_empty() {
-            row += &format!("{GAP}{:>1$}", passed(cases), self.count);
+        if let Some(first) = cases.first() {
+            let count =
+                if self.is_hunt { clip_start(&escape(&first.name), self.count) } else { passed(cases) };
+            row += &format!("{GAP}{count:>0$}", self.count);
         }
         if !cases.is_empty() && self.shows_usage {
             let (cpu, memory) =
                 (cases.iter().map(|case| case.cpu).max(), cases.iter().map(|case| case.memory).max());
             row += &format!("{GAP}{}", usage(cpu.unwrap_or_default(), memory.unwrap_or_default()));
         }
-        let room = self.edge.saturating_sub(self.width() + GAP.len());
-        let remark = if room >= 4 { clip(remark, room.min(60)) } else { String::new() };
+        let remark = if self.room() >= 4 { clip(remark, self.room()) } else { String::new() };
         if self.shows_limits && !cases.is_empty() && (shown_limits.is_some() || !remark.is_empty()) {
             let cell = shown_limits.map(|shown| format!("of {}", limits(shown))).unwrap_or_default();
             row += &format!("{GAP}{}", pad(&cell, if remark.is_empty() { 0 } else { LIMITS }).dimmed());
@@ -188,16 +206,17 @@ impl Table {
         let unchecked = report.cases.iter().filter(|case| case.verdict == Verdict::Ran).count();
         let remark = match report.is_ok() {
             true if *expectation == Expectation::Anything => "no label".into(),
-            true if report.verdict != Verdict::Accepted => "as expected".into(),
+            true if report.verdict.is_failure() => "as expected".into(),
             true if report.cases.iter().any(|case| !case.hints.is_empty()) => "near a limit".into(),
-            true if unchecked > 0 => format!("+{unchecked} RAN"),
+            true if unchecked > 0 && !self.is_hunt => format!("+{unchecked} RAN"),
             true => String::new(),
             false
                 if matches!(expectation, Expectation::Rule { .. }) && report.verdict != Verdict::Skipped =>
             {
                 format!("expected {}", expectation.label())
             }
-            false => strip(&report.cases),
+            false if report.cases.len() == 1 => String::new(),
+            false => strip(&report.cases, self.room()),
         };
         let lead = self.lead(&entry.problem.id, title(&entry.problem), &entry.solution.name);
         lead + &self.tail(report.verdict, report.is_ok(), &report.cases, report.limits.as_ref(), &remark)
@@ -262,7 +281,11 @@ impl Table {
         if let Some(remark) =
             remark.and_then(|remark| remark.lines().next()).filter(|_| self.edge >= used + SHORTEST_NAME)
         {
-            row += &format!("{GAP}{}", clip(&escape(remark), (self.edge - used).min(100)).dimmed());
+            let (remark, room) = (escape(remark), (self.edge - used).min(100));
+            // What differs tells more than where.
+            let is_crowded = text::width(&remark) > room && remark.starts_with("line ");
+            let remark = remark.split_once(": ").filter(|_| is_crowded).map_or(&*remark, |(_, what)| what);
+            row += &format!("{GAP}{}", clip(remark, room).dimmed());
         }
         row
     }

@@ -24,6 +24,8 @@ pub struct Terminal {
     /// Of the solutions that are still to be reported.
     expectations: VecDeque<Expectation>,
     skipped: usize,
+    /// The last row closed one solution's cases.
+    ends_block: bool,
     started: Instant,
 }
 
@@ -36,6 +38,7 @@ impl Terminal {
             shows_cases: false,
             expectations: Default::default(),
             skipped: 0,
+            ends_block: false,
             started: Instant::now(),
         }
     }
@@ -61,10 +64,17 @@ impl Terminal {
         if !is_usual || !report.is_ok() || self.shows_cases {
             self.table.group_rows(entry, report).iter().for_each(|row| screen::print(row));
         }
-        if let Some(limits) = report.limits.filter(|_| self.shows_cases && !report.terms.is_empty()) {
-            let lines = text::wrap(&format!("limits: {}", limits_line(&limits, report)), screen::width());
-            lines.iter().for_each(|line| screen::print(&line.dimmed().to_string()));
+        // The site alone explains nothing: it has left the limits as they are stated.
+        let has_story = report.terms.iter().any(|term| self.view.verbose || !term.starts_with("site "));
+        let is_wanted = self.shows_cases && (has_story || !self.table.shows_limits);
+        if let Some(limits) = report.limits.filter(|_| is_wanted) {
+            print_aside(&format!("limits: {}", limits_line(&limits, report)));
         }
+        if self.view.is_hunt {
+            let near = report.cases.iter().filter(|_| report.is_ok()).flat_map(|case| &case.hints);
+            report.notes.iter().chain(near).for_each(|note| print_aside(note));
+        }
+        self.ends_block = self.shows_cases;
     }
 
     fn finished(&self, plan: &Plan, reports: &[Report]) {
@@ -105,6 +115,7 @@ impl Terminal {
                     .iter()
                     .cloned()
                     .chain(near)
+                    .filter(|_| !self.view.is_hunt)
                     .map(|note| format!("{}: {note}", entry.solution.shown())),
             );
             if let Some(limits) = report
@@ -120,7 +131,10 @@ impl Terminal {
                 );
             }
         }
-        if !reports.is_empty() && !(notes.is_empty() && plan.notes.is_empty() && plan.errors.is_empty()) {
+        if screen::is_interactive()
+            && !reports.is_empty()
+            && !(notes.is_empty() && plan.notes.is_empty() && plan.errors.is_empty())
+        {
             screen::print("");
         }
         notes.iter().for_each(|note| screen::note(note));
@@ -128,22 +142,28 @@ impl Terminal {
         if !reports.is_empty() {
             screen::print(&format!(
                 "\n{} in {:.1} s",
-                summary(plan, reports),
+                summary(plan, reports, self.view.is_hunt),
                 self.started.elapsed().as_secs_f64()
             ));
         }
     }
 }
 
-fn summary(plan: &Plan, reports: &[Report]) -> String {
+/// A dim remark under a row.
+fn print_aside(remark: &str) {
+    let lines = text::wrap(&text::escape(remark), screen::edge().map_or(usize::MAX, |edge| edge - 2));
+    lines.iter().for_each(|line| screen::print(&format!("  {}", line.dimmed())));
+}
+
+fn summary(plan: &Plan, reports: &[Report], is_hunt: bool) -> String {
     let count = |wanted: fn(&Report) -> bool| reports.iter().filter(|report| wanted(report)).count();
     let parts = [
-        (count(|report| report.is_ok() && report.verdict == Verdict::Accepted), "accepted", "green"),
         (
-            count(|report| report.is_ok() && report.verdict != Verdict::Accepted),
-            "rejected as expected",
+            count(|report| report.is_ok() && !report.verdict.is_failure()),
+            if is_hunt { "passed" } else { "accepted" },
             "green",
         ),
+        (count(|report| report.is_ok() && report.verdict.is_failure()), "rejected as expected", "green"),
         (count(|report| report.standing == Standing::Failed), "failed", "red"),
         (count(|report| report.standing == Standing::NotJudged) + plan.errors.len(), "not judged", "yellow"),
     ];
@@ -156,12 +176,17 @@ fn summary(plan: &Plan, reports: &[Report]) -> String {
 
 impl Reporter for Terminal {
     fn event(&mut self, event: Event) {
+        if matches!(event, Event::Case(_) | Event::Judged(..)) && std::mem::take(&mut self.ends_block) {
+            screen::print("");
+        }
         match event {
             Event::Planned(plan) => {
                 self.expectations =
                     plan.entries.iter().map(|entry| entry.solution.expectation.clone()).collect();
-                (self.table, self.shows_cases) =
-                    (Table::new(plan), self.view.verbose || plan.entries.len() == 1)
+                (self.table, self.shows_cases) = (
+                    Table::new(plan, self.view.is_hunt),
+                    !self.view.is_hunt && (self.view.verbose || plan.entries.len() == 1),
+                )
             }
             Event::Progress { .. } if screen::unread_for() > UNREAD_FOR_AT_MOST => self.cancel.cancel(),
             Event::Progress { done, total, doing } => screen::progress(done, total, doing),

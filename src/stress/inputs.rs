@@ -1,5 +1,8 @@
 //! Where a hunt's inputs come from: a shape or a generator.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow, bail};
 
 use super::shape::{MAX_INPUT_BYTES, Sample, Shape, ShapeError};
@@ -12,18 +15,22 @@ use crate::{files, text};
 
 const LARGEST_SIZE: u64 = 100;
 const TRIES_PER_SIZE_WHEN_GROWING: u64 = 3;
-const TRIES_PER_SIZE_WHEN_SHRINKING: u64 = 40;
+const TRIES_PER_SIZE_WHEN_SHRINKING: u64 = 32;
+/// Up to this size an input is still easy to follow by hand, and quick for a brute force.
+const SMALL_SIZE: u64 = 10;
 
 pub enum Inputs {
     Shape(Shape, ShapeText),
     Generator { program: Program, limits: Limits, name: String },
 }
 
+#[derive(Clone)]
 pub struct Input {
-    pub data: Data,
+    pub text: Arc<[u8]>,
     origin: Origin,
 }
 
+#[derive(Clone)]
 enum Origin {
     Choices(Sample),
     Size(u64),
@@ -31,11 +38,11 @@ enum Origin {
 
 impl Input {
     fn of_sample(sample: Sample) -> Self {
-        Self { data: Data::of(&sample.text), origin: Origin::Choices(sample) }
+        Self { text: sample.text.as_slice().into(), origin: Origin::Choices(sample) }
     }
 
-    fn length(&self) -> u64 {
-        self.data.open().map_or(0, |opened| opened.length)
+    pub fn length(&self) -> u64 {
+        self.text.len() as u64
     }
 }
 
@@ -75,6 +82,10 @@ impl Inputs {
         Ok(Self::Shape(Shape::parse(&text.text).map_err(|error| located(&error, text))?, text.clone()))
     }
 
+    pub fn is_generated(&self) -> bool {
+        matches!(self, Self::Generator { .. })
+    }
+
     /// Input number `index` of a hunt: small ones first, or with `largest` only the largest.
     pub fn make(&self, bench: &mut Bench, seed: u64, index: u64, largest: bool) -> Result<Input> {
         match self {
@@ -83,13 +94,12 @@ impl Inputs {
                 sample.map(Input::of_sample).map_err(|error| located(&error, text))
             }
             Self::Generator { .. } => {
-                let (seed, grown) = (generator_seed(seed, index), 1 + index / TRIES_PER_SIZE_WHEN_GROWING);
-                let size = if largest {
-                    LARGEST_SIZE
-                } else if grown <= LARGEST_SIZE {
-                    grown
-                } else {
-                    1 + seed % LARGEST_SIZE
+                let seed = generator_seed(seed, index);
+                let size = match 1 + index / TRIES_PER_SIZE_WHEN_GROWING {
+                    _ if largest => LARGEST_SIZE,
+                    grown @ ..=LARGEST_SIZE => grown,
+                    _ if index.is_multiple_of(2) => 1 + seed % SMALL_SIZE,
+                    _ => 1 + seed % LARGEST_SIZE,
                 };
                 self.generate(bench, seed, size)
             }
@@ -106,48 +116,45 @@ impl Inputs {
                 program.names.restore(outcome.stderr.trim_end())
             );
         }
-        Ok(Input { data: Data::of(output.slice(0, MAX_INPUT_BYTES)?), origin: Origin::Size(size) })
+        Ok(Input { text: output.slice(0, MAX_INPUT_BYTES)?.into(), origin: Origin::Size(size) })
     }
 
-    /// Offers smaller inputs to `still_fails`, until it returns `None` or there are no more.
+    /// Offers smaller inputs to `still_fails`, until it returns `None` or there are no more, and
+    /// returns the last that failed. An offer of nothing only asks whether to go on.
     pub fn shrink(
         &self,
         bench: &mut Bench,
         seed: u64,
         found: Input,
-        mut still_fails: impl FnMut(&mut Bench, &Data) -> Option<bool>,
-    ) {
-        let mut shortest = found.length();
-        match (self, found.origin) {
+        mut still_fails: impl FnMut(&mut Bench, Option<&[u8]>) -> Option<bool>,
+    ) -> Input {
+        let largest = match (self, &found.origin) {
             (Self::Shape(shape, _), Origin::Choices(sample)) => {
-                drop(shape.shrink(sample, |text| still_fails(bench, &Data::of(text))))
+                return Input::of_sample(shape.shrink(sample.clone(), |text| still_fails(bench, Some(text))));
             }
-            (_, Origin::Size(largest)) => {
-                // The shortest failure of the smallest size that has one.
-                for size in 1..=largest {
-                    let before = shortest;
-                    for attempt in 0..TRIES_PER_SIZE_WHEN_SHRINKING {
-                        let Ok(input) =
-                            self.generate(bench, generator_seed(!seed, size << 32 | attempt), size)
-                        else {
-                            return;
-                        };
-                        match if input.length() < shortest {
-                            still_fails(bench, &input.data)
-                        } else {
-                            Some(false)
-                        } {
-                            Some(true) => shortest = input.length(),
-                            Some(false) => {}
-                            None => return,
-                        }
-                    }
-                    if shortest < before {
-                        return;
-                    }
+            (_, Origin::Size(size)) => *size,
+            (_, Origin::Choices(_)) => return found,
+        };
+        // The shortest failure of the smallest size that has one. Above the small sizes, most are left out.
+        let next = |&size: &u64| (size < largest).then(|| (size + 1 + size / SMALL_SIZE * 2).min(largest));
+        let (length, mut best, mut seen) = (found.length(), found, HashSet::new());
+        for size in std::iter::successors(Some(1), next) {
+            for attempt in 0..TRIES_PER_SIZE_WHEN_SHRINKING {
+                let Ok(input) = self.generate(bench, generator_seed(!seed, size << 32 | attempt), size)
+                else {
+                    return best;
+                };
+                let is_promising = input.length() < best.length() && seen.insert(blake3::hash(&input.text));
+                match still_fails(bench, is_promising.then_some(&input.text)) {
+                    Some(true) => best = input,
+                    Some(false) => {}
+                    None => return best,
                 }
             }
-            (Self::Generator { .. }, Origin::Choices(_)) => {}
+            if best.length() < length {
+                break;
+            }
         }
+        best
     }
 }

@@ -3,6 +3,7 @@
 mod hunt;
 mod inputs;
 mod shape;
+mod shrinking;
 
-pub use hunt::{Finding, Hunt};
+pub use hunt::{Finding, Hunt, Quarry};
 pub use inputs::Inputs;
