@@ -108,11 +108,22 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(crate::encoding::clean_text(&read(path, limit)?))
 }
 
-/// Compiled programs and other files that are not text.
-pub fn is_binary(path: &Path) -> bool {
+fn head(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
     let _ = open(path).map(|file| file.take(512).read_to_end(&mut head));
-    crate::encoding::clean(&head).contains(&0)
+    head
+}
+
+/// Compiled programs and other files that are not text.
+pub fn is_binary(path: &Path) -> bool {
+    crate::encoding::clean(&head(path)).contains(&0)
+}
+
+/// Whether it starts as programs do on Linux, macOS or Windows.
+pub fn is_compiled(path: &Path) -> bool {
+    let head = head(path);
+    let signatures: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ"];
+    signatures.iter().any(|signature| head.starts_with(signature)) && head.contains(&0)
 }
 
 /// Writes a whole new file or nothing, and never replaces one.
@@ -133,16 +144,27 @@ pub fn create(path: &Path, mut content: impl Read) -> Result<()> {
     })
 }
 
-/// Litter of editors, archivers and build tools.
+/// Litter of editors, archivers and build tools, be it a file or a folder.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with('.')
-        || name.ends_with('~')
-        || (name.starts_with('#') && name.ends_with('#'))
+        || name.starts_with("cmake-build-")
         || name.ends_with(".dSYM")
-        || matches!(
-            name,
-            "__MACOSX" | "__pycache__" | "node_modules" | "CMakeFiles" | "Thumbs.db" | "desktop.ini"
-        )
+        || matches!(name, "__MACOSX" | "__pycache__" | "node_modules" | "CMakeFiles")
+        || matches!(name, "Thumbs.db" | "desktop.ini" | "gmon.out" | "nohup.out")
+}
+
+/// Only for files: a folder may be named after a title that ends in `~`.
+fn is_backup(name: &str) -> bool {
+    name.ends_with('~') || (name.starts_with('#') && name.ends_with('#'))
+}
+
+/// Cargo's output and Python's virtual environments, which have ordinary names.
+fn is_tool_folder(dir: &Path) -> bool {
+    match name(dir).as_str() {
+        "target" => dir.with_file_name("Cargo.toml").exists() || dir.join("CACHEDIR.TAG").exists(),
+        "venv" | "env" => dir.join("pyvenv.cfg").exists(),
+        _ => false,
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -187,7 +209,7 @@ pub fn walk(dir: &Path, enter: impl Fn(&Path, usize) -> bool) -> Result<Vec<Foun
         let path = entry.into_path();
         let unwanted = is_litter(&name(&path))
             || (is_dir && is_link && real(parent(&path)).starts_with(real(&path)))
-            || (is_dir && path.ends_with("target") && path.with_file_name("Cargo.toml").exists());
+            || if is_dir { is_tool_folder(&path) } else { is_backup(&name(&path)) };
         if is_dir && (unwanted || !enter(&path, depth)) {
             entries.skip_current_dir();
         } else if is_dir {

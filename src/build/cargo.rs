@@ -36,10 +36,10 @@ pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, Failure
             [("RUSTC", rustc.program), ("CARGO_HOME", home)]
                 .map(|(name, path)| (name.into(), path.to_string_lossy().into_owned())),
         );
-        let flags = order
-            .language
-            .system_flags
-            .iter()
+        // The manifest decides how it is compiled, but `--cfg ONLINE_JUDGE` holds here too.
+        let conditions = order.terms.flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
+        let flags = conditions
+            .chain(&order.language.system_flags)
             .map(|flag| order.values().fill(flag))
             .collect::<Vec<_>>()
             .join("\x1f");
@@ -56,14 +56,15 @@ pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, Failure
         "--target-dir={shared}",
     ])?;
     let binary = format!("{BINARY}{}", std::env::consts::EXE_SUFFIX);
-    let entry = builder.cache.obtain(&bundle_key(bundle).with(build.identity()), |dir| {
+    let entry = builder.obtain(&bundle_key(bundle).with(build.identity()), bundle, |dir| {
         // Dependencies are compiled once per package. Cargo goes by file times, so the sources
         // are written only when no other build can finish after them.
-        let target = builder.cache.shared(&Key::new("cargo").with_path(&order.source.path))?;
+        let target =
+            builder.cache.shared(&Key::new("cargo").with_path(&bundle.files[&bundle.main].origin))?;
         let _turn = target.lock_for_building().context("cannot lock the cache")?;
         compiler::write_sources(bundle, dir)?;
         build.place(dir, Some(&target));
-        let messages = builder.compiler().compile(&build, dir, bundle).or_else(|failure| {
+        let messages = builder.compiler().compile(&build, dir).or_else(|failure| {
             if failure.verdict != Verdict::CompileError
                 || failure.message.contains("could not compile")
                 || failure.message.contains("parse manifest")
@@ -76,8 +77,8 @@ pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, Failure
                 .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
                 .chain(fetch.env)
                 .collect();
-            Compiler { containment: Containment::Off, ..builder.compiler() }.compile(&fetch, dir, bundle)?;
-            builder.compiler().compile(&build, dir, bundle)
+            Compiler { containment: Containment::Off, ..builder.compiler() }.compile(&fetch, dir)?;
+            builder.compiler().compile(&build, dir)
         })?;
         fs::copy(executable(&messages, &order.source.path, &target.dir)?, dir.join(&binary))
             .context("cannot write to the cache")?;
@@ -90,22 +91,13 @@ pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, Failure
     Ok(program)
 }
 
-/// The package's only binary, or the one built from `src/main.rs`.
+/// The binary that Cargo says it built.
 fn executable(messages: &str, package: &Path, target: &Path) -> Result<PathBuf, Failure> {
     let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let path = |value: &Value| value.as_str().map(PathBuf::from);
-    let mut binaries: Vec<_> = artifacts
-        .filter_map(|artifact| path(&artifact["executable"]).zip(path(&artifact["target"]["src_path"])))
-        .collect();
+    let mut binaries = artifacts.filter_map(|artifact| artifact["executable"].as_str().map(PathBuf::from));
     // A build script could have put a link to anything there.
-    binaries.retain(|(binary, _)| files::real(binary).starts_with(files::real(target)));
-    if binaries.len() > 1 {
-        binaries.retain(|(_, source)| source.ends_with("src/main.rs"));
-    }
-    let message =
-        || format!("the package {} needs a src/main.rs, or exactly one binary", files::shown(package));
-    binaries
-        .pop()
-        .map(|(binary, _)| binary)
-        .ok_or_else(|| Failure { verdict: Verdict::CompileError, message: message() })
+    binaries.rfind(|binary| files::real(binary).starts_with(files::real(target))).ok_or_else(|| Failure {
+        verdict: Verdict::CompileError,
+        message: format!("the package {} has no binary; add a src/main.rs", files::shown(package)),
+    })
 }

@@ -16,15 +16,8 @@ use crate::source::Bundle;
 
 /// Variables that say where a toolchain's parts are. They hold paths, which become readable.
 const FOR_RUNNING: &[&str] = &["LD_LIBRARY_PATH"];
-const FOR_COMPILING: &[&str] = &[
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-    "JAVA_HOME",
-    "SDKROOT",
-    "DEVELOPER_DIR",
-];
+const FOR_COMPILING: &[&str] = &["LIBRARY_PATH", "JAVA_HOME", "CONDA_PREFIX", "SDKROOT", "DEVELOPER_DIR"];
+const FOR_HEADERS: &[&str] = &["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Command {
@@ -71,7 +64,7 @@ impl Values<'_> {
         };
         let values = [
             ("{binary}", format!("{{dir}}/program{}", std::env::consts::EXE_SUFFIX)),
-            ("{home}", std::env::home_dir().unwrap_or_default().to_string_lossy().into_owned()),
+            ("{home}", home()),
             ("{memory_mb}", (memory / MIB).to_string()),
             ("{heap_mb}", ((memory + nursery) / MIB).to_string()),
             ("{nursery_mb}", (nursery / MIB).to_string()),
@@ -91,18 +84,27 @@ fn as_argument(name: &str) -> String {
     if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() }
 }
 
-/// The folders that `-I` and its like name.
-pub fn header_dirs<'a>(words: impl IntoIterator<Item = &'a String>, root: &Path) -> Vec<PathBuf> {
+/// The folders that `-I` and its like name, as they are written.
+pub fn header_dirs<'a>(words: impl IntoIterator<Item = &'a String>) -> impl Iterator<Item = PathBuf> {
     let mut words = words.into_iter();
     let mut dirs = Vec::new();
     while let Some(word) = words.next() {
         if let Some(rest) = ["-I", "-isystem", "-iquote"].iter().find_map(|option| word.strip_prefix(option))
         {
             let dir = if rest.is_empty() { words.next().map(String::as_str) } else { Some(rest) };
-            dirs.extend(dir.filter(|dir| !dir.contains('{')).map(|dir| files::absolute(&root.join(dir))));
+            dirs.extend(dir.map(|dir| dir.replace("{home}", &home())));
         }
     }
-    dirs
+    dirs.into_iter().filter(|dir| !dir.contains('{')).map(PathBuf::from)
+}
+
+pub fn inherited_header_dirs() -> impl Iterator<Item = PathBuf> {
+    let lists = FOR_HEADERS.iter().filter_map(std::env::var_os);
+    lists.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>()).filter(|dir| dir.is_absolute())
+}
+
+fn home() -> String {
+    std::env::home_dir().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 impl Command {
@@ -186,7 +188,8 @@ impl Builder<'_> {
         command.readable.extend(language.read.iter().cloned());
         if values.compiling {
             command.inherit(FOR_COMPILING);
-            command.readable.extend(header_dirs(&command.words, root));
+            command.inherit(FOR_HEADERS);
+            command.readable.extend(header_dirs(&command.words).filter(|dir| dir.is_absolute()));
             command.readable.extend(values.bundle.outside.iter().map(|file| file.origin.clone()));
             // Headers from the header folders are copied beside the main file.
             let beside_main = Path::new("{dir}").join(files::parent(Path::new(&values.bundle.main)));

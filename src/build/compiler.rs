@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::Failure;
 use super::command::Command;
-use super::program::Names;
-use crate::exec::{Cancel, Containment, Job, Outcome, Runner, Sandbox, Stop};
+use super::program::without_folder;
+use crate::exec::{Cancel, Containment, Exit, Job, Outcome, Runner, Sandbox, Stop};
 use crate::limits::{GIB, Limits, MIB};
 use crate::problem::Opened;
 use crate::source::Bundle;
@@ -21,6 +21,38 @@ const MOST_PRINTED: u64 = 4 * MIB;
 const MOST_SHOWN: usize = 32 * 1024;
 /// A compiler that says one of these did not fail because of the source.
 const MACHINE_FAULTS: &[&str] = &["No space left on device", "Disk quota exceeded", "Read-only file system"];
+
+/// With one of these, the same compile may work another time.
+const PASSING_FAULTS: &[&str] = &[
+    "compiling took",
+    "compiling passed",
+    "No such file",
+    "file not found",
+    "Permission denied",
+    "can't find crate",
+    "cannot find package",
+    "cannot find -l",
+    "does not exist",
+    "could not be found",
+    "undefined reference",
+    "Killed",
+    "internal compiler error",
+    "annot allocate",
+    "ut of memory",
+    "OutOfMemory",
+    "temporarily unavailable",
+];
+
+/// Whether a compile error lies in the source itself, and so will come again.
+pub fn is_lasting(failure: &Failure, bundle: &Bundle) -> bool {
+    let is_cited = |name: &String| {
+        let name = files::name(Path::new(name));
+        [":", "(", "\", line"].iter().any(|after| failure.message.contains(&format!("{name}{after}")))
+    };
+    failure.verdict == Verdict::CompileError
+        && bundle.files.keys().filter(|name| !name.ends_with(".toml")).any(is_cited)
+        && !PASSING_FAULTS.iter().any(|fault| failure.message.contains(fault))
+}
 
 pub struct Compiler<'a> {
     pub sandbox: &'a Sandbox,
@@ -59,7 +91,7 @@ impl Compiler<'_> {
     }
 
     /// Returns what was printed on stdout.
-    pub fn compile(&self, command: &Command, dir: &Path, bundle: &Bundle) -> Result<String, Failure> {
+    pub fn compile(&self, command: &Command, dir: &Path) -> Result<String, Failure> {
         let (outcome, stdout) = self.run(command, dir)?;
         if outcome.succeeded() {
             return Ok(stdout);
@@ -67,11 +99,8 @@ impl Compiler<'_> {
         // Cargo's stdout is for machines.
         let prose: String =
             stdout.split_inclusive('\n').filter(|line| !line.starts_with("{\"reason\"")).collect();
-        let printed = Names::new(bundle, dir).restore(&format!(
-            "{}{}",
-            &prose[..prose.floor_char_boundary(MOST_SHOWN)],
-            outcome.stderr
-        ));
+        let printed = format!("{}{}", &prose[..prose.floor_char_boundary(MOST_SHOWN)], outcome.stderr);
+        let printed = without_folder(&printed, &dir.to_string_lossy());
         let reason = match outcome.stopped {
             Some(Stop::Asked) => return Err(Failure::skip("cancelled".into())),
             Some(Stop::Wall | Stop::Cpu) => {
@@ -88,6 +117,11 @@ impl Compiler<'_> {
                     "the compiler could not write to the cache or the temporary folder:\n{printed}"
                 )
                 .into());
+            }
+            // How shells, and so the scripts that start compilers, say that a program is missing.
+            None if matches!(outcome.exit, Exit::Code(126 | 127)) => {
+                let program = &command.words[0];
+                return Err(Failure::skip(format!("{program} cannot start: {}", printed.trim())));
             }
             None if printed.trim().is_empty() => {
                 format!("the compiler ended with {}", outcome.exit.describe())

@@ -9,7 +9,7 @@ mod ready_made;
 mod toolchain;
 mod warm;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 pub use cache::{Cache, Key};
@@ -20,12 +20,16 @@ pub use warm::serve_if_warm_up;
 use self::cache::Entry;
 use self::command::{Command, Values};
 use self::compiler::Compiler;
+use self::program::Names;
 use crate::config::{Family, Language, SETTINGS_FILE, Terms, Workspace};
 use crate::exec::{Cancel, Containment, Sandbox, os};
 use crate::files;
 use crate::problem::pairing;
 use crate::source::{Bundle, Kind, Source, Surroundings};
 use crate::verdict::Verdict;
+
+/// The file that a build holds in place of a program, with the compiler's message.
+const REJECTION: &str = ".compile-error";
 
 /// Why there is no program: CE, SKIP for a missing toolchain, or JE.
 #[derive(Clone, Debug)]
@@ -112,11 +116,15 @@ impl<'a> Builder<'a> {
 
     pub fn gather(&self, source: &Source, terms: &Terms, purpose: Purpose) -> anyhow::Result<Bundle> {
         let arguments = source.language.iter().flat_map(|language| &language.compile).chain(&terms.flags);
-        let header_dirs = command::header_dirs(arguments, &self.workspace.root);
+        let root = &self.workspace.root;
+        let (mut library_dirs, header_dirs): (Vec<_>, Vec<_>) =
+            command::header_dirs(arguments).partition(|dir| dir.is_absolute() && !dir.starts_with(root));
+        library_dirs.extend(command::inherited_header_dirs());
         Bundle::gather(
             source,
             &Surroundings {
-                header_dirs,
+                header_dirs: header_dirs.iter().map(|dir| files::absolute(&root.join(dir))).collect(),
+                library_dirs,
                 is_answer: &pairing::looks_like_answer,
                 allow_scripts: purpose == Purpose::Jury,
             },
@@ -174,7 +182,7 @@ impl<'a> Builder<'a> {
         }
         let key = bundle_key(bundle).with(compile.as_ref().map(Command::identity).unwrap_or_default());
         let shared = self.shared_dir(language, &[Some(&run), compile.as_ref()])?;
-        let entry = self.cache.obtain(&key, |dir| {
+        let entry = self.obtain(&key, bundle, |dir| {
             compiler::write_sources(bundle, dir)?;
             let Some(mut compile) = compile else { return Ok(Vec::new()) };
             let _accelerator = warm::accelerate(self, order, &mut compile);
@@ -198,21 +206,50 @@ impl<'a> Builder<'a> {
         Ok(program)
     }
 
+    /// Like [`Cache::obtain`], but a compile error is kept too, and is told with the user's paths.
+    fn obtain(
+        &self,
+        key: &Key,
+        bundle: &Bundle,
+        build: impl FnOnce(&Path) -> Result<Vec<String>, Failure>,
+    ) -> Result<Entry, Failure> {
+        let obtained = self.cache.obtain(key, |dir| {
+            build(dir).or_else(|failure| {
+                let keep = || {
+                    os::empty_dir(dir).and_then(|()| std::fs::write(dir.join(REJECTION), &failure.message))
+                };
+                if compiler::is_lasting(&failure, bundle) && keep().is_ok() {
+                    Ok(Vec::new())
+                } else {
+                    Err(failure)
+                }
+            })
+        });
+        let failure = match obtained.map(|entry| (std::fs::read_to_string(entry.dir.join(REJECTION)), entry))
+        {
+            Ok((Err(_), entry)) => return Ok(entry),
+            Ok((Ok(message), _)) => Failure { verdict: Verdict::CompileError, message },
+            Err(failure) => failure,
+        };
+        Err(Failure { message: Names::new(bundle, Path::new("")).restore(&failure.message), ..failure })
+    }
+
     /// Returns the notes to keep with the build.
     fn compile_in_some_standard(
         &self,
         order: &Order,
         command: &Command,
-        dir: &std::path::Path,
+        dir: &Path,
     ) -> Result<Vec<String>, Failure> {
-        let attempt = |command: &Command| self.compiler().compile(command, dir, order.bundle).map(drop);
+        let attempt = |command: &Command| self.compiler().compile(command, dir).map(drop);
         let Err(mut failure) = attempt(command) else { return Ok(Vec::new()) };
         let is_ours = order.language.overridden.iter().all(|key| *key == "extensions")
             && failure.verdict == Verdict::CompileError;
         for standard in order.language.other_standards.iter().filter(|_| is_ours) {
             if standard.signs.iter().any(|sign| failure.message.contains(sign)) {
                 let mut other = command.clone();
-                other.words.retain(|word| !word.starts_with("-std="));
+                let option = standard.flag.split_inclusive('=').next().unwrap_or_default();
+                other.words.retain(|word| !word.starts_with(option));
                 other.words.push(standard.flag.clone());
                 if attempt(&other).is_ok() {
                     return Ok(vec![format!(
@@ -236,7 +273,7 @@ impl<'a> Builder<'a> {
             let shell = (!is_direct).then(|| "/bin/sh".to_owned());
             Command::bare(shell.into_iter().chain([format!("{{dir}}/{name}")]).collect())
         };
-        let entry = self.cache.obtain(&bundle_key(bundle).with("scripted"), |dir| {
+        let entry = self.obtain(&bundle_key(bundle).with("scripted"), bundle, |dir| {
             compiler::write_sources(bundle, dir)?;
             bundle
                 .files
@@ -246,7 +283,7 @@ impl<'a> Builder<'a> {
             if bundle.files.contains_key("build") {
                 let mut build = script("build");
                 build.place(dir, None);
-                self.compiler().compile(&build, dir, bundle)?;
+                self.compiler().compile(&build, dir)?;
             }
             Ok(Vec::new())
         })?;

@@ -94,6 +94,12 @@ impl Program {
     }
 }
 
+/// `message` with the paths inside `dir` made relative to it.
+pub(super) fn without_folder(message: &str, dir: &str) -> String {
+    let forms = ["file://{}/", "{}/./", "{}//", "{}/", "{}\\"].into_iter().filter(|_| !dir.is_empty());
+    forms.fold(message.to_owned(), |message, form| message.replace(&form.replace("{}", dir), ""))
+}
+
 /// The copies that were compiled, and the user's files that they stand for.
 #[derive(Default)]
 pub struct Names {
@@ -129,9 +135,7 @@ impl Names {
         if self.copies.is_empty() || message.is_empty() {
             return message.to_owned();
         }
-        let prefixes =
-            ["file://{}/", "{}/./", "{}//", "{}/", "{}\\"].map(|form| form.replace("{}", &self.dir));
-        let message = prefixes.iter().fold(message.to_owned(), |message, prefix| message.replace(prefix, ""));
+        let message = without_folder(message, &self.dir);
         let is_path_part = |c: char| c.is_alphanumeric() || "_-./\\$".contains(c);
         let (mut restored, mut rest) = (String::new(), message.as_str());
         while let Some(first) = rest.chars().next() {

@@ -13,9 +13,9 @@ use wait_timeout::ChildExt;
 use super::{Cache, Key};
 use crate::config::{Tool, Workspace};
 use crate::exec::os;
-use crate::files;
+use crate::{files, text};
 
-const PROBE_DEADLINE: Duration = Duration::from_secs(30);
+const LEAST_PROBE_DEADLINE: Duration = Duration::from_secs(30);
 /// What version managers consult to choose a version: variables, files above the workspace, files at home.
 const SELECTING_VARIABLES: &[&str] = &[
     "PYENV_VERSION",
@@ -25,6 +25,7 @@ const SELECTING_VARIABLES: &[&str] = &[
     "NODENV_VERSION",
     "DEVELOPER_DIR",
     "GOROOT",
+    "CONDA_PREFIX",
 ];
 const SELECTING_FILES: &[&str] = &[
     ".python-version",
@@ -59,6 +60,7 @@ pub struct Toolchains {
     tools: BTreeMap<String, Tool>,
     root: PathBuf,
     cache: Cache,
+    deadline: Duration,
     lookups: Mutex<HashMap<String, Lookup>>,
     selection: OnceLock<Key>,
 }
@@ -74,6 +76,7 @@ impl Toolchains {
             tools,
             root: workspace.root.clone(),
             cache: cache.clone(),
+            deadline: workspace.compile_time_limit.max(LEAST_PROBE_DEADLINE),
             lookups: Mutex::default(),
             selection: OnceLock::new(),
         }
@@ -86,8 +89,8 @@ impl Toolchains {
     }
 
     fn search(&self, name: &str) -> Result<Installed, String> {
-        let unknown = Tool::default();
-        let tool = self.tools.get(name).unwrap_or(&unknown);
+        let unlisted = Tool::default();
+        let tool = self.tools.get(name).unwrap_or(&unlisted);
         let names = if tool.names.is_empty() { &[name.to_owned()][..] } else { &tool.names };
         let companion = tool.beside.as_ref().and_then(|other| self.find(other).ok());
         let folder =
@@ -98,16 +101,35 @@ impl Toolchains {
                 which::which_in_all(name, Some(place.clone()), self.root.clone()).into_iter().flatten()
             })
         });
-        let mut broken = None;
-        for candidate in candidates {
-            match self.recall_or_probe(name, tool, &candidate) {
+        // A choice is remembered with all that was passed over for it, so a broken one is not tried again.
+        let keyed = candidates.scan(None, |key: &mut Option<Key>, candidate| {
+            let before = key.take().unwrap_or_else(|| self.selection().with(name));
+            Some((key.insert(before.with_state_of(&candidate)).clone(), candidate))
+        });
+        let mut unknown = Vec::new();
+        for (key, program) in keyed {
+            if tool.version.is_empty() {
+                return Ok(Installed { version: String::new(), state: state_of(&program), program });
+            }
+            match self.cache.recall(&key).filter(|known: &Installed| known.state == state_of(&known.program))
+            {
                 Some(installed) => return Ok(installed),
-                None => broken = broken.or(Some(candidate)),
+                None => unknown.push((key, program)),
+            }
+        }
+        let mut broken = None;
+        for (key, candidate) in unknown {
+            match self.probe(tool, &candidate) {
+                Ok(installed) => {
+                    self.cache.remember(&key, &installed);
+                    return Ok(installed);
+                }
+                Err(reason) => broken = broken.or(Some((candidate, reason))),
             }
         }
         // `python` answering to another major version is not a broken one.
-        let state = match broken.filter(|path| files::stem(path) == name) {
-            Some(path) => format!("does not work ({})", path.display()),
+        let state = match broken.filter(|(path, _)| files::stem(path) == name) {
+            Some((path, reason)) => format!("does not work ({}: {reason})", path.display()),
             None => "is not installed, or not on the PATH".into(),
         };
         let advice =
@@ -135,54 +157,41 @@ impl Toolchains {
         self.selection.get_or_init(compute).clone()
     }
 
-    fn recall_or_probe(&self, name: &str, tool: &Tool, candidate: &Path) -> Option<Installed> {
-        if tool.version.is_empty() {
-            return Some(Installed {
-                program: candidate.to_owned(),
-                version: String::new(),
-                state: state_of(candidate),
+    fn probe(&self, tool: &Tool, candidate: &Path) -> Result<Installed, String> {
+        let mut program = candidate.to_owned();
+        if !tool.locate.is_empty() {
+            let printed = self.ask(candidate, &tool.locate)?;
+            let place = PathBuf::from(printed.lines().last().unwrap_or_default().trim());
+            let located = tool.located.as_ref().map_or(place.clone(), |inner| {
+                place.join(format!("{inner}{}", std::env::consts::EXE_SUFFIX))
             });
+            program = Some(located).filter(|path| path.is_absolute() && path.is_file()).unwrap_or(program);
         }
-        let key = self.selection().with(name).with_state_of(candidate);
-        self.cache.recall(&key).filter(|known: &Installed| known.state == state_of(&known.program)).or_else(
-            || {
-                let mut program = candidate.to_owned();
-                if !tool.locate.is_empty() {
-                    let printed = self.ask(candidate, &tool.locate)?;
-                    let place = PathBuf::from(printed.lines().last().unwrap_or_default().trim());
-                    let located = tool.located.as_ref().map_or(place.clone(), |inner| {
-                        place.join(format!("{inner}{}", std::env::consts::EXE_SUFFIX))
-                    });
-                    program =
-                        Some(located).filter(|path| path.is_absolute() && path.is_file()).unwrap_or(program);
-                }
-                let installed = Installed {
-                    version: self.ask(&program, &tool.version)?,
-                    state: state_of(&program),
-                    program,
-                };
-                self.cache.remember(&key, &installed);
-                Some(installed)
-            },
-        )
+        Ok(Installed { version: self.ask(&program, &tool.version)?, state: state_of(&program), program })
     }
 
-    /// What a successful run prints: on stdout, or else on stderr.
-    fn ask(&self, program: &Path, arguments: &[String]) -> Option<String> {
-        let streams = [tempfile::tempfile().ok()?, tempfile::tempfile().ok()?];
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
-        let mut child =
-            command.stdout(streams[0].try_clone().ok()?).stderr(streams[1].try_clone().ok()?).spawn().ok()?;
-        let Ok(Some(status)) = child.wait_timeout(PROBE_DEADLINE) else {
+    /// What a successful run prints: on stdout, or else on stderr. Of a failed one, the first line.
+    fn ask(&self, program: &Path, arguments: &[String]) -> Result<String, String> {
+        let start = || -> std::io::Result<_> {
+            let streams = [tempfile::tempfile()?, tempfile::tempfile()?];
+            let mut command = Command::new(program);
+            command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
+            Ok((command.stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?).spawn()?, streams))
+        };
+        let (mut child, streams) = start().map_err(|error| error.to_string())?;
+        let Ok(Some(status)) = child.wait_timeout(self.deadline) else {
             let _ = child.kill().and_then(|()| child.wait());
-            return None;
+            return Err(format!("no answer in {}", text::seconds(self.deadline)));
         };
         let printed = streams.map(|mut stream| {
             let mut bytes = Vec::new();
             let _ = stream.rewind().and_then(|()| stream.take(4096).read_to_end(&mut bytes));
             String::from_utf8_lossy(&bytes).trim().to_owned()
         });
-        status.success().then(|| printed.into_iter().find(|text| !text.is_empty()).unwrap_or_default())
+        let printed = printed.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
+        match status.success() {
+            true => Ok(printed),
+            false => Err(printed.lines().next().map_or_else(|| status.to_string(), str::to_owned)),
+        }
     }
 }

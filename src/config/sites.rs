@@ -113,6 +113,11 @@ impl Sites {
             }
             sites.insert(name, site);
         }
+        // A problem's site must not inherit the comparison of the workspace's site.
+        for site in sites.values_mut() {
+            site.compare.get_or_insert_default();
+            site.ignore_case.get_or_insert_default();
+        }
         Self(sites)
     }
 

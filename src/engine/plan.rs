@@ -192,6 +192,11 @@ impl Plan {
         }
         let mut entries: Vec<_> =
             solutions.into_iter().map(|solution| Entry::whole(problem, solution)).collect();
+        for entry in entries.extract_if(.., |entry| entry.cases.is_empty()) {
+            let message = format!("{} is not judged, as no case bears its name", entry.solution.shown());
+            let is_asked_for = target.source.is_some() || !selection.solutions.is_empty();
+            if is_asked_for { error(message) } else { self.notes.push(message) }
+        }
         if !selection.cases.is_empty() {
             entries.iter_mut().for_each(|entry| entry.keep_cases(|case| selection.wants(case)));
             entries.retain(|entry| !entry.cases.is_empty());

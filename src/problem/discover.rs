@@ -1,6 +1,7 @@
 //! Turns what the user named (ids, folders, source files, or nothing) into problem folders.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow, bail};
@@ -257,20 +258,23 @@ impl<'a> Finder<'a> {
 
     /// Points out solutions whose names match no problem.
     fn note_orphans(&self, survey: &mut Survey) {
-        if !self.workspace.problems.is_dir() {
+        if !self.workspace.problems.is_dir() || self.workspace.problems.starts_with(&self.workspace.solutions)
+        {
             return;
         }
-        let is_orphan = |found: &Found| {
-            let name = if found.is_dir { files::name(&found.path) } else { files::stem(&found.path) };
-            (found.is_dir || self.workspace.languages.is_source(&found.path))
-                && !self.workspace.problems.join(name).is_dir()
+        let judged: BTreeSet<&Path> = survey.targets.iter().map(|target| &*target.place.dir).collect();
+        let mirror = |path: &Path| {
+            self.workspace.problems.join(path.strip_prefix(&self.workspace.solutions).unwrap_or(path))
         };
-        let orphans: Vec<_> = files::list(&self.workspace.solutions)
+        let found = files::walk(&self.workspace.solutions, |dir, _| !judged.contains(&*mirror(dir)));
+        let mut orphans: Vec<_> = found
             .into_iter()
             .flatten()
-            .filter(is_orphan)
+            .filter(|found| !found.is_dir && self.workspace.languages.is_source(&found.path))
+            .filter(|found| !judged.contains(&*mirror(&found.path.with_extension(""))))
             .map(|found| files::shown(&found.path))
             .collect();
+        orphans.sort_by(|a, b| text::natural_order(a, b));
         if !orphans.is_empty() {
             survey
                 .notes

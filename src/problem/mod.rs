@@ -6,6 +6,7 @@ mod icpc;
 pub mod pairing;
 mod plain;
 mod polygon;
+mod shares;
 mod solutions;
 
 use std::path::{Path, PathBuf};

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Problem, pairing, solutions};
+use super::{Problem, pairing, shares, solutions};
 use crate::config::Workspace;
 use crate::files::{self, Found};
+use crate::source;
 use crate::verdict::Expectation;
 
 const SOLUTION_FOLDERS: &[&str] = &["solutions", "submissions"];
@@ -89,38 +90,13 @@ pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
     }
     problem.solutions = programs
         .into_iter()
+        .flat_map(source::programs_at)
         .map(|path| solutions::at(problem, workspace, path, &dir, Expectation::Accepted))
         .collect();
     if problem.solutions.is_empty() && filed.is_empty() {
         problem.note_paths("sources in these folders are judged only when named with -s", &passed_over);
     }
-    share_out_cases(problem);
+    shares::share_out_cases(problem);
     problem.solutions.extend(filed);
     Ok(())
-}
-
-/// In a folder of `a.cpp`, `a_1.in`, `b.cpp` and `b_1.in`, each source has cases of its own.
-fn share_out_cases(problem: &mut Problem) {
-    let stems: Vec<String> =
-        problem.solutions.iter().map(|solution| files::stem(Path::new(&solution.name))).collect();
-    let owner = |name: &str| {
-        let owns = |stem: &&String| {
-            // `1.cpp` and `2.cpp` beside `1.in` and `2.in` are two attempts, not two problems.
-            let is_attempt = stem.len() < 3 && stem.parse::<u8>().is_ok();
-            name.strip_prefix(stem.as_str()).is_some_and(|rest| {
-                !rest.starts_with(char::is_alphanumeric) && !(is_attempt && rest.is_empty())
-            })
-        };
-        stems.iter().filter(owns).max_by_key(|stem| stem.len())
-    };
-    let Some(owners) = problem.cases.iter().map(|case| owner(&case.name)).collect::<Option<Vec<_>>>() else {
-        return;
-    };
-    if owners.iter().all(|owner| *owner == owners[0]) {
-        return;
-    }
-    for (solution, stem) in problem.solutions.iter_mut().zip(&stems) {
-        solution.own_cases = Some((0..owners.len()).filter(|&index| owners[index] == stem).collect());
-    }
-    problem.notes.push("each source is judged on the cases that bear its name".into());
 }

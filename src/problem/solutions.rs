@@ -108,7 +108,8 @@ pub fn in_solutions_folder(problem: &mut Problem, workspace: &Workspace) -> Resu
     let mut solutions: Vec<_> =
         singles.into_iter().map(|path| at(problem, workspace, path, folder, Expectation::Accepted)).collect();
     if place.join("Cargo.toml").is_file() {
-        solutions.push(at(problem, workspace, place.clone(), folder, Expectation::Accepted));
+        let programs = source::programs_at(place.clone()).into_iter();
+        solutions.extend(programs.map(|path| at(problem, workspace, path, folder, Expectation::Accepted)));
     } else if place.is_dir() {
         solutions.extend(in_folder(problem, workspace, &place)?);
     }
@@ -156,7 +157,11 @@ pub fn in_category(
     }
     problem.note_paths("not source files, so not judged", &unknown);
     drop_helpers(&mut programs, &[], languages);
-    Ok(programs.into_iter().map(|path| at(problem, workspace, path, base, expectation.clone())).collect())
+    Ok(programs
+        .into_iter()
+        .flat_map(source::programs_at)
+        .map(|path| at(problem, workspace, path, base, expectation.clone()))
+        .collect())
 }
 
 /// Removes what only exists to be imported by one of `programs` or `others`.

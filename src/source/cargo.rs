@@ -1,5 +1,6 @@
-//! The files of a Cargo package.
+//! Cuts a Cargo package down to what one binary needs.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -9,34 +10,155 @@ use crate::files;
 use crate::limits::MAX_SETTINGS_BYTES;
 
 pub const MANIFEST: &str = "Cargo.toml";
+/// Targets whose files are not copied, and what only they need.
+const UNUSED: &[&str] = &["bin", "example", "test", "bench", "dev-dependencies"];
 
-/// The package's folder and those of its path dependencies.
-pub fn folders(package: &Path) -> Result<Vec<PathBuf>> {
-    let mut folders = vec![package.to_owned()];
-    let mut next = 0;
-    while let Some(folder) = folders.get(next).cloned() {
-        next += 1;
-        // Cargo words a broken manifest better than we could.
-        let manifest: Table =
-            files::read_text(&folder.join(MANIFEST), MAX_SETTINGS_BYTES)?.parse().unwrap_or_default();
-        let tables = ["dependencies", "build-dependencies", "dev-dependencies"]
-            .into_iter()
-            .filter_map(|name| manifest.get(name)?.as_table());
-        for path in tables
-            .flat_map(Table::values)
-            .filter_map(|dependency| dependency.get("path").and_then(Value::as_str))
-        {
-            let path = files::absolute(&folder.join(path));
-            if path.join(MANIFEST).is_file() && !folders.contains(&path) {
-                folders.push(path);
-            }
-        }
-    }
-    Ok(folders)
+#[derive(Default)]
+pub struct Package {
+    pub dir: PathBuf,
+    /// Folders to copy whole.
+    pub trees: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
+    /// Its own, its path dependencies' and their workspaces', as rewritten for the copy.
+    pub manifests: BTreeMap<PathBuf, String>,
 }
 
-/// Keeps Cargo from adopting the copy into a workspace that happens to lie above the cache.
-pub fn standalone(manifest: &[u8]) -> Vec<u8> {
-    let table: Table = String::from_utf8_lossy(manifest).parse().unwrap_or_default();
-    [manifest, if table.contains_key("workspace") { b"" } else { b"\n[workspace]\n" }].concat()
+fn manifest_text(dir: &Path) -> Result<String> {
+    files::read_text(&dir.join(MANIFEST), MAX_SETTINGS_BYTES)
+}
+
+fn manifest(dir: &Path) -> Option<Table> {
+    manifest_text(dir).ok()?.parse().ok()
+}
+
+/// The names of the package's binaries, by their main files.
+fn binaries(dir: &Path, manifest: &Table) -> BTreeMap<PathBuf, String> {
+    let text = |table: &Value, key| Some(table.get(key)?.as_str()?.to_owned());
+    let Some(name) = manifest.get("package").and_then(|package| text(package, "name")) else {
+        return BTreeMap::new();
+    };
+    let mut binaries = BTreeMap::from([(dir.join("src/main.rs"), name)]);
+    for found in files::list(&dir.join("src/bin")).into_iter().flatten() {
+        let name = files::stem(&found.path);
+        binaries.insert(if found.is_dir { found.path.join("main.rs") } else { found.path }, name);
+    }
+    let stated = manifest.get("bin").and_then(Value::as_array).into_iter().flatten();
+    binaries.extend(
+        stated.filter_map(|bin| Some((files::absolute(&dir.join(text(bin, "path")?)), text(bin, "name")?))),
+    );
+    binaries.retain(|path, _| files::extension(path) == "rs" && path.is_file());
+    binaries
+}
+
+/// Just `path`, unless it is a package of several binaries and no `src/main.rs`.
+pub fn programs_at(path: PathBuf) -> Vec<PathBuf> {
+    let binaries = manifest(&path).map(|manifest| binaries(&path, &manifest)).unwrap_or_default();
+    match binaries.len() < 2 || binaries.contains_key(&path.join("src/main.rs")) {
+        true => vec![path],
+        false => binaries.into_keys().collect(),
+    }
+}
+
+impl Package {
+    /// The package that `source` is, or whose binary's main file it is.
+    pub fn of(source: &Path) -> Result<Option<Self>> {
+        if source.join(MANIFEST).is_file() {
+            let mut binaries = manifest(source).map(|table| binaries(source, &table)).unwrap_or_default();
+            let binary = binaries.remove_entry(&source.join("src/main.rs")).or_else(|| binaries.pop_first());
+            return Self::cut(source, binary).map(Some);
+        }
+        let above = source.ancestors().skip(1).take(4).filter(|_| files::extension(source) == "rs");
+        let mut owners =
+            above.filter_map(|dir| Some((dir, binaries(dir, &manifest(dir)?).remove_entry(source)?)));
+        owners.next().map(|(dir, binary)| Self::cut(dir, Some(binary))).transpose()
+    }
+
+    fn cut(dir: &Path, binary: Option<(PathBuf, String)>) -> Result<Self> {
+        let mut package = Self { dir: dir.to_owned(), ..Self::default() };
+        let mut tables: BTreeMap<PathBuf, Table> = BTreeMap::new();
+        let mut members: BTreeMap<PathBuf, Vec<String>> = BTreeMap::new();
+        let mut pending = vec![dir.to_owned()];
+        while let Some(folder) = pending.pop() {
+            if tables.contains_key(&folder) {
+                continue;
+            }
+            let Some(mut table) = manifest(&folder) else {
+                // Cargo words a broken manifest better than we could.
+                package.manifests.insert(folder.join(MANIFEST), manifest_text(&folder)?);
+                continue;
+            };
+            table.retain(|key, _| !UNUSED.contains(&key));
+            follow_paths(&mut table, &folder, &mut pending);
+            package.take_sources(&folder, &mut table);
+            // A package without a workspace becomes its own, or one above the cache would adopt it.
+            let is_root =
+                |above: &&Path| manifest(above).is_some_and(|table| table.contains_key("workspace"));
+            if let Some(root) = folder.ancestors().find(is_root).or((folder == dir).then_some(dir)) {
+                members.entry(root.to_owned()).or_default().push(relative(root, &folder));
+                pending.push(root.to_owned());
+            }
+            tables.insert(folder, table);
+        }
+        if let (Some((path, name)), Some(table)) = (binary, tables.get_mut(dir)) {
+            let bin = [("name", name), ("path", relative(dir, &path))];
+            table.insert("bin".into(), vec![BTreeMap::from(bin)].into());
+            package.files.push(path);
+        }
+        for (folder, mut table) in tables {
+            if let Some(own) = members.get(&folder) {
+                let nested = members.keys().filter(|root| **root != folder && root.starts_with(&folder));
+                let excluded: Vec<String> = nested.map(|root| relative(&folder, root)).collect();
+                if let Value::Table(workspace) = table.entry("workspace").or_insert(Table::new().into()) {
+                    workspace.remove("default-members");
+                    workspace.insert(
+                        "members".into(),
+                        own.iter().filter(|path| *path != ".").cloned().collect::<Vec<_>>().into(),
+                    );
+                    workspace.insert("exclude".into(), excluded.into());
+                }
+            }
+            package.manifests.insert(folder.join(MANIFEST), table.to_string());
+        }
+        Ok(package)
+    }
+
+    fn take_sources(&mut self, folder: &Path, manifest: &mut Table) {
+        let library = manifest.get("lib").and_then(|lib| lib.get("path")?.as_str());
+        let named = ["Cargo.lock"].into_iter().chain(library).map(|name| files::absolute(&folder.join(name)));
+        self.files.extend(named.filter(|path| path.is_file()));
+        let Some(Value::Table(package)) = manifest.get_mut("package") else { return };
+        package.remove("default-run");
+        package.insert("autobins".into(), false.into());
+        // A build script may read any file of its package.
+        let has_script = package.get("build").is_some_and(Value::is_str) || folder.join("build.rs").is_file();
+        let tree = if has_script { folder.to_owned() } else { folder.join("src") };
+        self.trees.extend(tree.is_dir().then_some(tree));
+    }
+}
+
+/// Adds the packages that any `path` key leads to, and makes the key lead to their copies.
+fn follow_paths(table: &mut Table, folder: &Path, found: &mut Vec<PathBuf>) {
+    for (key, value) in table.iter_mut() {
+        match value {
+            Value::Table(inner) => follow_paths(inner, folder, found),
+            Value::String(stated) if key == "path" => {
+                let path = files::absolute(&folder.join(&*stated));
+                if path.join(MANIFEST).is_file() {
+                    *stated = relative(folder, &path);
+                    found.push(path);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn relative(from: &Path, to: &Path) -> String {
+    let shared =
+        from.ancestors().enumerate().find_map(|(ups, base)| Some((ups, to.strip_prefix(base).ok()?)));
+    match shared.map(|(ups, rest)| "../".repeat(ups) + &files::slashed(rest)) {
+        Some(path) if path.is_empty() => ".".into(),
+        Some(path) => path,
+        None => to.to_string_lossy().into_owned(),
+    }
 }

@@ -25,6 +25,11 @@ pub enum Base {
     AngledHeader,
 }
 
+/// A solution that happens to be called `heapq.py` must not replace the library for its neighbours.
+const PYTHON_LIBRARY: &str = "array bisect calendar cmath collections copy dataclasses datetime decimal enum \
+    fractions functools graphlib heapq io itertools json math numbers operator os queue random re statistics \
+    string struct sys threading time types typing";
+
 macro_rules! regex {
     ($pattern:literal) => {{
         static REGEX: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
@@ -98,6 +103,9 @@ fn python_modules(text: &str) -> Vec<(Base, String)> {
     let mut found = Vec::new();
     let mut add = |module: &str| {
         let dots = module.len() - module.trim_start_matches('.').len();
+        if PYTHON_LIBRARY.split(' ').any(|name| module.split('.').next() == Some(name)) {
+            return;
+        }
         let mut path = "../".repeat(dots.saturating_sub(1));
         for part in module[dots..].split('.') {
             path += part;

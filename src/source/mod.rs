@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use bundle::{Bundle, Kind, Surroundings};
+pub use cargo::programs_at;
 pub use imports::{imported_files, is_program};
 
 use crate::config::{Language, Languages};

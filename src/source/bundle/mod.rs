@@ -1,18 +1,22 @@
 //! Gathers the files of one program, cleaned and named for the compiler.
 
+mod arrange;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::imports::{self, Base};
-use super::java::Outline;
 use super::{Source, cargo};
 use crate::config::{Family, Language};
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::{encoding, files, text};
 
 const MAX_FILES: usize = 5000;
+/// A library as large as Boost is followed only this far.
+const MOST_OUTSIDE: usize = 2000;
+const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tcc", "tpp"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -27,7 +31,7 @@ pub struct Bundle {
     pub kind: Kind,
     /// By their paths in the build folder.
     pub files: BTreeMap<String, File>,
-    /// Named by absolute path in the source, so read where they are.
+    /// Reached by an absolute path, so read where they are.
     pub outside: Vec<File>,
     /// The main file, or the manifest or script.
     pub main: String,
@@ -43,10 +47,19 @@ pub struct File {
 }
 
 pub struct Surroundings<'a> {
-    /// Named by the compiler's flags.
+    /// The workspace's folders that the compiler's flags name.
     pub header_dirs: Vec<PathBuf>,
+    /// Those elsewhere, which the compiler searches by itself.
+    pub library_dirs: Vec<PathBuf>,
     pub is_answer: &'a dyn Fn(&Path) -> bool,
     pub allow_scripts: bool,
+}
+
+/// Where a referred file may be.
+struct Candidate {
+    place: PathBuf,
+    origin: PathBuf,
+    is_outside: bool,
 }
 
 /// Files are keyed by where they would lie if all were local, until the common folder is known.
@@ -64,9 +77,10 @@ struct Gatherer<'a> {
 impl Bundle {
     pub fn gather(source: &Source, around: &Surroundings) -> Result<Self> {
         let is_folder = source.path.is_dir();
+        let package = cargo::Package::of(&source.path)?;
         let kind = match () {
             _ if is_folder && around.allow_scripts && source.is_scripted() => Kind::Scripted,
-            _ if is_folder && source.path.join(cargo::MANIFEST).is_file() => Kind::Cargo,
+            _ if package.is_some() => Kind::Cargo,
             _ => Kind::Plain,
         };
         let language = source.language.as_deref();
@@ -79,22 +93,21 @@ impl Bundle {
             imported: Vec::new(),
             bytes: 0,
         };
+        let package = package.filter(|_| kind == Kind::Cargo);
         let home = if is_folder { &source.path } else { files::parent(&source.path) };
-        match kind {
-            Kind::Cargo => cargo::folders(&source.path)?
-                .iter()
-                .try_for_each(|folder| gatherer.add_folder(folder, folder))?,
-            _ if is_folder => gatherer.add_folder(home, home)?,
-            _ => gatherer.add(source.path.clone(), &source.path)?,
+        match &package {
+            Some(package) => gatherer.add_package(package)?,
+            None if is_folder => gatherer.add_folder(home, home, |_| true)?,
+            None => gatherer.add(source.path.clone(), &source.path)?,
         }
         let overlay = gatherer.overlay();
         if let Some(overlay) = &overlay {
-            gatherer.add_folder(overlay, home)?;
+            gatherer.add_folder(overlay, home, |_| true)?;
         }
-        let main = match kind {
-            Kind::Cargo => home.join(cargo::MANIFEST),
-            Kind::Scripted => home.join("run"),
-            Kind::Plain => gatherer.choose_main(overlay.as_deref())?,
+        let main = match package {
+            Some(package) => package.dir.join(cargo::MANIFEST),
+            None if kind == Kind::Scripted => home.join("run"),
+            None => gatherer.choose_main(overlay.as_deref())?,
         };
         gatherer.follow_imports(files::parent(&main))?;
         Ok(gatherer.finish(kind, main, !is_folder && overlay.is_none()))
@@ -129,13 +142,13 @@ impl Gatherer<'_> {
     fn load(&mut self, origin: &Path) -> Result<File> {
         let mut bytes = files::read(origin, MAX_SOURCE_BYTES)?;
         self.bytes += bytes.len() as u64;
-        if self.bytes > MAX_SOURCE_BYTES || self.placed.len() + self.outside.len() >= MAX_FILES {
+        if self.bytes > MAX_SOURCE_BYTES || self.placed.len() >= MAX_FILES {
             let (program, size) = (files::shown(&self.source.path), text::size(MAX_SOURCE_BYTES));
             bail!("{program} is past the limit of {MAX_FILES} files and {size} for one program");
         }
         if self.is_unit(origin)
             || origin == self.source.path
-            || matches!(files::extension(origin), "h" | "hpp" | "hh" | "toml")
+            || HEADER_EXTENSIONS.contains(&files::extension(origin))
         {
             bytes = clean_source(&bytes, self.family());
             for (name, value) in &self.source.extras.constants {
@@ -152,11 +165,23 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    fn add_folder(&mut self, folder: &Path, place: &Path) -> Result<()> {
-        for path in files::all_below(folder)? {
+    fn add_folder(&mut self, folder: &Path, place: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
+        for path in files::all_below(folder)?.into_iter().filter(|path| wanted(path)) {
             if path.is_file() && !(self.around.is_answer)(&path) && !files::is_binary(&path) {
                 self.add(place.join(path.strip_prefix(folder)?), &path)?;
             }
+        }
+        Ok(())
+    }
+
+    fn add_package(&mut self, package: &cargo::Package) -> Result<()> {
+        for tree in &package.trees {
+            let other_binaries = [tree.join("bin"), tree.join("src/bin")];
+            self.add_folder(tree, tree, |path| !other_binaries.iter().any(|dir| path.starts_with(dir)))?;
+        }
+        package.files.iter().try_for_each(|path| self.add(path.clone(), path))?;
+        for (path, text) in &package.manifests {
+            self.placed.insert(path.clone(), File { origin: path.clone(), bytes: text.clone().into() });
         }
         Ok(())
     }
@@ -190,19 +215,20 @@ impl Gatherer<'_> {
             self.placed.iter().map(|(place, file)| (place.clone(), file.clone(), false)).collect();
         while let Some((place, file, is_outside)) = pending.pop() {
             for (base, name) in imports::references(family, &file.origin, &file.text()) {
-                let found = self
-                    .candidates(base, &name, &place, &file.origin, main_dir)
-                    .into_iter()
-                    .find(|(place, origin)| self.placed.contains_key(place) || origin.is_file());
-                let Some((new_place, origin)) = found.filter(|(_, origin)| !(self.around.is_answer)(origin))
+                let referrer = Candidate { place: place.clone(), origin: file.origin.clone(), is_outside };
+                let found = self.candidates(base, &name, &referrer, main_dir).into_iter().find(|candidate| {
+                    self.placed.contains_key(&candidate.place) || candidate.origin.is_file()
+                });
+                let Some(Candidate { place: new_place, origin, is_outside }) =
+                    found.filter(|candidate| !(self.around.is_answer)(&candidate.origin))
                 else {
                     continue;
                 };
                 if new_place != place {
                     self.imported.push(new_place.clone());
                 }
-                let is_outside = is_outside || Path::new(&name).is_absolute();
-                if (if is_outside { &self.outside } else { &self.placed }).contains_key(&new_place) {
+                let known = if is_outside { &self.outside } else { &self.placed };
+                if known.contains_key(&new_place) || (is_outside && known.len() >= MOST_OUTSIDE) {
                     continue;
                 }
                 let new = self.load(&origin)?;
@@ -217,114 +243,27 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    /// Where a referred file may be, as pairs of place and origin.
-    fn candidates(
-        &self,
-        base: Base,
-        name: &str,
-        place: &Path,
-        origin: &Path,
-        main_dir: &Path,
-    ) -> Vec<(PathBuf, PathBuf)> {
-        let pair = |place: &Path, origin: &Path| {
-            (files::absolute(&place.join(name)), files::absolute(&origin.join(name)))
+    fn candidates(&self, base: Base, name: &str, referrer: &Candidate, main_dir: &Path) -> Vec<Candidate> {
+        let under = |place: &Path, origin: &Path, is_outside: bool| Candidate {
+            place: files::absolute(&place.join(name)),
+            origin: files::absolute(&origin.join(name)),
+            is_outside: is_outside || Path::new(name).is_absolute(),
         };
+        let beside =
+            || under(files::parent(&referrer.place), files::parent(&referrer.origin), referrer.is_outside);
         let mut found = match base {
-            Base::Main => return vec![pair(main_dir, main_dir)],
-            Base::Beside => return vec![pair(files::parent(place), files::parent(origin))],
-            Base::QuotedHeader => vec![pair(files::parent(place), files::parent(origin))],
+            Base::Main => return vec![under(main_dir, main_dir, false)],
+            Base::Beside => return vec![beside()],
+            Base::QuotedHeader => vec![beside()],
             Base::AngledHeader => Vec::new(),
         };
         // A compiled program called `map` must not stand in for `<map>`.
         let implied =
             self.source.extras.header_dirs.iter().filter(|_| name.contains(".h") || name.contains('/'));
-        found.extend(self.around.header_dirs.iter().chain(implied).map(|dir| pair(main_dir, dir)));
+        found.extend(self.around.header_dirs.iter().map(|dir| under(main_dir, dir, false)));
+        found.extend(self.around.library_dirs.iter().map(|dir| under(dir, dir, true)));
+        found.extend(implied.map(|dir| under(main_dir, dir, false)));
         found
-    }
-
-    fn finish(mut self, kind: Kind, mut main: PathBuf, single: bool) -> Bundle {
-        let family = self.family();
-        let mut class = String::from("Main");
-        if let (Some(file), Kind::Plain) = (self.placed.get(&main), kind) {
-            // A plain name suits every compiler, and cannot shadow a library module.
-            let mut stem = single.then(|| class.clone());
-            if family == Family::Java {
-                let outline = Outline::of(&file.text());
-                class = outline
-                    .main_class(Some(&files::stem(&main)))
-                    .unwrap_or_else(|| outline.qualified(outline.public_type.as_deref().unwrap_or("Main")));
-                stem = outline.public_type.or(stem);
-            }
-            let usual =
-                self.language.and_then(|language| language.extensions.first()).map_or("", String::as_str);
-            let extension = match files::extension(&main) {
-                own if matches!(family, Family::Node | Family::Other) => own,
-                _ if family == Family::Python => "py",
-                _ => usual,
-            };
-            let renamed = stem.map(|stem| main.with_file_name(format!("{stem}.{extension}")));
-            let is_free = |new: &PathBuf| {
-                !self.placed.keys().any(|place| *place != main && place.as_os_str().eq_ignore_ascii_case(new))
-            };
-            if let Some(new) =
-                renamed.filter(is_free).filter(|_| family == Family::Java || !self.imported.contains(&main))
-            {
-                let file = self.placed.remove(&main).expect("it was just found");
-                self.placed.insert(new.clone(), file);
-                main = new;
-            }
-        }
-        self.add_manifests(kind, &main);
-        let root = main
-            .ancestors()
-            .skip(1)
-            .find(|dir| self.placed.keys().all(|place| place.starts_with(dir)))
-            .unwrap_or(&main);
-        let name = |place: &Path| files::slashed(place.strip_prefix(root).unwrap_or(place));
-        let is_linked = |place: &&PathBuf| match family {
-            Family::C => {
-                !single
-                    && !self.imported.contains(place)
-                    && !imports::is_program(family, &self.placed[*place].text())
-            }
-            Family::Go => place.parent() == main.parent() && !files::stem(place).ends_with("_test"),
-            Family::Java | Family::Kotlin | Family::Dotnet => true,
-            _ => false,
-        };
-        let others =
-            self.placed.keys().filter(|place| **place != main && self.is_unit(place)).filter(is_linked);
-        Bundle {
-            kind,
-            units: [&main].into_iter().chain(others).map(|place| name(place)).collect(),
-            main: name(&main),
-            class,
-            files: self.placed.iter().map(|(place, file)| (name(place), file.clone())).collect(),
-            outside: self.outside.into_values().collect(),
-        }
-    }
-
-    /// Settles what the tools would otherwise look up in the folders above the cache.
-    fn add_manifests(&mut self, kind: Kind, main: &Path) {
-        let family = self.family();
-        let Some(file) = self.placed.get_mut(main) else { return };
-        if kind == Kind::Cargo {
-            file.bytes = cargo::standalone(&file.bytes);
-        } else if family == Family::Node {
-            let is_import = |line: &str| {
-                ["import ", "import{", "import*", "export "].iter().any(|start| line.starts_with(start))
-            };
-            let system = if file.text().lines().any(is_import) { "module" } else { "commonjs" };
-            let origin = main.with_file_name("package.json");
-            let root = main
-                .ancestors()
-                .skip(1)
-                .find(|dir| self.placed.keys().all(|place| place.starts_with(dir)))
-                .unwrap_or(main);
-            self.placed.insert(
-                root.join("package.json"),
-                File { origin, bytes: format!("{{\"type\": \"{system}\"}}").into() },
-            );
-        }
     }
 }
 

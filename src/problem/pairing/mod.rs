@@ -4,33 +4,19 @@
 //! word of its name. Two paths are a pair when they are the same without their markers. A path
 //! with no marker is the input of an answer that has its name, as `01` is of `01.a`.
 
+mod names;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use self::names::{Role, is_container, is_sample, outline, read_path};
+pub use self::names::{is_case_folder, looks_like_answer, looks_like_case};
 use super::{Case, Data};
 use crate::files::{self, Found};
 use crate::limits::MAX_CASE_BYTES;
 use crate::text;
-
-const CONTAINERS: &[&str] =
-    &["test", "tests", "cases", "testcase", "testcases", "test_cases", "data", "testdata"];
-const SAMPLE_WORDS: &[&str] = &["sample", "example", "dummy", "예제"];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Role {
-    Input,
-    Answer,
-}
-
-#[derive(Debug, PartialEq)]
-struct Reading {
-    role: Option<Role>,
-    name: String,
-    /// Whether it is a case even without a partner.
-    sure: bool,
-}
 
 pub struct Paired {
     pub cases: Vec<Case>,
@@ -40,140 +26,9 @@ pub struct Paired {
     pub strays: Vec<PathBuf>,
 }
 
-fn marker(word: &str) -> Option<Role> {
-    match word.to_lowercase().as_str() {
-        "in" | "inp" | "input" | "inputs" | "입력" => Some(Role::Input),
-        "out" | "ou" | "output" | "outputs" | "ans" | "answer" | "answers" | "expected" | "출력" => {
-            Some(Role::Answer)
-        }
-        _ => None,
-    }
-}
-
-fn is_separator(c: char) -> bool {
-    matches!(c, '.' | '_' | '-' | ' ')
-}
-
-/// Each run of letters, with its offset.
-fn words(name: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
-    let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    words.map(|word| (word.as_ptr().addr() - name.as_ptr().addr(), word))
-}
-
-/// `name` without the word at `start` and one separator beside it.
-fn without(name: &str, start: usize, word: &str) -> String {
-    let (before, after) = (&name[..start], &name[start + word.len()..]);
-    if before.is_empty() {
-        after.trim_start_matches(is_separator).to_owned()
-    } else if after.is_empty() || after.starts_with(is_separator) {
-        format!("{}{after}", before.strip_suffix(is_separator).unwrap_or(before))
-    } else {
-        format!("{before}{after}")
-    }
-}
-
-/// The marker that ends a folder's name, as in `in` and `test_out`, and the rest of the name.
-fn folder_marker(folder: &str) -> Option<(Role, String)> {
-    let (start, word) =
-        words(folder).next_back().filter(|(start, word)| start + word.len() == folder.len())?;
-    let rest = without(folder, start, word);
-    let is_plain = rest.is_empty() || is_container(&rest) || is_sample(&rest) || marker(&rest).is_some();
-    Some((marker(word).filter(|_| is_plain)?, if marker(&rest).is_some() { String::new() } else { rest }))
-}
-
-fn is_container(folder: &str) -> bool {
-    CONTAINERS.iter().any(|known| known.eq_ignore_ascii_case(folder))
-}
-
-fn is_sample(name: &str) -> bool {
-    words(name)
-        .any(|(_, word)| SAMPLE_WORDS.iter().any(|known| word.to_lowercase().trim_end_matches('s') == *known))
-}
-
-/// Whether a folder of this name holds the cases of the folder above it.
-pub fn is_case_folder(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    is_container(name)
-        || folder_marker(name).is_some()
-        || lower == "secret"
-        || SAMPLE_WORDS.contains(&lower.trim_end_matches('s'))
-}
-
-/// `None` for what cannot be a case's file.
-fn read_path(path: &str) -> Option<Reading> {
-    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
-    let mut folder_role = None;
-    let mut parts = Vec::new();
-    for folder in folders.split('/') {
-        let marked = folder_marker(folder);
-        folder_role = marked.as_ref().map(|(role, _)| *role).or(folder_role);
-        parts.push(marked.map_or(folder.to_owned(), |(_, rest)| rest));
-    }
-    let is_text =
-        file.len() > 4 && file.get(file.len() - 4..).is_some_and(|end| end.eq_ignore_ascii_case(".txt"));
-    let file = if is_text { &file[..file.len() - 4] } else { file };
-    let (role, name, sure) = read_file_name(file, is_text, folder_role)?;
-    parts.push(name);
-    parts.retain(|part| !part.is_empty());
-    Some(Reading { role, name: parts.join("/"), sure })
-}
-
-fn read_file_name(
-    file: &str,
-    is_text: bool,
-    folder_role: Option<Role>,
-) -> Option<(Option<Role>, String, bool)> {
-    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    if let Some(role) = marker(extension) {
-        return Some((Some(role), stem.to_owned(), true));
-    }
-    if matches!(extension, "a" | "sol" | "ok" | "exp") {
-        return Some((Some(Role::Answer), stem.to_owned(), false));
-    }
-    let is_number =
-        |text: &str| text.trim_start_matches(is_separator).starts_with(|c: char| c.is_ascii_digit());
-    let is_data = is_text
-        || extension.is_empty()
-        || extension.contains(|c: char| c.is_ascii_digit())
-        || extension == "dat";
-    if !is_data {
-        return None;
-    }
-    if let ("I" | "O", true) = (stem, is_number(extension)) {
-        return Some((
-            Some(if stem == "I" { Role::Input } else { Role::Answer }),
-            extension.to_owned(),
-            true,
-        ));
-    }
-    let marked = words(file).rev().find_map(|(start, word)| Some((marker(word)?, start, word)));
-    let numbered = marked.is_some_and(|(_, start, word)| is_number(&file[start + word.len()..]));
-    Some(match (folder_role, marked) {
-        (Some(role), Some((_, 0, word))) if numbered || word == file => {
-            (Some(role), without(file, 0, word), true)
-        }
-        (Some(role), _) => (Some(role), file.to_owned(), role == Role::Input || is_number(file)),
-        (None, Some((role, start, word))) => {
-            let name = without(file, start, word);
-            let sure = numbered || is_number(&name) || (role == Role::Input && name.is_empty());
-            (Some(role), name, sure)
-        }
-        (None, None) => (None, file.to_owned(), false),
-    })
-}
-
-fn role_at(path: &Path) -> Option<Role> {
-    let last_two = format!("{}/{}", files::name(files::parent(path)), files::name(path));
-    read_path(&last_two)?.role
-}
-
-pub fn looks_like_case(path: &Path) -> bool {
-    role_at(path).is_some()
-}
-
-/// Judges by its name and its folder's, and by those of the file it links to.
-pub fn looks_like_answer(path: &Path) -> bool {
-    role_at(path) == Some(Role::Answer) || role_at(&files::real(path)) == Some(Role::Answer)
+/// `a.out` and `main.out` are also what people call compiled programs.
+fn may_be_case(file: &Found) -> bool {
+    !(file.is_dir || files::extension(&file.path) == "out" && files::is_compiled(&file.path))
 }
 
 /// Pairs the files found below `dir`. Sources must have been left out.
@@ -188,7 +43,7 @@ pub fn pair(dir: &Path, found: &[Found]) -> Result<Paired> {
     }
     let mut slots: BTreeMap<String, Slot> = BTreeMap::new();
     let mut paired = Paired { cases: Vec::new(), lone_answers: Vec::new(), strays: Vec::new() };
-    for file in found.iter().filter(|file| !file.is_dir) {
+    for file in found.iter().filter(|file| may_be_case(file)) {
         if files::extension(&file.path) == "testcases" {
             paired.cases.extend(unpack_testcases(&file.path)?);
         } else if let Some(reading) = read_path(&files::slashed(file.path.strip_prefix(dir)?)) {
@@ -201,24 +56,25 @@ pub fn pair(dir: &Path, found: &[Found]) -> Result<Paired> {
             }
         }
     }
-    // Names that differ only in letter case are one case, if each has only half of it.
+    // Names that differ only as `01` and `1` or `A` and `a` do are one case, if each has only half of it.
     let mut halves: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (name, _) in slots.iter().filter(|(_, slot)| slot.inputs.is_empty() != slot.answers.is_empty()) {
-        halves.entry(name.to_lowercase()).or_default().push(name.clone());
+        halves.entry(outline(name)).or_default().push(name.clone());
     }
     for names in halves.into_values() {
         if let [first, second] = names.as_slice()
             && slots[first].inputs.is_empty() != slots[second].inputs.is_empty()
             && let (Some(other), Some(slot)) = (slots.remove(second), slots.get_mut(first))
         {
+            if slot.inputs.is_empty() {
+                slot.name = other.name;
+            }
             slot.inputs.extend(other.inputs);
             slot.answers.extend(other.answers);
         }
     }
     let is_only_slot = slots.values().filter(|slot| slot.inputs.len() + slot.answers.len() > 0).count() == 1;
     for mut slot in slots.into_values() {
-        // `a.out` is also what compilers call their output.
-        slot.answers.retain(|file| !(file.path.ends_with("a.out") && files::is_binary(&file.path)));
         if slot.inputs.is_empty() && !slot.answers.is_empty() {
             // `input/1.txt` pairs with `1.out`, but a program called `a` not with `a.out`.
             slot.inputs = slot.unmarked.into_iter().filter(|file| !files::is_binary(&file.path)).collect();
@@ -307,7 +163,7 @@ pub enum Evidence {
 pub fn evidence(dir: &Path, found: &[Found]) -> Evidence {
     let mut halves: BTreeMap<String, [bool; 2]> = BTreeMap::new();
     let mut evidence = Evidence::None;
-    for file in found.iter().filter(|file| !file.is_dir) {
+    for file in found.iter().filter(|file| may_be_case(file)) {
         let Some(reading) =
             file.path.strip_prefix(dir).ok().and_then(|path| read_path(&files::slashed(path)))
         else {
@@ -316,10 +172,7 @@ pub fn evidence(dir: &Path, found: &[Found]) -> Evidence {
             }
             continue;
         };
-        if file.path.ends_with("a.out") && files::is_binary(&file.path) {
-            continue;
-        }
-        let seen = halves.entry(reading.name.to_lowercase()).or_default();
+        let seen = halves.entry(outline(&reading.name)).or_default();
         seen[usize::from(reading.role == Some(Role::Answer))] = true;
         if *seen == [true, true] && !reading.name.is_empty() {
             return Evidence::Strong;
@@ -361,6 +214,11 @@ mod tests {
         ("#_input.txt", "#_expected.txt", "#"),
         ("data/secret/all-in#.in", "data/secret/all-in#.ans", "secret/all-in#"),
         ("Big#.in", "big#.out", "Big#"),
+        ("00#.in", "#.out", "00#"),
+        ("input#.txt", "expected_output#.txt", "#"),
+        ("sampleInput#.txt", "sampleOutput#.txt", "sample#"),
+        ("예제입력#.txt", "예제출력#.txt", "예제#"),
+        ("in/#_in.txt", "out/#_out.txt", "#_in"),
     ];
 
     #[test]
