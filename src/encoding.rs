@@ -73,6 +73,12 @@ pub fn clean_text(bytes: &[u8]) -> String {
     })
 }
 
+/// A few bytes that are not UTF-8, as Korean or else as Western European.
+pub fn guess(bytes: &[u8]) -> String {
+    let korean = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
+    korean.unwrap_or_else(|| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0).into_owned()
+}
+
 /// Calls `visit` until it returns false, then rewinds.
 fn each_chunk(
     source: &mut (impl Read + Seek),

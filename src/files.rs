@@ -1,5 +1,6 @@
 //! Reading, walking and writing users' files.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -40,9 +41,14 @@ pub fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// A name as text. Archives made on Windows unpack to names in CP949 on Linux.
+fn legible(name: &OsStr) -> String {
+    name.to_str().map_or_else(|| crate::encoding::guess(name.as_encoded_bytes()), str::to_owned)
+}
+
 /// A relative path with `/` on every system.
 pub fn slashed(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    path.iter().map(legible).collect::<Vec<_>>().join("/")
 }
 
 /// The path as the user would type it in the current folder.
@@ -59,11 +65,11 @@ pub fn shown(path: &Path) -> String {
 }
 
 pub fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    legible(path.file_name().unwrap_or_default())
 }
 
 pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    legible(path.file_stem().unwrap_or_default())
 }
 
 pub fn extension(path: &Path) -> &str {

@@ -51,7 +51,9 @@ fn position(data: &mut Opened, offset: u64) -> io::Result<(u64, u64)> {
         column = if start > 0 { 1 } else { column }
             + piece[start..].iter().filter(|&&byte| !is_continuation(byte)).count() as u64;
     })?;
-    Ok((line, column))
+    // Two characters may differ only in a later byte.
+    let is_inside = column > 1 && data.slice(offset, 1)?.first().is_some_and(|&byte| is_continuation(byte));
+    Ok((line, column - u64::from(is_inside)))
 }
 
 fn split(bytes: &[u8]) -> Vec<Line> {

@@ -93,10 +93,9 @@ impl Package {
             // A package without a workspace becomes its own, or one above the cache would adopt it.
             let is_root =
                 |above: &&Path| manifest(above).is_some_and(|table| table.contains_key("workspace"));
-            if let Some(root) = folder.ancestors().find(is_root).or((folder == dir).then_some(dir)) {
-                members.entry(root.to_owned()).or_default().push(relative(root, &folder));
-                pending.push(root.to_owned());
-            }
+            let root = folder.ancestors().find(is_root).unwrap_or(&folder);
+            members.entry(root.to_owned()).or_default().push(relative(root, &folder));
+            pending.push(root.to_owned());
             tables.insert(folder, table);
         }
         if let (Some((path, name)), Some(table)) = (binary, tables.get_mut(dir)) {
