@@ -112,11 +112,17 @@ impl Names {
     pub(super) fn new(bundle: &Bundle, dir: &Path) -> Self {
         let originals =
             bundle.files.iter().filter(|(name, _)| name.contains('.') && !name.ends_with("package.json"));
+        // Cargo gives paths from its workspace's folder.
+        let packages: Vec<&str> = (bundle.files.keys().filter_map(|name| name.strip_suffix("Cargo.toml")))
+            .filter(|folder| bundle.main.starts_with(folder))
+            .collect();
         // JVM traces give a file's name without its folder.
         let spellings = |name: &String| {
-            [name.clone(), name.replace('/', "\\")]
-                .into_iter()
+            let from_packages = packages.iter().filter_map(|folder| name.strip_prefix(folder));
+            (from_packages.chain([name.as_str()]))
+                .flat_map(|name| [name.to_owned(), name.replace('/', "\\")])
                 .chain(name.ends_with(".java").then(|| files::name(Path::new(name))))
+                .collect::<Vec<_>>()
         };
         let mut copies: Vec<_> = originals
             .flat_map(|(name, file)| spellings(name).map(|name| (name, file.origin.clone())))
