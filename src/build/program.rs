@@ -125,7 +125,7 @@ impl Names {
                 .collect::<Vec<_>>()
         };
         let mut copies: Vec<_> = originals
-            .flat_map(|(name, file)| spellings(name).map(|name| (name, file.origin.clone())))
+            .flat_map(|(name, file)| spellings(name).into_iter().map(|name| (name, file.origin.clone())))
             .collect();
         copies.sort_by(|a, b| b.0.len().cmp(&a.0.len()).then_with(|| a.cmp(b)));
         copies.dedup();
