@@ -41,3 +41,25 @@ pub fn are_close(expected: &[u8], got: &[u8], comparison: &Comparison) -> bool {
     };
     (got - expected).abs() <= allowed + rounding
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn hexadecimal_numbers_read_as_in_c(whole: u16, fraction: u16, exponent in -40..40) {
+            let value = (f64::from(whole) + f64::from(fraction) / 65536.0) * 2f64.powi(exponent);
+            prop_assert_eq!(hexadecimal(format!("-0X{whole:x}.{fraction:04X}p{exponent}").as_bytes()), Some(-value));
+        }
+
+        #[test]
+        fn no_word_reads_as_an_infinite_number(word in "[-+]?(0x)?[0-9a-fin.]{0,4}([ep][-+]?[0-9]{0,11})?") {
+            prop_assert!(decimal(word.as_bytes()).or(hexadecimal(word.as_bytes())).is_none_or(f64::is_finite));
+        }
+    }
+}

@@ -84,9 +84,20 @@ fn import_packages(
 ) -> Result<Imported> {
     let mut inputs = Vec::new();
     for package in packages {
-        let problem = load(workspace, &imported.id, package)?;
+        let problem = match load(workspace, &imported.id, package) {
+            // One broken problem does not cost the rest of its contest.
+            Err(error) if packages.len() > 1 => {
+                let reason = format!("{error:#}").replace(&files::shown(top), &files::shown(dir));
+                imported.notes.push(format!("imported, but cannot be judged yet: {reason}"));
+                continue;
+            }
+            loaded => loaded?,
+        };
         inputs.extend(problem.cases.iter().filter_map(|case| case.input.path().map(Path::to_owned)));
-        imported.notes.extend(problem.notes.into_iter().chain(problem.unsupported));
+        let label = if package == top { String::new() } else { format!("{}: ", files::name(package)) };
+        imported
+            .notes
+            .extend(problem.notes.iter().chain(&problem.unsupported).map(|note| format!("{label}{note}")));
     }
     if !dir.exists() {
         draft.publish(top, dir)?;

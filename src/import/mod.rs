@@ -153,3 +153,20 @@ impl Draft {
             .with_context(|| format!("cannot make {}", files::shown(dir)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_title_makes_one_plain_folder_name(title in "(?s)(con|lpt1|[./ -]|.){0,4}|.{0,80}") {
+            let slug = slug(&title);
+            prop_assert!(is_portable(&slug) && files::stays_inside(&slug) && !slug.starts_with(['.', '-']));
+        }
+    }
+}

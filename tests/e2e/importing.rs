@@ -156,6 +156,8 @@ fn a_contest_becomes_a_folder_of_problems() {
         .judge(&["import", "finals.zip"])
         .exits(0);
     assert_eq!(workspace.json(&[]).exits(0).results("problem"), ["finals/a", "finals/b"]);
+    workspace.write("more.zip", zipped(&[PACKAGE, &[("c/problem.yaml", "validation: custom")]].concat()));
+    workspace.judge(&["import", "more.zip"]).exits(0).says("judged yet: problems/more/c/problem.yaml");
     workspace.write("cases.zip", zipped(&second[1..3])).write("b.zip", zipped(&second));
     is_refused(&workspace, &["cases.zip", "--id", "finals"], "holds other problems");
     is_refused(&workspace, &["b.zip", "--id", "finals"], "different kind");

@@ -17,6 +17,7 @@ mod layouts;
 mod listening;
 mod manual;
 mod packages;
+mod polygon;
 #[cfg(target_os = "linux")]
 mod probe;
 #[cfg(target_os = "linux")]

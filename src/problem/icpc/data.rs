@@ -9,8 +9,10 @@ use anyhow::{Context, Result, bail};
 use super::{Yaml, words};
 use crate::config::{Comparison, Layout};
 use crate::files;
+use crate::limits::MAX_FOLDER_DEPTH;
 use crate::problem::{Case, CaseOptions, Data, Problem};
 
+const LONGEST_LINK: u64 = 255;
 const KNOWN_FOLDERS: &[&str] = &[
     "sample",
     "secret",
@@ -114,6 +116,19 @@ impl Reader<'_> {
         }))
     }
 
+    /// Git on Windows checks out a link as a file that holds the target's path, with no line end.
+    fn past_textual_link(&self, path: PathBuf) -> PathBuf {
+        let follow = |path: &PathBuf| {
+            let text = String::from_utf8(files::read(path, LONGEST_LINK).ok()?).ok()?;
+            let target = files::absolute(&files::parent(path).join(&text));
+            let is_link = matches!(files::extension(&target), "in" | "ans")
+                && target.starts_with(files::parent(&self.data))
+                && target.is_file();
+            is_link.then_some(target)
+        };
+        std::iter::successors(Some(path.clone()), follow).take(MAX_FOLDER_DEPTH).last().unwrap_or(path)
+    }
+
     fn read_group(&mut self, folder: &Path, inherited: Inherited, depth: usize) -> Result<()> {
         files::check_depth(folder, depth)?;
         let settings = self.group_settings(folder, inherited)?;
@@ -138,10 +153,10 @@ impl Reader<'_> {
                             self.options(&own, extra, &found.path)?
                         }
                     };
-                    let answer = sibling("ans");
+                    let answer = sibling("ans").map(|path| self.past_textual_link(path));
                     self.cases.push(Case {
                         name: files::slashed(&found.path.strip_prefix(&self.data)?.with_extension("")),
-                        input: Data::File(found.path.clone()),
+                        input: Data::File(self.past_textual_link(found.path.clone())),
                         is_linked: answer.as_ref().is_some_and(|path| path.is_symlink()),
                         answer: answer.map(Data::File),
                         group: Some(files::slashed(folder.strip_prefix(&self.data)?)),

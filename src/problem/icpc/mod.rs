@@ -154,6 +154,9 @@ pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
         let sources = solutions.chain(&mut problem.checkers).chain(&mut problem.interactor);
         sources.for_each(|source| recognise_python2(source, workspace));
     }
+    if let Some(reason) = problem.unsupported.as_ref().filter(|_| problem.cases.is_empty()) {
+        bail!("{}: {reason}", files::shown(&dir));
+    }
     if problem.derived_time.is_some() && !problem.solutions.iter().any(|solution| solution.sets_time_limit) {
         problem.derived_time = None;
         problem.notes.push(format!(
