@@ -11,7 +11,7 @@ const SPAN: u64 = 2048;
 const HEAD_LINES: usize = 10;
 /// Enough for a small grid to be shown whole.
 const CONTEXT_LINES: usize = 10;
-const QUOTED_COLUMNS: usize = 30;
+const QUOTED_COLUMNS: usize = 24;
 
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {

@@ -6,6 +6,8 @@ use crate::explain::{self, Excerpt, Line};
 use crate::text::{self, clip, clip_start};
 
 const LINES_AROUND: usize = 2;
+/// More lines than this that run off the screen tell nothing new.
+const BULKY_LINES: usize = 3;
 /// A difference this early is shown with all the lines before it.
 const EARLY: u64 = 5;
 
@@ -89,7 +91,11 @@ pub fn draw(excerpt: &Excerpt, style: Style, columns: usize) -> Vec<String> {
     }
     let is_filler = |line: &&Line| !style.shows_spaces && !excerpt.has_more && line.bytes.is_empty();
     let (start, end, count) = match excerpt.mark {
-        None => (0, excerpt.lines.len(), excerpt.lines.len()),
+        None => {
+            let is_bulky = excerpt.has_more
+                && excerpt.lines.iter().filter(|line| line.bytes.len() > columns).count() > BULKY_LINES;
+            (0, if is_bulky { BULKY_LINES } else { excerpt.lines.len() }, excerpt.lines.len())
+        }
         Some((row, _)) => {
             let count =
                 excerpt.lines.len() - excerpt.lines.iter().skip(row + 1).rev().take_while(is_filler).count();
@@ -114,9 +120,11 @@ pub fn draw(excerpt: &Excerpt, style: Style, columns: usize) -> Vec<String> {
             drawn.push(number + &clip(&(start + &rest), columns));
         }
     }
+    let ends_clipped =
+        excerpt.lines.last().is_some_and(|last| !last.has_newline && last.bytes.len() > 4 * columns);
     if excerpt.mark.is_some_and(|(row, _)| row >= count) {
         drawn.push(gutter.blank() + &"(end)".dimmed().to_string());
-    } else if excerpt.has_more || end < count {
+    } else if end < count || (excerpt.has_more && !ends_clipped) {
         drawn.push(gutter.blank() + &"…".dimmed().to_string());
     }
     drawn

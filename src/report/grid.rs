@@ -7,6 +7,8 @@ use crate::explain::{self, Excerpt, Line};
 use crate::text::{self, pad};
 
 const GAP: &str = "   ";
+/// Of a grid that is too tall to show whole.
+const ROWS_AROUND: usize = 3;
 const TITLES: [&str; 3] = ["expected", "got", "differs"];
 
 type Row = Vec<char>;
@@ -57,8 +59,9 @@ impl Window {
 pub fn side_by_side(expected: &Excerpt, got: &Excerpt, columns: usize) -> Option<Vec<String>> {
     let (left, right, (marked_row, _)) = (rows(expected)?, rows(got)?, got.mark?);
     let width = left.first()?.len();
-    // Room numbers of three digits each are a list, and so are lines of YES.
-    let is_list = left.iter().flatten().all(|c| c.is_alphanumeric()) && width < 5;
+    let is_part = expected.first > 1 || expected.has_more;
+    // Room numbers of three digits each are a list, and so are lines of YES, and a long column of numbers.
+    let is_list = left.iter().flatten().all(|c| c.is_alphanumeric()) && width < if is_part { 20 } else { 5 };
     let is_grid = left.len() > 1 && width > 1 && left.iter().all(|row| row.len() == width) && !is_list;
     // After a missing or an extra line, every row would seem to differ.
     let is_aligned = expected.first == got.first && expected.mark?.0 == marked_row;
@@ -67,7 +70,11 @@ pub fn side_by_side(expected: &Excerpt, got: &Excerpt, columns: usize) -> Option
     }
     let height = left.len().max(right.len());
     let pair = |row: usize| [&left, &right].map(|rows| rows.get(row).map_or(&[][..], Vec::as_slice));
-    let gutter = Gutter::new(expected.first, height);
+    let shown = match is_part {
+        true => marked_row.saturating_sub(ROWS_AROUND)..height.min(marked_row + ROWS_AROUND + 1),
+        false => 0..height,
+    };
+    let gutter = Gutter::new(expected.first + shown.start as u64, shown.len());
     let (room, widest) =
         (columns.checked_sub(gutter.width())?, right.iter().map(Vec::len).fold(width, usize::max));
     let panel = widest.max(TITLES[0].len());
@@ -86,16 +93,19 @@ pub fn side_by_side(expected: &Excerpt, got: &Excerpt, columns: usize) -> Option
     let titles: Vec<_> =
         TITLES.iter().take(if has_map { 3 } else { 2 }).map(|title| pad(title, panel)).collect();
     let mut drawn = vec![format!("{}{}", " ".repeat(gutter.width()), titles.join(GAP).trim_end().dimmed())];
-    for row in 0..height {
+    for row in shown.clone() {
         let [wanted, found] = pair(row);
         let cells = [window.cells(wanted, found, Color::Green), window.cells(found, wanted, Color::Red)];
-        let line = gutter.at(row) + &cells.join(GAP);
+        let line = gutter.at(row - shown.start) + &cells.join(GAP);
         match window.marks(wanted, found) {
             Some(marks) if has_map => drawn.push(format!("{line}{GAP}{marks}")),
             Some(marks) => drawn.extend([line, format!("{}{:panel$}{GAP}{marks}", gutter.blank(), "")]),
             None => drawn.push(line),
         }
     }
-    drawn.extend((expected.has_more || got.has_more).then(|| gutter.blank() + &"…".dimmed().to_string()));
+    drawn.extend(
+        (expected.has_more || got.has_more || shown.end < height)
+            .then(|| gutter.blank() + &"…".dimmed().to_string()),
+    );
     Some(drawn)
 }

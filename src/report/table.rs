@@ -88,7 +88,8 @@ fn strip(cases: &[CaseResult], room: usize) -> String {
             _ => '·',
         }
     };
-    cases.chunks(cases.len().div_ceil(room.max(1)).max(1)).map(mark).collect()
+    let marks = cases.len().min(room);
+    (0..marks).map(|at| mark(&cases[at * cases.len() / marks..(at + 1) * cases.len() / marks])).collect()
 }
 
 impl Table {

@@ -9,6 +9,8 @@ use super::syntax::{Rule, SiteId};
 const FULL_SIZE_INDEX: u64 = 200;
 /// A tiny input's counts exceed their lowest by at most this.
 const TINY_REACH: u64 = 10;
+/// A count with no more values than this is cheap to fill, and a full buffer is where bugs hide.
+const MODEST_SPAN: u64 = 1000;
 /// At a dead end, the largest input redraws only its other values this often before its counts.
 const ATTEMPTS_AT_FULL_SIZE: u32 = 48;
 
@@ -38,6 +40,8 @@ enum Sizes {
         percent: u64,
         reach: u64,
     },
+    /// Modest counts are at their largest, and the others anywhere.
+    Filled,
     Largest,
 }
 
@@ -78,12 +82,14 @@ impl Random {
         let reach = rng.u64(1..=(1 + index / 4).min(TINY_REACH));
         let sizes = match index {
             0..=2 => Sizes::Smallest,
+            FULL_SIZE_INDEX.. if index % 4 == 2 => Sizes::Filled,
             _ => Sizes::Scaled { percent, reach },
         };
         let pattern = match (index, rng.u8(0..8)) {
             (0, _) => Pattern::Simplest,
             (1, _) => Pattern::Highest,
             (2, _) => Pattern::Lowest,
+            (_, 0..=2) if matches!(sizes, Sizes::Filled) => Pattern::Uniform,
             (_, 0..=2) => Pattern::Near(rng.u64(1..=TINY_REACH)),
             (_, 3) => Pattern::Uniform,
             _ => Pattern::Mixed,
@@ -126,6 +132,8 @@ impl Random {
         let (percent, reach) = match self.sizes {
             Sizes::Smallest => return bounds.low,
             Sizes::Largest => return bounds.high,
+            Sizes::Filled if bounds.span() <= MODEST_SPAN => return bounds.high,
+            Sizes::Filled => (self.rng.u64(0..=100), TINY_REACH),
             Sizes::Scaled { percent, reach } => (percent, reach),
         };
         let bits = u64::from(u64::BITS - bounds.span().leading_zeros());
