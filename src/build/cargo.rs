@@ -44,6 +44,11 @@ pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, Failure
             .collect::<Vec<_>>()
             .join("\x1f");
         command.env.insert("CARGO_ENCODED_RUSTFLAGS".into(), flags);
+        if !order.language.system_flags.is_empty() {
+            // With a stated target, the flags spare macros, which are libraries and cannot have a stack size.
+            let host = rustc.version.lines().find_map(|line| line.strip_prefix("host: "));
+            command.env.extend(host.map(|host| ("CARGO_BUILD_TARGET".into(), host.to_owned())));
+        }
         command.version += &rustc.version;
         Ok(command)
     };

@@ -71,6 +71,9 @@ impl Values<'_> {
             ("{start_heap_mb}", ((memory / 2 + nursery) / MIB).to_string()),
             ("{stack_mb}", (stack / MIB).to_string()),
             ("{stack_bytes}", stack.to_string()),
+            // The most that Apple's linker takes, in whole pages.
+            ("{link_stack}", format!("{:#x}", stack.min(512 * MIB) / MIB * MIB)),
+            ("{support}", format!("{{dir}}/{}", super::support::FOLDER)),
             ("{safe_stack_kb}", (stack / 16 * 15 / KIB).to_string()),
             ("{class}", self.bundle.class.clone()),
             ("{source}", source),

@@ -6,6 +6,7 @@ mod command;
 mod compiler;
 mod program;
 mod ready_made;
+mod support;
 mod toolchain;
 mod warm;
 
@@ -21,6 +22,7 @@ use self::cache::Entry;
 use self::command::{Command, Values};
 use self::compiler::Compiler;
 use self::program::Names;
+use self::support::Support;
 use crate::config::{Family, Language, SETTINGS_FILE, Terms, Workspace};
 use crate::exec::{Cancel, Containment, Sandbox, os};
 use crate::files;
@@ -180,10 +182,13 @@ impl<'a> Builder<'a> {
         {
             compile.words.extend(order.debug_flags());
         }
+        let support = Support::wanted_by(&[Some(&run), compile.as_ref()]);
         let key = bundle_key(bundle).with(compile.as_ref().map(Command::identity).unwrap_or_default());
+        let key = key.with(support.identity());
         let shared = self.shared_dir(language, &[Some(&run), compile.as_ref()])?;
         let entry = self.obtain(&key, bundle, |dir| {
             compiler::write_sources(bundle, dir)?;
+            support.write(dir)?;
             let Some(mut compile) = compile else { return Ok(Vec::new()) };
             let _accelerator = warm::accelerate(self, order, &mut compile);
             compile.place(dir, shared.as_ref());

@@ -53,7 +53,10 @@ pub(super) fn accelerate(builder: &Builder, order: &Order, command: &mut Command
         return None;
     }
     let bundle = order.bundle;
-    let is_gcc = language.name == "cpp" && command.version.contains("Free Software Foundation");
+    // MinGW crashes on a precompiled header this large, and the linker flags of other systems spoil its making.
+    let is_gcc = os::SYSTEM == "linux"
+        && language.name == "cpp"
+        && command.version.contains("Free Software Foundation");
     let may_precompile = bundle.units.len() == 1
         && starts_with_header(bundle.main_text())
         && !bundle.files.keys().any(|name| name.ends_with(HEADER));

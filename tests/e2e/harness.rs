@@ -17,7 +17,8 @@ pub const SUM_RS: &str = "fn main() {
 }
 ";
 
-/// Whether all of `programs` work here. If not, the test must return; in CI it fails instead.
+/// Whether all of `programs` work here. If not, the test must return; in CI it fails instead,
+/// unless `JUDGE_TESTS_MAY_LACK` names the missing program.
 pub fn has(programs: &[&str]) -> bool {
     let works = |program: &&str| {
         let flag = match *program {
@@ -26,10 +27,13 @@ pub fn has(programs: &[&str]) -> bool {
             _ => "--version",
         };
         let run = |path| Command::new(path).arg(flag).stdin(Stdio::null()).output().ok();
-        which::which(program).ok().and_then(run).is_some_and(|output| output.status.success())
+        let name = if cfg!(windows) && *program == "python3" { "python" } else { program };
+        which::which(name).ok().and_then(run).is_some_and(|output| output.status.success())
     };
     let Some(missing) = programs.iter().find(|program| !works(program)) else { return true };
-    assert!(std::env::var_os("CI").is_none(), "{missing} is not installed, and tests may not skip in CI");
+    let excused = std::env::var("JUDGE_TESTS_MAY_LACK").unwrap_or_default();
+    let may_skip = std::env::var_os("CI").is_none() || excused.split(' ').any(|name| name == *missing);
+    assert!(may_skip, "{missing} is not installed, and tests may not skip in CI");
     // Past the test runner's capture, so that it is seen.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::Write::write_all(&mut std::io::stderr(), format!("skipping {test}: no {missing}\n").as_bytes())

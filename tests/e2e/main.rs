@@ -26,5 +26,8 @@ mod screens;
 mod settings;
 mod stage;
 mod stress;
+mod systems;
 mod verdicts;
 mod watch;
+#[cfg(windows)]
+mod windows;

@@ -12,6 +12,9 @@ use super::super::unix::supervise::Process;
 /// Ids wrap around below this.
 const MOST_IDS: usize = 100_000;
 
+/// The tag of a region that is a stack.
+const VM_MEMORY_STACK: u32 = 30;
+
 /// Tells a process from a later one with the same id.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Identity {
@@ -118,7 +121,7 @@ pub fn stack_size(id: i32) -> u64 {
     let regions = std::iter::successors(region_from(0), |region| {
         region_from(region.pri_address.checked_add(region.pri_size.max(1))?)
     });
-    let stacks = regions.filter(|region| region.pri_user_tag == libc::VM_MEMORY_STACK as u32);
+    let stacks = regions.filter(|region| region.pri_user_tag == VM_MEMORY_STACK);
     // SAFETY: `sysconf` only returns a number.
     let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
     stacks.map(|region| u64::from(region.pri_pages_resident) * page).sum()

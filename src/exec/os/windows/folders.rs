@@ -51,7 +51,7 @@ pub fn private_temp_dir() -> io::Result<PathBuf> {
         let dir = tempfile::Builder::new().prefix(PREFIX).tempdir_in(place)?;
         dunce::canonicalize(dir.path()).map(|_| dir.keep())
     };
-    PLACES.iter().fold(Err(io::ErrorKind::NotFound.into()), |made, place| made.or_else(|_| make(place)))
+    make(&PLACES[0]).or_else(|error| PLACES.get(1).map_or(Err(error), make))
 }
 
 /// A judge that is killed cannot clean up, so the next one does.

@@ -1,0 +1,42 @@
+//! Files of our own that make a toolchain behave like a site's. Commands name them by `{support}`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::command::Command;
+use crate::files;
+
+/// Within a build's folder. No user's file can be there, as hidden ones are never copied.
+pub const FOLDER: &str = ".support";
+
+const FILES: &[(&str, &str)] = &[
+    ("bits/stdc++.h", include_str!("bits/stdc++.h")),
+    ("node/deep.cjs", include_str!("node/deep.cjs")),
+    ("node/site.cjs", include_str!("node/site.cjs")),
+];
+
+/// Names and texts: all of them, or none if no command asks for any.
+pub struct Support(&'static [(&'static str, &'static str)]);
+
+impl Support {
+    pub fn wanted_by(commands: &[Option<&Command>]) -> Self {
+        Self(if commands.iter().flatten().any(|command| command.mentions(FOLDER)) { FILES } else { &[] })
+    }
+
+    pub fn identity(&self) -> String {
+        self.0.iter().map(|(_, text)| *text).collect()
+    }
+
+    pub fn write(&self, dir: &Path) -> Result<()> {
+        let write = |(name, text): &(&str, &str)| {
+            let path = dir.join(FOLDER).join(name);
+            fs::create_dir_all(files::parent(&path)).and_then(|()| fs::write(&path, text))
+        };
+        self.0
+            .iter()
+            .try_for_each(write)
+            .with_context(|| format!("cannot write to the cache in {}", dir.display()))
+    }
+}
