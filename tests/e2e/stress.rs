@@ -5,14 +5,13 @@ use std::path::Path;
 
 use crate::harness::{Run, Workspace, has};
 
-/// Sums the numbers after the first. What it does wrong is chosen by the name of its file.
+/// Sums the numbers after the first. What it does wrong is chosen by its name.
 const SUMMER: &str = r#"fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let values: Vec<i64> = text.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
     let (has_large, is_long) = (values.iter().any(|&value| value >= 70), values.len() > 12);
     let sum: i64 = values.iter().sum();
-    let name = std::path::Path::new(file!()).file_stem().unwrap().to_str().unwrap();
-    match name {
+    match "NAME" {
         "wrong" if has_large && values.len() > 2 => println!("0"),
         "crashes" if has_large => println!("{}", values[values.len()]),
         "hangs" if has_large => loop {},
@@ -31,12 +30,16 @@ const GENERATOR: &str = r#"fn main() {
 }
 "#;
 
+fn summer(name: &str) -> String {
+    SUMMER.replace("NAME", name)
+}
+
 /// The problem `p`, with no cases, and a solution of each of these names.
 fn with_solutions(settings: &str, names: &[&str]) -> Workspace {
     let workspace = Workspace::new();
     workspace.write("problems/p/problem.toml", settings);
     for name in names {
-        workspace.write(&format!("solutions/p/{name}.rs"), SUMMER);
+        workspace.write(&format!("solutions/p/{name}.rs"), summer(name));
     }
     workspace
 }
@@ -167,13 +170,13 @@ fn crashes_hangs_and_memory_are_found_and_shrunk() {
     let run = workspace.json(&["stress", "p", "--seed", "1", "-j", "1"]);
     run.exits(1)
         .verdicts("RE TLE")
-        .says("at solutions/p/crashes.rs:9")
+        .says("at solutions/p/crashes.rs:8")
         .says("used more than 1 s")
         .says("busy");
     assert_eq!(workspace.read("problems/p/stress-1.in"), "1\n70\n");
     assert_eq!(saved(&workspace).len(), 2);
 
-    workspace.write("solutions/p/heavy.rs", SUMMER);
+    workspace.write("solutions/p/heavy.rs", summer("heavy"));
     hunt(&workspace, "heavy", &["-t", "10"]).exits(1).verdicts("MLE").says("more than 48 MB");
     assert_eq!(workspace.read("problems/p/stress-2.in"), format!("13\n{}1\n", "1 ".repeat(12)));
 }
@@ -212,9 +215,11 @@ fn the_reference_is_the_flag_then_the_key_then_the_only_other_solution() {
     let workspace = with_solutions(SHAPE, &["right"]);
     let hunt = |flags: &[&str]| hunt(&workspace, "right", &[&["--runs", "1"], flags].concat());
     hunt(&[]).exits(2).says("--against");
-    workspace.write("solutions/p/wrong.rs", SUMMER).write("solutions/p/wrong_answer/signed.rs", SUMMER);
+    workspace
+        .write("solutions/p/wrong.rs", summer("wrong"))
+        .write("solutions/p/wrong_answer/signed.rs", summer("signed"));
     hunt(&[]).exits(0).says("against wrong.rs");
-    workspace.write("solutions/p/hangs.rs", SUMMER);
+    workspace.write("solutions/p/hangs.rs", summer("hangs"));
     hunt(&[]).exits(2).says("hangs.rs, wrong.rs");
     workspace.write("problems/p/problem.toml", format!("{SHAPE}reference = 'hangs.rs'"));
     hunt(&[]).exits(0).says("against hangs.rs");
@@ -243,7 +248,7 @@ fn the_hunt_goes_on_below_the_size_that_the_reference_can_take() {
     // The longest input comes first.
     let generator = GENERATOR
         .replace("assert!((1..=100).contains(&size))", "let size = if size == 1 { 50 } else { size.min(5) }");
-    workspace.write("problems/p/generator.rs", generator).write("solutions/p/wrong.rs", SUMMER);
+    workspace.write("problems/p/generator.rs", generator).write("solutions/p/wrong.rs", summer("wrong"));
     let run = workspace.json(&["stress", "p", "--seed", "1", "--runs", "30"]);
     run.exits(2)
         .verdicts("JE WA")

@@ -2,7 +2,7 @@
 
 use crate::harness::{Run, SUM_RS, Workspace};
 
-const ACTOR: &str = include_str!("../fixtures/actor.rs");
+const PERFORMER: &str = include_str!("../fixtures/performer.rs");
 
 /// One problem whose cases are numbered from 1, solved by the actor.
 fn stage(cases: &[(&str, &str)]) -> Workspace {
@@ -10,7 +10,7 @@ fn stage(cases: &[(&str, &str)]) -> Workspace {
     for (number, (input, answer)) in (1..).zip(cases) {
         workspace.case(&format!("problems/act/{number}"), format!("{input}\n"), answer);
     }
-    workspace.write("solutions/act.rs", ACTOR);
+    workspace.write("solutions/act.rs", PERFORMER);
     workspace
 }
 

@@ -10,7 +10,8 @@ if (isMainThread) {
     argv,
     execArgv: ["--require", __filename],
     resourceLimits: { stackSizeMb: Number(stack) },
-    // These keep the main thread from touching the streams.
+    // These keep Node from touching the streams.
+    stdin: true,
     stdout: true,
     stderr: true,
     trackUnmanagedFds: false,
