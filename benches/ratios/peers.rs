@@ -38,6 +38,7 @@ pub fn bapctools(desk: &Desk, floor: &dyn Fn() -> Command, source: &str, jobs: &
     let sheet = "problem_format_version: 2025-09\nname: {en: Bench}\nuuid: 00000000-0000-4000-8000-000000000000\n\
         limits: {time_limit: 10, output: 128}\n";
     desk.write("package/problem.yaml", sheet);
+    desk.write("package/statement/problem.en.tex", "\\problemname{Bench}\n");
     desk.write("package/submissions/accepted/a.c", source);
     let make = || {
         let mut command = desk.command("bt", &["run", "-G", "-S", "-B", "-j", jobs]);

@@ -69,7 +69,8 @@ impl Data {
                 Ok(Opened { length: bytes.len() as u64, content: Content::Bytes(Cursor::new(bytes.clone())) })
             }
             Self::File(path) => {
-                let opened = Opened::file(files::open(path)?)?;
+                let file = files::open(path)?;
+                let opened = Opened { length: file.metadata()?.len(), content: Content::File(file) };
                 if opened.length > MAX_CASE_BYTES {
                     bail!(
                         "{} is larger than the limit of {} for a case",

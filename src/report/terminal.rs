@@ -15,6 +15,8 @@ use crate::verdict::{Expectation, Verdict};
 
 /// A run that is nearly done still ends with its true status; a long one is not kept up for nobody.
 const UNREAD_FOR_AT_MOST: Duration = Duration::from_secs(3);
+/// Each write wakes the reader, which takes a twentieth of a tiny case's time.
+const ROWS_EVERY: Duration = Duration::from_millis(20);
 
 pub struct Terminal {
     view: View,
@@ -26,6 +28,9 @@ pub struct Terminal {
     skipped: usize,
     /// The last row closed one solution's cases.
     ends_block: bool,
+    /// Rows of cases, until they are due or another event comes.
+    held_rows: Vec<String>,
+    rows_due: Instant,
     started: Instant,
 }
 
@@ -39,7 +44,16 @@ impl Terminal {
             expectations: Default::default(),
             skipped: 0,
             ends_block: false,
+            held_rows: Vec::new(),
+            rows_due: Instant::now(),
             started: Instant::now(),
+        }
+    }
+
+    fn print_held_rows(&mut self) {
+        if !self.held_rows.is_empty() {
+            screen::print(&std::mem::take(&mut self.held_rows).join("\n"));
+            self.rows_due = Instant::now() + ROWS_EVERY;
         }
     }
 
@@ -179,6 +193,9 @@ impl Reporter for Terminal {
         if matches!(event, Event::Case(_) | Event::Judged(..)) && std::mem::take(&mut self.ends_block) {
             screen::print("");
         }
+        if !matches!(event, Event::Case(_)) {
+            self.print_held_rows();
+        }
         match event {
             Event::Planned(plan) => {
                 self.expectations =
@@ -195,7 +212,10 @@ impl Reporter for Terminal {
             Event::Case(case) => {
                 let is_calm =
                     self.expectations.front().is_some_and(|expected| expected.permits(case.verdict));
-                screen::print(&self.table.case_row(case, is_calm && case.verdict.is_failure()))
+                self.held_rows.push(self.table.case_row(case, is_calm && case.verdict.is_failure()));
+                if Instant::now() >= self.rows_due {
+                    self.print_held_rows();
+                }
             }
             Event::Judged(entry, report) => {
                 self.expectations.pop_front();

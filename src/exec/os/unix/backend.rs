@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
 use wait_timeout::ChildExt;
 
 use super::super::native;
@@ -59,6 +61,7 @@ impl Backend {
         let dir = make_private_dir()?;
         let spawn = || {
             let (ours, theirs) = UnixStream::pair()?;
+            ours.set_read_timeout(Some(GRACE))?;
             let keeper = Command::new(native::own_program()?)
                 .arg0("judge")
                 .args([keeper::ARGUMENT, &serde_json::to_string(&Orders { containment, dir: dir.clone() })?])
@@ -133,7 +136,11 @@ impl Backend {
 }
 
 fn receive(control: &Control, patience: Duration) -> Result<Reply> {
-    control.socket.set_read_timeout(Some(patience)).map_err(lost)?;
+    // A blocked read would also be woken, in vain, when the keeper takes the job.
+    let (mut watched, patience) = ([PollFd::new(&control.socket, PollFlags::IN)], patience.try_into().ok());
+    if retry_on_intr(|| poll(&mut watched, patience.as_ref()))? == 0 {
+        return Err(lost(io::ErrorKind::TimedOut.into()));
+    }
     Ok(serde_json::from_slice(&wire::receive(&control.socket).map_err(lost)?.0)?)
 }
 
