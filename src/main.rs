@@ -1,8 +1,4 @@
-//! A local online judge. `docs/architecture.md` gives the tour.
-//!
-//! Each module imports only from those listed after it: `commands`, `cli`, `report`, `import`,
-//! `stress`, `engine`, `explain`, `check`, `build`, `problem`, `source`, `config`, `exec`, and
-//! the single files at the bottom.
+//! A local online judge. `docs/architecture.md` gives the tour, and the order of these modules.
 
 mod build;
 mod check;

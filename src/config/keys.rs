@@ -134,31 +134,10 @@ impl ProblemKeys {
 
     /// These keys, with `lower` supplying the missing ones.
     pub fn over(mut self, lower: &Self) -> Self {
-        fill_from!(
-            self,
-            lower,
-            title,
-            url,
-            time_limit,
-            memory_limit,
-            output_limit,
-            compare,
-            tolerance,
-            ignore_case,
-            site,
-            bonus
-        );
-        fill_from!(
-            self,
-            lower,
-            checker,
-            interactor,
-            interactive,
-            protocol,
-            input_file,
-            output_file,
-            reference
-        );
+        fill_from!(self, lower, title, url, time_limit, memory_limit, output_limit);
+        fill_from!(self, lower, compare, tolerance, ignore_case, site, bonus);
+        fill_from!(self, lower, checker, interactor, interactive, protocol);
+        fill_from!(self, lower, input_file, output_file, reference);
         if self.shape.is_none() && self.generator.is_none() {
             fill_from!(self, lower, shape, generator);
         }

@@ -130,32 +130,10 @@ pub struct Languages {
 
 impl LanguageKeys {
     fn over(mut self, lower: &Self) -> Self {
-        fill_from!(
-            self,
-            lower,
-            extensions,
-            compile,
-            run,
-            flags,
-            run_flags,
-            read,
-            template,
-            family,
-            aliases,
-            system_flags
-        );
-        fill_from!(
-            self,
-            lower,
-            debug_flags,
-            sanitizer_flags,
-            sanitizer_env,
-            other_standards,
-            runtime_memory,
-            out_of_memory,
-            starter,
-            hello
-        );
+        fill_from!(self, lower, extensions, compile, run, flags, run_flags);
+        fill_from!(self, lower, read, template, family, aliases, system_flags);
+        fill_from!(self, lower, debug_flags, sanitizer_flags, sanitizer_env, other_standards);
+        fill_from!(self, lower, runtime_memory, out_of_memory, starter, hello);
         self.env = Some(lower.env.clone().into_iter().chain(self.env).flatten().collect());
         self
     }

@@ -99,17 +99,8 @@ impl Sites {
             fill_from!(site, built_in, hosts, compare, ignore_case);
             for (language, lower) in built_in.languages {
                 let keys = site.languages.entry(language).or_default();
-                fill_from!(
-                    keys,
-                    lower,
-                    flags,
-                    run_flags,
-                    time_factor,
-                    time_extra,
-                    memory_factor,
-                    memory_extra,
-                    main_class
-                );
+                fill_from!(keys, lower, flags, run_flags, time_factor, time_extra);
+                fill_from!(keys, lower, memory_factor, memory_extra, main_class);
             }
             sites.insert(name, site);
         }

@@ -103,6 +103,12 @@ impl Workspace {
         })
     }
 
+    pub fn has_solutions(&self, id: &str) -> bool {
+        let place = self.solutions.join(id);
+        let mut extensions = self.languages.source_extensions();
+        place.is_dir() || extensions.any(|extension| place.with_added_extension(extension).exists())
+    }
+
     /// Where problems are looked for: the problems folder or, in a plain archive, the root itself.
     pub fn search_root(&self) -> &Path {
         if self.problems.is_dir() { &self.problems } else { &self.root }

@@ -42,16 +42,8 @@ impl Starter {
 
     /// Does nothing if the file exists or, unless `insist` is set, if the problem has any solution.
     pub fn write(&self, workspace: &Workspace, id: &str, insist: bool) -> Result<Option<PathBuf>> {
-        let place = workspace.solutions.join(id);
-        let path = place.with_added_extension(&self.extension);
-        let has_any = || {
-            place.is_dir()
-                || workspace
-                    .languages
-                    .source_extensions()
-                    .any(|extension| place.with_added_extension(extension).exists())
-        };
-        if path.exists() || (!insist && has_any()) {
+        let path = workspace.solutions.join(id).with_added_extension(&self.extension);
+        if path.exists() || (!insist && workspace.has_solutions(id)) {
             return Ok(None);
         }
         files::create(&path, &*self.text).map(|()| Some(path))

@@ -236,7 +236,7 @@ impl<'a> Finder<'a> {
             || (is_filed
                 && (has_sources
                     || depth == 0
-                    || self.has_solutions(dir)
+                    || self.workspace.has_solutions(&self.place(dir, dir).id)
                     || files::parent(dir) == self.workspace.problems))
         {
             survey.without_cases.truncate(bare_before);
@@ -244,16 +244,6 @@ impl<'a> Finder<'a> {
         } else if has_sources {
             survey.without_cases.push(files::shown(dir));
         }
-    }
-
-    fn has_solutions(&self, dir: &Path) -> bool {
-        let place = self.workspace.solutions.join(self.place(dir, dir).id);
-        place.is_dir()
-            || self
-                .workspace
-                .languages
-                .source_extensions()
-                .any(|extension| place.with_added_extension(extension).exists())
     }
 
     /// Points out solutions whose names match no problem.

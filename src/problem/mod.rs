@@ -123,12 +123,10 @@ impl Problem {
         if let Some(checker) = checker {
             self.checkers = vec![checker];
         }
-        // Where any valid output will do, there may be no answer files at all.
-        if !self.is_package
-            && !self.checkers.is_empty()
-            && self.cases.iter().all(|case| case.answer.is_none())
-        {
-            self.cases.iter_mut().for_each(|case| case.answer = Some(Data::of("")));
+        let is_unanswered = !self.cases.is_empty() && self.cases.iter().all(|case| case.answer.is_none());
+        // An empty answer is not assumed: a checker that compares would accept a silent program.
+        if is_unanswered && !self.is_package && !self.checkers.is_empty() && self.interactor.is_none() {
+            self.notes.push("the checker needs an answer file for each case; it may be empty".into());
         }
         match (&self.interactor, self.keys.interactive) {
             (Some(_), Some(false)) => self.interactor = None,

@@ -161,15 +161,15 @@ fn testlib_comes_from_the_problem_or_else_the_workspace() {
 }
 
 #[test]
-fn a_checker_needs_no_answers_and_its_message_is_on_the_card() {
+fn a_checker_needs_an_answer_file_and_its_message_is_on_the_card() {
     let workspace = problem("", &["checker"]);
     workspace
         .write("problems/p/1.in", "say 1\naccept\n")
         .write("problems/p/2.in", "say 1\nlog not a tree; reject\n");
-    assert_eq!(workspace.json(&[]).cases("verdict"), ["AC", "WA"]);
+    workspace.json(&[]).exits(2).verdicts("RAN").says("it may be empty");
+    workspace.write("problems/p/1.out", "");
+    assert_eq!(workspace.json(&[]).cases("verdict"), ["AC", "RAN"]);
+    assert_eq!(workspace.write("problems/p/2.out", "").json(&[]).cases("verdict"), ["AC", "WA"]);
     let screen = workspace.judge(&[]).exits(1).stdout.clone();
     assert!(screen.lines().any(|line| line.split_whitespace().eq("why not a tree".split(' '))), "{screen}");
-    // Beside answered cases, a missing answer is a gap that the checker must not be misled by.
-    workspace.write("problems/p/1.out", "1\n");
-    assert_eq!(workspace.json(&[]).cases("verdict"), ["AC", "RAN"]);
 }

@@ -41,8 +41,8 @@ pub fn detach(command: &mut Command) {
     };
 }
 
-/// The reading and the writing end.
-/// For a dialogue. Contest systems let a side write 1 MiB ahead, and each direction has two of these.
+/// The reading and the writing end, for a dialogue.
+/// Contest systems let a side write 1 MiB ahead, and each direction has two of these.
 pub fn pipe() -> io::Result<(File, File)> {
     let ends = plain_pipe()?;
     // SAFETY: the descriptor is open, and this command takes an integer. A refusal leaves the usual size.
