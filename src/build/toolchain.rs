@@ -1,6 +1,7 @@
 //! Finds a working compiler or interpreter, and remembers it until anything about it changes.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -69,6 +70,13 @@ fn state_of(program: &Path) -> String {
     Key::new("program").with_state_of(program).name()
 }
 
+/// The folder of programs of each.
+fn pyenv_versions() -> impl Iterator<Item = OsString> {
+    let root = std::env::var_os("PYENV_ROOT").map(PathBuf::from);
+    let root = root.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".pyenv"));
+    files::list(&root.join("versions")).into_iter().flatten().map(|found| found.path.join("bin").into())
+}
+
 impl Toolchains {
     pub(super) fn new(workspace: &Workspace, cache: &Cache) -> Self {
         let tools = workspace.languages.tools.clone();
@@ -96,6 +104,7 @@ impl Toolchains {
         let folder =
             companion.map(|other| files::parent(&files::real(&other.program)).as_os_str().to_owned());
         let places = folder.into_iter().chain([std::env::var_os("PATH").unwrap_or_default()]);
+        let places = places.chain(tool.in_pyenv.then(pyenv_versions).into_iter().flatten());
         let candidates = places.flat_map(|place| {
             names.iter().flat_map(move |name| {
                 which::which_in_all(name, Some(place.clone()), self.root.clone()).into_iter().flatten()

@@ -104,6 +104,8 @@ pub struct Tool {
     pub names: Vec<String>,
     /// Another tool whose folder is tried first, so that the two match.
     pub beside: Option<String>,
+    /// Whether to look, last, among the versions that pyenv has installed but not selected.
+    pub in_pyenv: bool,
     /// Arguments that print where the real program is, past any version manager's shim.
     pub locate: Vec<String>,
     /// The real program's path within what `locate` printed.

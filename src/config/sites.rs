@@ -50,7 +50,7 @@ pub struct Terms {
     pub run_flags: Vec<String>,
     /// The only class name that the site accepts.
     pub main_class: Option<String>,
-    /// No site is named.
+    /// Nothing says where the solution will be submitted.
     pub is_guess: bool,
     time_bonus: (f64, f64),
     /// What the program's own data may take.

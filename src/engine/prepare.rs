@@ -81,7 +81,8 @@ impl Trial {
         debug: bool,
     ) -> Result<Self, Failure> {
         let keys = &problem.keys;
-        let terms = builder.workspace.sites.terms(keys, solution.language());
+        let mut terms = builder.workspace.sites.terms(keys, solution.language());
+        terms.is_guess &= !problem.is_package;
         let program = match &solution.program {
             problem::Program::Source(source) => {
                 builder.build(source, &terms, if debug { Purpose::Debug } else { Purpose::Solution })?

@@ -103,6 +103,10 @@ fn float_error(expected: &str, got: &str) -> Option<f64> {
     (is_float && !is_miscount && (error <= 1e-5 || is_rounded)).then_some(error)
 }
 
+fn significant_digits(number: &str) -> usize {
+    number.trim_matches(['0', '.', '-']).matches(char::is_numeric).count()
+}
+
 /// Leaves `word` empty at the end of the text.
 fn read_word(source: &mut impl BufRead, word: &mut Vec<u8>) -> io::Result<()> {
     word.clear();
@@ -126,7 +130,7 @@ pub fn hint(expected: impl Read, got: impl Read, comparison: &Comparison) -> io:
     let (mut expected, mut got) = (BufReader::new(expected), BufReader::new(got));
     let (mut wanted, mut found) = (Vec::new(), Vec::new());
     let (mut slips, mut example) = (SLIPS.to_vec(), None);
-    let (mut worst, mut has_exponent) = (0f64, false);
+    let (mut worst, mut has_exponent, mut is_long) = (0f64, false, false);
     loop {
         read_word(&mut expected, &mut wanted)?;
         read_word(&mut got, &mut found)?;
@@ -146,6 +150,7 @@ pub fn hint(expected: impl Read, got: impl Read, comparison: &Comparison) -> io:
         }
         if slips.contains(&Slip::Float) {
             worst = worst.max(float_error(&wanted, &found).unwrap_or(0.0));
+            is_long |= [&wanted, &found].iter().any(|word| significant_digits(word) > f64::DIGITS as usize);
             has_exponent |= found.contains(['e', 'E']) && !wanted.contains(['e', 'E']);
         }
         example.get_or_insert_with(|| (text::clip(&wanted, 42), text::clip(&found, 42)));
@@ -171,6 +176,9 @@ pub fn hint(expected: impl Read, got: impl Read, comparison: &Comparison) -> io:
         Slip::NegativeZero => format!("float format: {found} is a negative zero; print it without the sign"),
         Slip::Float if has_exponent => {
             format!("float format: a number is printed with an exponent; print it in fixed notation{setting}")
+        }
+        Slip::Float if worst == 0.0 && is_long => {
+            format!("float precision: the first {} digits agree; match the rest{setting}", f64::DIGITS)
         }
         Slip::Float if worst == 0.0 => {
             format!("float format: the values are equal but written differently; match the digits{setting}")

@@ -91,6 +91,10 @@ impl<'a> Finder<'a> {
         self.walk(workspace.search_root(), 0, workspace.search_root(), survey);
         if !survey.targets.is_empty() || !survey.errors.is_empty() {
             self.note_orphans(survey);
+            if !workspace.problems.is_dir() && workspace.problems != workspace.root.join("problems") {
+                let folder = files::shown(&workspace.problems);
+                survey.notes.push(format!("{SETTINGS_FILE} sets `problems` to {folder}, which is no folder"));
+            }
             return Ok(());
         }
         let folder = files::shown(&workspace.problems);

@@ -161,6 +161,20 @@ mod through_scripts {
     }
 
     #[test]
+    fn a_pypy_that_pyenv_has_not_selected_is_found() {
+        if has(&["pypy3"]) {
+            let workspace = Workspace::with_sum().own_cache();
+            workspace.write("solutions/sum.pypy", "print(3)").write("pyenv/versions/pypy/bin/other", "");
+            let mut command = workspace.command(&["-t", "30", "--format", "json"]);
+            command.env("PATH", workspace.path("bin")).env("PYENV_ROOT", workspace.path("pyenv"));
+            Run::of(&mut command).verdicts("SKIP");
+            let link = workspace.path("pyenv/versions/pypy/bin/pypy3");
+            std::os::unix::fs::symlink(which::which("pypy3").unwrap(), link).unwrap();
+            Run::of(&mut command).verdicts("AC");
+        }
+    }
+
+    #[test]
     fn another_compiler_or_flag_is_a_new_build() {
         if has(&["gcc"]) {
             let workspace = Workspace::with_sum().own_cache();

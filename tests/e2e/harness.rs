@@ -77,6 +77,13 @@ impl Workspace {
         workspace
     }
 
+    /// With the shipped problems.
+    pub fn with_examples() -> Self {
+        let workspace = Self::new();
+        workspace.judge(&["init", "--examples"]).exits(0);
+        workspace
+    }
+
     pub fn own_cache(self) -> Self {
         Self { cache: self.root.with_file_name("cache"), ..self }
     }

@@ -8,6 +8,7 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod containment;
 mod encodings;
+mod examples;
 mod explanations;
 mod importing;
 mod interactive;

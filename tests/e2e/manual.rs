@@ -49,8 +49,7 @@ fn the_commands_on_each_page_work() {
     let path = format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
     assert!(script(&read("README.md")).contains("judge stress"));
     for page in pages() {
-        let workspace = Workspace::new();
-        workspace.judge(&["init", "--examples"]).exits(0);
+        let workspace = Workspace::with_examples();
         let mut bash = workspace.program("bash", &["-exc", &script(&read(&page)), &page]);
         let run = Run::of(bash.env("PATH", &path));
         assert_eq!(run.status, 0, "{page}\n{}\n{}", run.stdout, run.stderr);

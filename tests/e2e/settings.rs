@@ -80,3 +80,8 @@ fn oversized_input_is_refused_by_the_name_of_its_limit() {
         workspace.judge(&[]).exits(2).says("1.in").says("limit of 4 GB");
     }
 }
+
+#[test]
+fn a_misspelt_problems_folder_is_named() {
+    solved().write("judge.toml", "problems = 'tasks'").judge(&[]).exits(2).says("`problems` to tasks");
+}

@@ -1,7 +1,6 @@
 //! `judge stress`.
 
 use std::fs;
-use std::path::Path;
 
 use crate::harness::{Run, Workspace, has};
 
@@ -55,82 +54,6 @@ fn saved(workspace: &Workspace) -> Vec<String> {
         names.map(|name| name.into_string().unwrap()).filter(|name| name.starts_with("stress-")).collect();
     names.sort();
     names
-}
-
-fn examples() -> Workspace {
-    let workspace = Workspace::new();
-    workspace.judge(&["init", "--examples"]).exits(0);
-    workspace
-}
-
-/// Hunts every slip of a shipped problem, and returns each one's name and saved input.
-fn findings(problem: &str) -> Vec<(String, String)> {
-    let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/slips").join(problem);
-    let mut slips: Vec<_> = fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()).collect();
-    slips.sort();
-    let workspace = examples();
-    let mut command =
-        workspace.command(&["stress", problem, "--seed", "1", "--runs", "1000", "-t", "10", "--format=json"]);
-    for slip in &slips {
-        command.arg("-s").arg(slip);
-    }
-    let document = Run::of(&mut command).exits(1).document();
-    let finding = |(slip, result): (&std::path::PathBuf, &serde_json::Value)| {
-        assert_eq!(result["ok"], false, "{result:#}");
-        let input = workspace
-            .read(&format!("problems/{problem}/{}.in", result["cases"][0]["name"].as_str().unwrap()));
-        (slip.file_stem().unwrap().to_string_lossy().into_owned(), input)
-    };
-    slips.iter().zip(document["results"].as_array().unwrap()).map(finding).collect()
-}
-
-#[test]
-fn every_slip_of_the_hotel_shrinks_to_its_smallest_input() {
-    for (slip, input) in findings("10250") {
-        let smallest = match slip.as_str() {
-            "always-pads" => "1\n1 10 10\n",
-            "short-table" => "1\n99 99 1\n",
-            _ => "1\n1 1 1\n",
-        };
-        assert_eq!(input, smallest, "{slip}");
-    }
-}
-
-#[test]
-fn every_slip_of_the_woodcut_shrinks_to_its_fewest_moves() {
-    for (slip, input) in findings("1730") {
-        let fewest = match slip.as_str() {
-            "needs-line-2" => None,
-            "needs-a-move" => Some(0),
-            "top-edge" => Some(1),
-            "bottom-edge" | "left-edge" | "retrace" => Some(2),
-            "drops-move-250" => Some(250),
-            _ => Some(3),
-        };
-        assert_eq!((input.lines().next(), input.lines().nth(1).map(str::len)), (Some("2"), fewest), "{slip}");
-    }
-}
-
-#[test]
-fn every_slip_of_the_folding_shrinks_to_its_smallest_sheet() {
-    for (slip, input) in findings("20187") {
-        let smallest = match slip.as_str() {
-            "first-fold" => "2",
-            "side-in-a-byte" => "8",
-            _ => "1",
-        };
-        assert_eq!(input.lines().next(), Some(smallest), "{slip}");
-    }
-}
-
-#[test]
-fn the_shipped_problems_need_no_flags() {
-    let workspace = examples();
-    for (problem, reference) in [("10250", "simulate.rs"), ("1730", "layers.rs"), ("20187", "unfold.rs")] {
-        let run = workspace.json(&["stress", problem, "--runs", "60"]);
-        run.exits(0).verdicts("AC").says(&format!("no failure in 60 inputs against {reference}"));
-        assert!(!workspace.path(&format!("problems/{problem}/stress-1.in")).exists());
-    }
 }
 
 #[test]
