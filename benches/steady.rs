@@ -41,7 +41,11 @@ fn main() -> ExitCode {
         write(&format!("{number}.out"), answer);
     }
     for _ in 0..num_cpus::get() {
-        std::thread::spawn(|| (0u64..).for_each(|_| std::hint::spin_loop()));
+        std::thread::spawn(|| {
+            loop {
+                std::hint::spin_loop();
+            }
+        });
     }
     let mut changed = 0;
     for repeat in 0..repeats {

@@ -185,7 +185,8 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Add {
-    /// The problem
+    /// The problem [default: the one whose folder this is]
+    #[arg(default_value = ".", hide_default_value = true)]
     pub id: String,
     /// The case's name [default: the next free number]
     pub name: Option<String>,
@@ -221,7 +222,8 @@ pub struct Listen {
 
 #[derive(Args)]
 pub struct Stress {
-    /// The problem
+    /// The problem [default: the one whose folder this is]
+    #[arg(default_value = ".", hide_default_value = true)]
     pub id: String,
     /// The solution to try (repeatable) [default: all but the reference]
     #[arg(short, long, value_name = "FILE")]

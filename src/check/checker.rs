@@ -174,6 +174,9 @@ impl Call<'_> {
             None => self.meaning(outcome),
         };
         match meaning {
+            Ok(verdict) if verdict.is_failure() && message.is_empty() => {
+                Ruling { verdict, message: format!("the {role} rejected it, and gave no reason") }
+            }
             Ok(verdict) => Ruling { verdict, message },
             Err(fault) => Ruling::fault(role, &fault, &message),
         }

@@ -7,6 +7,10 @@ pub fn decimal(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+fn integer(token: &[u8]) -> Option<&str> {
+    str::from_utf8(token).ok().filter(|token| !token.contains(['.', 'e', 'E']))
+}
+
 /// C's `%lf` reads `0x1.8p3`, so the ICPC default validator does.
 fn hexadecimal(token: &[u8]) -> Option<f64> {
     let token = str::from_utf8(token).ok()?.to_ascii_lowercase();
@@ -28,11 +32,17 @@ fn hexadecimal(token: &[u8]) -> Option<f64> {
 /// Whether both are numbers, within the tolerance of each other.
 pub fn are_close(expected: &[u8], got: &[u8], comparison: &Comparison) -> bool {
     let read = |token| decimal(token).or_else(|| comparison.icpc.then(|| hexadecimal(token)).flatten());
+    let integers = integer(expected).zip(integer(got)).filter(|_| !comparison.icpc);
     let (Some(expected), Some(got)) = (read(expected), read(got)) else { return false };
     let allowed = comparison
         .absolute_error
         .unwrap_or(0.0)
         .max(comparison.relative_error.unwrap_or(0.0) * expected.abs());
+    // Doubles cannot tell large integers apart.
+    if let Some((left, right)) = integers.filter(|_| allowed < f64::EPSILON * expected.abs()) {
+        let gap = left.parse::<i128>().ok().zip(right.parse().ok()).map(|(left, right)| left.abs_diff(right));
+        return gap.is_some_and(|gap| gap as f64 <= allowed);
+    }
     // An error of exactly the tolerance passes, though binary fractions may put it a hair above.
     let rounding = if comparison.icpc {
         0.0
@@ -55,6 +65,13 @@ mod tests {
         fn hexadecimal_numbers_read_as_in_c(whole: u16, fraction: u16, exponent in -40..40) {
             let value = (f64::from(whole) + f64::from(fraction) / 65536.0) * 2f64.powi(exponent);
             prop_assert_eq!(hexadecimal(format!("-0X{whole:x}.{fraction:04X}p{exponent}").as_bytes()), Some(-value));
+        }
+
+        #[test]
+        fn large_integers_are_compared_exactly(value: i128, shift in 0..70u32, gap in 1..4i128) {
+            let comparison = Comparison { absolute_error: Some(1.0), ..Comparison::default() };
+            let [expected, got] = [0, gap].map(|gap| i128::saturating_add(value >> 1 >> shift, gap).to_string());
+            prop_assert_eq!(are_close(expected.as_bytes(), got.as_bytes(), &comparison), gap == 1);
         }
 
         #[test]

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::suggestion;
 use crate::cli::{Add, Global};
 use crate::config::ProblemKeys;
 use crate::engine::Standing;
@@ -20,9 +19,16 @@ const LONGEST_PASTE: u64 = 256 * MIB;
 pub fn run(arguments: &Add, global: &Global) -> Result<Standing> {
     let workspace = super::workspace()?;
     let place = Finder::new(&workspace).one(&arguments.id)?.place;
-    let mut writer = CaseWriter::new(&Problem::load(&place, &workspace, &ProblemKeys::default())?)?;
+    let problem = Problem::load(&place, &workspace, &ProblemKeys::default())?;
+    let mut writer = CaseWriter::new(&problem)?;
     let name = match &arguments.name {
         Some(name) => writer.check_name(name)?,
+        None if problem.solutions.iter().any(|solution| solution.own_cases.is_some()) => {
+            bail!(
+                "in {} each source has the cases that bear its name; name this one too, as in a_2",
+                place.id
+            )
+        }
         None => writer.next_free(""),
     };
     let (input, answer) = match (&arguments.input, &arguments.output) {
@@ -46,7 +52,7 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Standing> {
         global,
         Some(&place.id),
         &created,
-        &format!("{caveat}next: {}", suggestion(&[&place.id])),
+        &format!("{caveat}next: {}", super::judging(&place.id)),
     ))
 }
 

@@ -9,8 +9,11 @@ use crate::report::screen;
 use crate::text;
 
 pub fn run(arguments: &Import, global: &Global) -> Result<Standing> {
-    let imported =
-        import::from_path(&super::workspace()?, &super::existing(&arguments.path)?, arguments.id.as_deref())?;
+    let imported = import::from_path(
+        &super::workspace_to_fill()?,
+        &super::existing(&arguments.path)?,
+        arguments.id.as_deref(),
+    )?;
     Ok(announce(&imported, global))
 }
 
@@ -21,6 +24,6 @@ pub fn announce(imported: &Imported, global: &Global) -> Standing {
     } else {
         text::count(imported.new_cases, "new case")
     };
-    let advice = format!("{}: {cases}; next: {}", imported.id, super::suggestion(&[&imported.id]));
+    let advice = format!("{}: {cases}; next: {}", imported.id, super::judging(&imported.id));
     super::announce(global, Some(&imported.id), &imported.created, &advice)
 }

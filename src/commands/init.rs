@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 
 use crate::cli::Global;
-use crate::config::{SETTINGS_FILE, Workspace};
+use crate::config::SETTINGS_FILE;
 use crate::engine::Standing;
 use crate::files;
 
@@ -38,7 +38,7 @@ pub fn run(examples: bool, global: &Global) -> Result<Standing> {
         files::create(&settings, SETTINGS.as_bytes())?;
         created.push(settings);
     }
-    let workspace = Workspace::find(files::current_dir())?;
+    let workspace = super::workspace_to_fill()?;
     for folder in [&workspace.problems, &workspace.solutions].into_iter().filter(|folder| !folder.is_dir()) {
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", files::shown(folder)))?;
         created.push(folder.clone());

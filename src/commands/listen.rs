@@ -14,7 +14,7 @@ use crate::report::screen;
 const REST_OF_CONTEST: Duration = Duration::from_secs(30);
 
 pub fn run(arguments: &Listen, global: &Global) -> Result<Standing> {
-    let workspace = super::workspace()?;
+    let workspace = super::workspace_to_fill()?;
     let starter = Starter::choose(&workspace, arguments.lang.as_deref())?;
     let (port, arrivals) = listener::start(arguments.port)?;
     screen::note(&format!(

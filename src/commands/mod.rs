@@ -19,9 +19,10 @@ use clap::CommandFactory;
 use serde_json::json;
 
 use crate::cli::{Cli, Command, Global, Run};
-use crate::config::Workspace;
+use crate::config::{SETTINGS_FILE, Workspace};
 use crate::engine::{Event, Plan, Standing};
 use crate::exec::{Cancel, os};
+use crate::problem::Finder;
 use crate::report::{Format, View, screen};
 use crate::{files, text};
 
@@ -74,6 +75,21 @@ fn workspace() -> Result<Workspace> {
     Workspace::find(files::current_dir())
 }
 
+/// The workspace, for a command that may make its problems folder, which ends the search outside that.
+fn workspace_to_fill() -> Result<Workspace> {
+    let workspace = workspace()?;
+    if let Some(dir) = (!workspace.problems.is_dir()).then(|| Finder::new(&workspace).any_nearby()).flatten()
+    {
+        screen::note(&format!(
+            "once there is a {} folder, `judge` leaves out the problems beside it, such as {}; \
+             name them as targets, or set `problems = \".\"` in {SETTINGS_FILE}",
+            files::shown(&workspace.problems),
+            files::shown(&dir)
+        ));
+    }
+    Ok(workspace)
+}
+
 /// A path from the command line, which must exist.
 fn existing(path: &Path) -> Result<PathBuf> {
     let absolute = files::absolute(path);
@@ -87,6 +103,12 @@ fn suggestion(arguments: &[&str]) -> String {
         "`{}`",
         os::join_command(&["judge"].iter().chain(arguments).map(|word| word.to_string()).collect::<Vec<_>>())
     )
+}
+
+/// The command that judges the problem, whose id may be a command's name.
+fn judging(id: &str) -> String {
+    let is_command = id == "help" || Cli::command().find_subcommand(id).is_some();
+    if is_command { suggestion(&["run", id]) } else { suggestion(&[id]) }
 }
 
 /// Says which files a command made, and what to do next.

@@ -2,16 +2,17 @@
 
 use anyhow::{Result, bail};
 
-use super::suggestion;
+use super::{judging, suggestion};
 use crate::cli::{Global, New};
 use crate::config::PROBLEM_FILE;
 use crate::engine::Standing;
 use crate::files;
-use crate::import::{Sheet, Starter, problem_dir};
+use crate::import::{Sheet, Starter, ensure_no_contest, problem_dir};
 
 pub fn run(arguments: &New, global: &Global) -> Result<Standing> {
-    let (workspace, id) = (super::workspace()?, arguments.id.trim_end_matches('/'));
+    let (workspace, id) = (super::workspace_to_fill()?, arguments.id.trim_end_matches('/'));
     let dir = problem_dir(&workspace, id)?;
+    ensure_no_contest(&workspace, &dir)?;
     let starter = Starter::choose(&workspace, arguments.lang.as_deref())?;
     let limits = &arguments.limits;
     let sheet = Sheet {
@@ -33,12 +34,12 @@ pub fn run(arguments: &New, global: &Global) -> Result<Standing> {
     // With a language named, this also starts a further solution.
     created.extend(starter.write(&workspace, id, arguments.lang.is_some())?);
     if created.is_empty() {
-        bail!("{id} exists already, and was left as it is; judge it with {}", suggestion(&[id]));
+        bail!("{id} exists already, and was left as it is; judge it with {}", judging(id));
     }
     Ok(super::announce(
         global,
         Some(id),
         &created,
-        &format!("next: add a case with {}, then run {}", suggestion(&["add", id]), suggestion(&[id])),
+        &format!("next: add a case with {}, then run {}", suggestion(&["add", id]), judging(id)),
     ))
 }

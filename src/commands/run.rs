@@ -41,11 +41,14 @@ pub fn plan(arguments: &Run, workspace: &Workspace) -> Result<Plan> {
     let is_narrowed =
         arguments.failed && (!arguments.watch || history::has_failures(&Cache::locate()?, &plan));
     if is_narrowed && !plan.entries.is_empty() {
-        if !history::keep_failed(&Cache::locate()?, &mut plan) {
-            plan.errors
-                .push((None, "none of this has been judged before; run it once without --failed".into()));
-        } else if plan.entries.is_empty() {
-            plan.notes.push("nothing failed last time".into());
+        let (all, unknown) = (plan.entries.len(), history::keep_failed(&Cache::locate()?, &mut plan));
+        let gap = format!("not judged before, so run once without --failed: {}", text::some_of(&unknown));
+        let is_asked_for = !selection.targets.is_empty() || !selection.solutions.is_empty();
+        if unknown.len() == all || (is_asked_for && !unknown.is_empty()) {
+            plan.errors.push((None, gap));
+        } else {
+            plan.notes.extend((!unknown.is_empty()).then_some(gap));
+            plan.notes.extend(plan.entries.is_empty().then(|| "nothing failed last time".into()));
         }
     } else if arguments.watch {
         history::put_failed_first(&Cache::locate()?, &mut plan);

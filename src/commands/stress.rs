@@ -53,7 +53,10 @@ pub fn run(arguments: &Stress, global: &Global) -> Result<Standing> {
     let reference = (!arguments.max && problem.interactor.is_none())
         .then(|| reference(&problem, arguments, &solutions, &workspace))
         .transpose()?;
-    if solutions.is_empty() {
+    if let Some(same) = solutions.iter().find(|own| reference.iter().any(|other| other.path() == own.path()))
+    {
+        bail!("{} cannot be its own reference; name another with --against", same.shown());
+    } else if solutions.is_empty() {
         let is_other = |solution: &&Solution| {
             reference.as_ref().is_none_or(|reference| reference.path() != solution.path())
                 && solution.path() != flags.generator.as_deref()
@@ -249,8 +252,12 @@ impl Session<'_> {
             Some(path) => (path, "already saved"),
             None => {
                 let mut writer = CaseWriter::new(&before)?;
+                // Where cases go by the names of sources, the new one must too.
+                let own = entry.solution.own_cases.iter().flatten().next();
+                let prefix = own.map(|&at| format!("{}-", entry.problem.cases[at].name)).unwrap_or_default()
+                    + "stress-";
                 (
-                    writer.write(&writer.next_free("stress-"), &case.input, case.answer.as_ref())?.remove(0),
+                    writer.write(&writer.next_free(&prefix), &case.input, case.answer.as_ref())?.remove(0),
                     "saved",
                 )
             }

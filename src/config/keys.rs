@@ -119,7 +119,9 @@ impl ProblemKeys {
         if let Some(name) = &self.site {
             let site =
                 sites.get(name.get_ref()).map_err(|message| file.error_at(name.span().start, &message))?;
-            fill_from!(self, site, compare, ignore_case);
+            if !self.is_exact() {
+                fill_from!(self, site, compare, ignore_case);
+            }
         }
         self.shape = self.input.take().map(|input| {
             let literal = &file.text[input.span()];
@@ -132,10 +134,17 @@ impl ProblemKeys {
         Ok(self)
     }
 
+    /// If so, no weaker layer may loosen the comparison.
+    fn is_exact(&self) -> bool {
+        self.compare == Some(Layout::Exact)
+    }
+
     /// These keys, with `lower` supplying the missing ones.
     pub fn over(mut self, lower: &Self) -> Self {
-        fill_from!(self, lower, title, url, time_limit, memory_limit, output_limit);
-        fill_from!(self, lower, compare, tolerance, ignore_case, site, bonus);
+        if !self.is_exact() {
+            fill_from!(self, lower, compare, tolerance, ignore_case);
+        }
+        fill_from!(self, lower, title, url, time_limit, memory_limit, output_limit, site, bonus);
         fill_from!(self, lower, checker, interactor, interactive, protocol);
         fill_from!(self, lower, input_file, output_file, reference);
         if self.shape.is_none() && self.generator.is_none() {
@@ -162,6 +171,7 @@ impl ProblemKeys {
 
     /// `base` as changed by the keys that are set.
     pub fn comparison(&self, base: Comparison) -> Comparison {
+        let base = if self.is_exact() { Comparison::default() } else { base };
         let tolerance = self.tolerance.map(|tolerance| tolerance.0);
         Comparison {
             layout: self.compare.unwrap_or(base.layout),

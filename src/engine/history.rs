@@ -61,17 +61,22 @@ pub fn has_failures(cache: &Cache, plan: &Plan) -> bool {
     })
 }
 
-/// Leaves only what failed. Tells whether any of the plan has been judged before.
-pub fn keep_failed(cache: &Cache, plan: &mut Plan) -> bool {
-    let mut is_known = false;
+/// Leaves only what failed, and returns the solutions that have never been judged.
+pub fn keep_failed(cache: &Cache, plan: &mut Plan) -> Vec<String> {
+    let mut unknown = Vec::new();
     plan.unsolved.clear();
     plan.entries.retain_mut(|entry| {
-        let Some(record) = cache.recall::<Record>(&key(entry)) else { return false };
-        is_known = true;
+        let Some(mut record) = cache.recall::<Record>(&key(entry)) else {
+            unknown.push(entry.solution.shown());
+            return false;
+        };
+        // A failed case that is gone may be there under another name.
+        let names: BTreeSet<&String> = entry.problem.cases.iter().map(|case| &case.name).collect();
+        record.whole |= record.cases.iter().any(|name| !names.contains(name));
         entry.keep_cases(|case| record.covers(case));
         !entry.cases.is_empty()
     });
-    is_known
+    unknown
 }
 
 pub fn put_failed_first(cache: &Cache, plan: &mut Plan) {

@@ -103,19 +103,15 @@ impl Selection {
         }
         chosen
     }
+}
 
-    /// A pattern may match a case's name, any part of its path, or its input file.
-    fn wants(&self, case: &Case) -> bool {
-        let folders = case
-            .name
-            .match_indices('/')
-            .flat_map(|(slash, _)| [&case.name[..slash], &case.name[slash + 1..]]);
-        let file = case.input.path().into_iter().flat_map(|path| [files::name(path), files::shown(path)]);
-        let mut spellings = [case.name.as_str()].into_iter().chain(folders).map(str::to_owned).chain(file);
-        spellings.any(|spelling| {
-            self.cases.iter().any(|pattern| pattern.is_match(&spelling) || pattern.glob().glob() == spelling)
-        })
-    }
+/// A pattern may match a case's name, any part of its path, or its input file.
+fn matches(pattern: &GlobMatcher, case: &Case) -> bool {
+    let folders =
+        case.name.match_indices('/').flat_map(|(slash, _)| [&case.name[..slash], &case.name[slash + 1..]]);
+    let file = case.input.path().into_iter().flat_map(|path| [files::name(path), files::shown(path)]);
+    let mut spellings = [case.name.as_str()].into_iter().chain(folders).map(str::to_owned).chain(file);
+    spellings.any(|spelling| pattern.is_match(&spelling) || pattern.glob().glob() == spelling)
 }
 
 impl Plan {
@@ -135,7 +131,9 @@ impl Plan {
                 plan.add(&problem, &target, selection, workspace);
             }
         }
-        if plan.entries.is_empty() && plan.errors.is_empty() {
+        if !plan.entries.is_empty() {
+            plan.report_unused(selection);
+        } else if plan.errors.is_empty() {
             let reason = match (&selection.language, selection.cases.first()) {
                 (_, Some(pattern)) => format!("no case matches `{}`", pattern.glob()),
                 (Some(language), _) => format!("there is no solution in {}", language.name),
@@ -147,6 +145,24 @@ impl Plan {
             plan.errors.push((None, reason));
         }
         plan
+    }
+
+    /// What was asked for by name must not be left out in silence.
+    fn report_unused(&mut self, selection: &Selection) {
+        let is_judged = |path: &&PathBuf| {
+            self.entries.iter().any(|entry| entry.solution.path().is_some_and(|own| path.starts_with(own)))
+        };
+        let other_language = selection.language.iter().flat_map(|language| {
+            let left_out = selection.solutions.iter().filter(|path| !is_judged(path));
+            left_out.map(|path| format!("{} is not in {}", files::shown(path), language.name))
+        });
+        let cases =
+            || self.entries.iter().flat_map(|entry| entry.cases.iter().map(|&at| &entry.problem.cases[at]));
+        let unmatched = selection.cases.iter().filter(|pattern| !cases().any(|case| matches(pattern, case)));
+        let errors: Vec<_> = other_language
+            .chain(unmatched.map(|pattern| format!("no case matches `{}`", pattern.glob())))
+            .collect();
+        self.errors.extend(errors.into_iter().map(|error| (None, error)));
     }
 
     fn load(
@@ -198,7 +214,8 @@ impl Plan {
             if is_asked_for { error(message) } else { self.notes.push(message) }
         }
         if !selection.cases.is_empty() {
-            entries.iter_mut().for_each(|entry| entry.keep_cases(|case| selection.wants(case)));
+            let is_wanted = |case: &Case| selection.cases.iter().any(|pattern| matches(pattern, case));
+            entries.iter_mut().for_each(|entry| entry.keep_cases(is_wanted));
             entries.retain(|entry| !entry.cases.is_empty());
             if entries.is_empty() && target.named {
                 let pattern = selection.cases[0].glob().glob();

@@ -91,6 +91,16 @@ impl CaseWriter {
         let mut differing = Vec::new();
         let add = |case: &Case| {
             let twin = if known.is_empty() { None } else { known.get(&case.input.digest()?) };
+            // Only in our own naming is it sure where a missing answer belongs.
+            let gap = twin.filter(|twin| twin.answer.is_none()).and_then(|twin| {
+                let [input, answer] = self.paths(&twin.name);
+                (twin.input.path() == Some(&input) && !answer.exists()).then_some(answer)
+            });
+            if let Some((path, answer)) = gap.zip(case.answer.as_ref()) {
+                files::create(&path, answer.open()?)?;
+                imported.created.push(path);
+                return Ok(());
+            }
             match twin {
                 Some(twin) if case.answer.is_some() && answer(twin)? != answer(case)? => {
                     differing.push(twin.name.clone())
@@ -112,7 +122,7 @@ impl CaseWriter {
             let names = text::some_of(&differing);
             imported
                 .notes
-                .push(format!("these answers differ from the import, and yours were kept: {names}"));
+                .push(format!("the import has other answers for these cases, and yours were kept: {names}"));
         }
         Ok(())
     }

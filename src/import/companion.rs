@@ -150,7 +150,9 @@ impl Task {
         let (dir, sheet) = (problem_dir(workspace, &imported.id)?, self.sheet(site, &mut imported.notes));
         let case = |(number, test): (usize, &Test)| {
             let text = |text: &String| Data::of(encoding::clean(text.as_bytes()));
-            Case::new(format!("sample-{number}"), text(&test.input), Some(text(&test.output)))
+            // CPH leaves it empty until the user has worked the answer out.
+            let answer = Some(&test.output).filter(|output| !output.is_empty());
+            Case::new(format!("sample-{number}"), text(&test.input), answer.map(text))
         };
         let cases: Vec<Case> = (1..).zip(&self.tests).map(case).collect();
         let existing = existing(workspace, &imported.id, &dir)?;

@@ -23,7 +23,7 @@ pub use starter::Starter;
 use crate::config::{PROBLEM_FILE, ProblemKeys, Workspace};
 use crate::exec::Busy;
 use crate::files;
-use crate::problem::{self, Place, Problem};
+use crate::problem::{self, Finder, Place, Problem};
 
 /// Dot files that are part of a package.
 const KEPT_DOT_FILES: &[&str] = &[".timelimit"];
@@ -71,11 +71,18 @@ fn load(workspace: &Workspace, id: &str, dir: &Path) -> Result<Problem> {
     Problem::load(&Place { id: id.to_owned(), dir: dir.to_owned() }, workspace, &ProblemKeys::default())
 }
 
-/// The problem that has this id already. Cases added to a contest's folder would hide its problems.
-fn existing(workspace: &Workspace, id: &str, dir: &Path) -> Result<Option<Problem>> {
-    if dir.exists() && holds_problems(dir)? {
+/// Settings or cases in a contest's folder would make one problem of all that it holds.
+pub fn ensure_no_contest(workspace: &Workspace, dir: &Path) -> Result<()> {
+    let below = || Finder::new(workspace).survey(&[dir.to_string_lossy().into_owned()]).targets;
+    if dir.is_dir() && below().iter().any(|target| target.place.dir != dir) {
         bail!("{} holds other problems, so it cannot be one; choose a different id", files::shown(dir));
     }
+    Ok(())
+}
+
+/// The problem that has this id already.
+fn existing(workspace: &Workspace, id: &str, dir: &Path) -> Result<Option<Problem>> {
+    ensure_no_contest(workspace, dir)?;
     dir.exists().then(|| load(workspace, id, dir)).transpose()
 }
 

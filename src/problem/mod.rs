@@ -103,6 +103,9 @@ impl Problem {
             bail!("{} has more than the limit of {MAX_CASES} cases; split it", files::shown(&place.dir));
         }
         problem.apply_named_programs(workspace)?;
+        if !problem.checkers.is_empty() && (flags.tolerance.is_some() || flags.compare.is_some()) {
+            problem.notes.push("its checker decides, not -e or --compare".into());
+        }
         let own_solutions = solutions::in_solutions_folder(&mut problem, workspace)?;
         problem.solutions.extend(own_solutions);
         Ok(problem)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Problem, pairing, shares, solutions};
-use crate::config::Workspace;
+use crate::config::{SETTINGS_FILE, Workspace};
 use crate::files::{self, Found};
 use crate::source;
 use crate::verdict::Expectation;
@@ -14,6 +14,12 @@ const SOLUTION_FOLDERS: &[&str] = &["solutions", "submissions"];
 /// File names of the problem's own programs, beside `checker` and `interactor`.
 const GENERATORS: &[&str] = &["generator", "gen"];
 const VALIDATORS: &[&str] = &["validator", "validate", "val"];
+
+fn may_be_program(path: &Path, role: &str) -> bool {
+    files::stem(path).eq_ignore_ascii_case(role)
+        && !["md", "txt", "log", "h", "hpp"].contains(&files::extension(path))
+        && !pairing::looks_like_case(path)
+}
 
 pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
     let (dir, languages) = (problem.dir.clone(), &workspace.languages);
@@ -54,6 +60,14 @@ pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
             );
         }
         *key = key.take().or(found.into_iter().next());
+        // To pass over it could accept a wrong answer.
+        let is_it = |path: &&PathBuf| *files::parent(path) == dir && may_be_program(path, role);
+        if let Some(path) = data.iter().map(|found| &found.path).find(is_it).filter(|_| key.is_none()) {
+            bail!(
+                "{} is no source in a known language; put the {role}'s source there, or add its language to {SETTINGS_FILE}",
+                files::shown(path)
+            );
+        }
     }
     if own.shape.is_none() {
         own.generator = own.generator.take().or(generators.into_iter().next());

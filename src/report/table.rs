@@ -7,7 +7,7 @@ use colored::Colorize;
 use super::screen::{self, paint};
 use crate::engine::{CaseResult, Entry, Plan, Report};
 use crate::limits::{Limits, MIB};
-use crate::problem::Problem;
+use crate::problem::{Case, Problem};
 use crate::text::{self, clip, clip_start, escape, pad};
 use crate::verdict::{Expectation, Verdict};
 
@@ -60,6 +60,10 @@ pub struct Table {
 
 fn title(problem: &Problem) -> &str {
     problem.keys.title.as_deref().unwrap_or_default()
+}
+
+fn group_of(case: &Case) -> &str {
+    case.group.as_deref().unwrap_or("other cases")
 }
 
 fn usage(cpu: Duration, memory: u64) -> String {
@@ -121,6 +125,10 @@ impl Table {
         if is_hunt {
             table.count = HUNT_COUNT;
         }
+        let grouped =
+            problems().filter(|problem| problem.cases.windows(2).any(|two| two[0].group != two[1].group));
+        let group = widest(&mut grouped.flat_map(|problem| problem.cases.iter().map(group_of)));
+        table.name += (group + 2 * GAP.len()).saturating_sub(table.lead("", "", "").len());
         table.case = table.case.min(edge.saturating_sub(VERDICT + TIME + MEMORY + 8).max(SHORTEST_NAME));
         // What matters least gives way first.
         table.shows_limits = table.width() + GAP.len() + REMARK <= edge;
@@ -227,12 +235,7 @@ impl Table {
     pub fn group_rows(&self, entry: &Entry, report: &Report) -> Vec<String> {
         let mut groups: Vec<(&str, Vec<CaseResult>)> = Vec::new();
         for case in &report.cases {
-            let name = entry
-                .problem
-                .cases
-                .get(case.index)
-                .and_then(|case| case.group.as_deref())
-                .unwrap_or("other cases");
+            let name = entry.problem.cases.get(case.index).map_or("", group_of);
             let position = groups.iter().rposition(|(known, _)| *known == name).unwrap_or_else(|| {
                 groups.push((name, Vec::new()));
                 groups.len() - 1

@@ -9,13 +9,17 @@ use anyhow::anyhow;
 use super::inputs::{Input, Inputs};
 use crate::build::Builder;
 use crate::engine::{Bench, CaseResult, Event, Reporter, Trial, with_progress};
-use crate::limits::MAX_CASE_BYTES;
+use crate::limits::{KIB, MAX_CASE_BYTES};
 use crate::problem::{Case, Data};
 use crate::text;
 use crate::verdict::Verdict;
 
 /// This many equal inputs from a generator are no accident.
 const TELLING_REPEATS: u64 = 20;
+/// A reference may be a brute force, so it is tried on a few small cases only.
+const VOUCHING_BYTES: u64 = KIB;
+const VOUCHING_CASES: usize = 20;
+const VOUCHING_TIME: Duration = Duration::from_secs(1);
 
 pub struct Hunt<'a> {
     pub builder: &'a Builder<'a>,
@@ -127,12 +131,36 @@ impl Hunt<'_> {
             )),
             (None, None) => Ok(None),
         };
+        let finding = finding.and_then(|finding| match &finding {
+            Some(found) if matches!(found.result.verdict, Verdict::WrongAnswer | Verdict::Presentation) => {
+                self.vouch_for_reference().map(|()| finding)
+            }
+            _ => Ok(finding),
+        });
         if self.inputs.is_generated() && !log.has_variety && log.passed >= TELLING_REPEATS {
             notes.push(
                 "the generator printed the same input every time; it should use its SEED argument".into(),
             );
         }
         Quarry { tried, worst: log.worst, finding, notes }
+    }
+
+    /// A difference only counts if the reference is right where the answers are known.
+    fn vouch_for_reference(&self) -> Result<(), String> {
+        let Some((reference, name)) = self.reference else { return Ok(()) };
+        let (problem, mut bench) = (&reference.problem, Bench::new(self.builder));
+        let is_shared_out = problem.solutions.iter().any(|solution| solution.own_cases.is_some());
+        let is_small = |case: &&Case| case.input.open().is_ok_and(|input| input.length <= VOUCHING_BYTES);
+        let cases = problem.cases.iter().filter(|_| !is_shared_out).filter(is_small).take(VOUCHING_CASES);
+        let started = Instant::now();
+        for case in cases.take_while(|_| started.elapsed() < VOUCHING_TIME) {
+            let result = bench.judge(reference, case, usize::MAX);
+            if result.verdict == Verdict::WrongAnswer {
+                let why = result.message.unwrap_or_default();
+                return Err(format!("the reference {name} itself got WA on the case {}: {why}", case.name));
+            }
+        }
+        Ok(())
     }
 
     fn work(&self, trial: &Trial, log: &Mutex<Log>, started: Instant) {

@@ -116,6 +116,9 @@ impl Inputs {
                 program.names.restore(outcome.stderr.trim_end())
             );
         }
+        if output.length == 0 {
+            bail!("the generator {name} printed nothing for SEED {seed} and SIZE {size}");
+        }
         Ok(Input { text: output.slice(0, MAX_INPUT_BYTES)?.into(), origin: Origin::Size(size) })
     }
 

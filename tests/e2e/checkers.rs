@@ -173,3 +173,19 @@ fn a_checker_needs_an_answer_file_and_its_message_is_on_the_card() {
     let screen = workspace.judge(&[]).exits(1).stdout.clone();
     assert!(screen.lines().any(|line| line.split_whitespace().eq("why not a tree".split(' '))), "{screen}");
 }
+
+#[test]
+fn a_checker_that_cannot_be_built_is_not_passed_over() {
+    for name in ["checker.sh", "checker", "Checker.exe", "interactor.sh"] {
+        let workspace = problem("", &[]);
+        workspace.case("problems/p/1", "say 1", "1").write(&format!("problems/p/{name}"), "exit 1");
+        workspace.json(&[]).exits(2).verdicts("").says(&format!("{name} is no source"));
+    }
+}
+
+#[test]
+fn a_silent_rejection_is_put_down_to_the_checker() {
+    let workspace = problem("", &["checker"]);
+    play(&workspace, &[("say 42", "reject", "WA", "the checker rejected it")], 1);
+    workspace.judge(&["-e", "1"]).exits(1).says("its checker decides");
+}

@@ -212,3 +212,44 @@ fn every_shell_gets_completions() {
         Workspace::new().judge(&["completions", shell]).exits(0).says("time-limit");
     }
 }
+
+#[test]
+fn a_first_problem_in_an_archive_says_what_it_hides_and_how_to_keep_that() {
+    for command in [&["init"][..], &["new", "2", "--lang", "rust"]] {
+        let workspace = Workspace::new();
+        workspace.case("old/1000/1", "1 2", "3").write("old/1000/main.rs", ZERO_RS);
+        workspace.judge(command).exits(0).says("old/1000").says("problems = \".\"");
+        workspace.write("judge.toml", "problems = \".\"").json(&[]).verdicts("WA");
+    }
+    Workspace::new().judge(&["init"]).exits(0).never_says("leaves out");
+}
+
+#[test]
+fn a_contest_is_neither_made_one_problem_nor_given_a_case_of_none() {
+    let workspace = Workspace::new();
+    workspace.case("problems/abc/a/1", "1 2", "3").write("solutions/abc/a.rs", SUM_RS);
+    workspace.judge(&["new", "abc"]).exits(2).says("holds other problems");
+    workspace.json(&["solutions/abc"]).exits(0).verdicts("AC");
+
+    workspace.case("problems/flat/a_1", "1 2", "3").case("problems/flat/b_1", "1 2", "0");
+    workspace.write("problems/flat/a.rs", SUM_RS).write("problems/flat/b.rs", ZERO_RS);
+    workspace.judge(&["add", "flat", "--input", "problems/flat/a_1.in"]).exits(2).says("a_2");
+}
+
+#[test]
+fn add_needs_no_id_in_a_problems_folder_and_a_command_s_name_may_be_an_id() {
+    let workspace = Workspace::new();
+    workspace.judge(&["new", "list", "--lang", "rust"]).exits(0).says("`judge run list`");
+    paste(&workspace, &["-C", "problems/list", "add"], "1 2\n---\n3\n").exits(0).says("`judge run list`");
+    assert_eq!(workspace.read("problems/list/1.out"), "3\n");
+}
+
+#[test]
+fn nothing_that_is_named_is_left_out_in_silence() {
+    let workspace = Workspace::with_sum();
+    workspace.write("a.rs", SUM_RS).write("b.c", "");
+    let run = workspace.json(&["-s", "a.rs", "-s", "b.c", "--lang", "rust"]);
+    run.exits(2).verdicts("AC").says("b.c is not in rust");
+    workspace.json(&["-s", "a.rs", "--case", "1", "--case", "9"]).exits(2).says("no case matches `9`");
+    workspace.json(&["-s", "a.rs", "-s", "b.c", "--failed"]).exits(2).says("without --failed: b.c");
+}

@@ -265,3 +265,15 @@ fn named_files_interaction_and_cph_checkers_are_not_lost_silently() {
         .says("checker was not imported");
     workspace.json(&["local-a"]).exits(2).verdicts("SKIP");
 }
+
+#[test]
+fn an_answer_that_is_not_known_yet_is_left_out_and_added_later() {
+    let (workspace, mut task) = (Workspace::new(), task("Sum", ""));
+    workspace.write("solutions/sum.rs", SUM_RS);
+    task["tests"][1]["output"] = "".into();
+    workspace.write("a.prob", task.to_string()).judge(&["import", "a.prob"]).exits(0);
+    assert_eq!(workspace.json(&[]).cases("verdict"), ["AC", "RAN"]);
+    task["tests"][1]["output"] = "4".into();
+    workspace.write("a.prob", task.to_string()).judge(&["import", "a.prob"]).says("sample-2.out");
+    assert_eq!(workspace.json(&[]).cases("verdict"), ["AC", "AC"]);
+}

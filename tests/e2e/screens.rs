@@ -228,3 +228,10 @@ fn the_rerun_command_works_when_pasted() {
     rerun_each("w/problems/1000. A+B", &["-t", "1.5", "-m", "99"], 1);
     rerun_each("w/solutions", &["run", "list", "-c", "sed 's/4/ 5/'", "-t", "1.5", "-m", "99"], 1);
 }
+
+#[test]
+fn groups_keep_their_names_beside_a_short_solution() {
+    let workspace = Workspace::new();
+    workspace.case("problems/a/1", "1 2", "3").case("problems/a/sample/1", "1 2", "3");
+    workspace.write("solutions/a.rs", crate::harness::SUM_RS).judge(&[]).says("\n  other cases  AC");
+}

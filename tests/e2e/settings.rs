@@ -85,3 +85,17 @@ fn oversized_input_is_refused_by_the_name_of_its_limit() {
 fn a_misspelt_problems_folder_is_named() {
     solved().write("judge.toml", "problems = 'tasks'").judge(&[]).exits(2).says("`problems` to tasks");
 }
+
+#[test]
+fn exact_is_not_loosened_by_a_weaker_layer() {
+    for (loose, answer) in [("site = 'kattis'", "YES"), ("ignore_case = true", "YES"), ("tolerance = 1", "4")]
+    {
+        let workspace = Workspace::new();
+        let printed = if answer == "YES" { "yes" } else { "3" };
+        workspace.case("problems/p/1", "", format!("{answer}\n"));
+        workspace.write("solutions/p.rs", format!("fn main() {{ println!(\"{printed}\") }}"));
+        workspace.write("judge.toml", format!("defaults.{loose}")).json(&[]).verdicts("AC");
+        workspace.json(&["--compare", "exact"]).verdicts("WA");
+        workspace.write("problems/p/problem.toml", "compare = 'exact'").json(&[]).verdicts("WA");
+    }
+}

@@ -216,3 +216,14 @@ fn bad_shapes_are_refused_with_their_place() {
     hunt(&workspace, "right", &["--max"]).exits(2).says("problem.toml:3:").says("64 MiB");
     assert!(saved(&workspace).is_empty());
 }
+
+#[test]
+fn a_reference_that_fails_a_known_case_or_is_the_solution_itself_is_not_trusted() {
+    let workspace = with_solutions(SHAPE, &["right", "wrong"]);
+    workspace.case("problems/p/known", "3\n1 1 70\n", "72\n");
+    hunt(&workspace, "right", &[]).exits(2).verdicts("JE").says("wrong.rs itself got WA on the case known");
+    hunt(&workspace, "wrong", &["--against", "wrong.rs"]).exits(2).says("its own reference");
+    workspace.write("silent.rs", "fn main() {}");
+    hunt(&workspace, "wrong", &["--generator", "silent.rs"]).exits(2).says("printed nothing");
+    assert!(saved(&workspace).is_empty());
+}

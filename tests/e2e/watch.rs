@@ -261,3 +261,14 @@ fn a_watch_of_what_failed_widens_once_that_passes() {
     workspace.write(SOLUTION, "print(4) # again\n");
     watch.until(|line| line.contains("{\"name\":\"1\""));
 }
+
+#[test]
+fn failed_follows_a_case_that_was_renamed() {
+    let Some(workspace) = with_solution(WRONG) else { return };
+    workspace.judge(&[]).exits(1);
+    for extension in ["in", "out"] {
+        let [old, new] = [1, 2].map(|name| workspace.path(&format!("problems/sum/{name}.{extension}")));
+        std::fs::rename(old, new).unwrap();
+    }
+    assert_eq!(failed(&workspace), (1, "2=WA".into()));
+}

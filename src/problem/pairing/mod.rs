@@ -81,7 +81,8 @@ pub fn pair(dir: &Path, found: &[Found]) -> Result<Paired> {
         }
         let (input, answer) = (the_one(&slot.inputs, "inputs")?, the_one(&slot.answers, "answers")?);
         let lone = input.xor(answer);
-        if let Some(file) = lone.filter(|_| !slot.sure && !(is_only_slot && slot.name.is_empty())) {
+        let is_case = slot.sure || (is_only_slot && slot.name.is_empty());
+        if let Some(file) = lone.filter(|_| !is_case) {
             paired.strays.push(file.path.clone());
         } else if input.or(answer).is_some() {
             paired.lone_answers.extend(lone.and(answer).map(|file| file.path.clone()));
