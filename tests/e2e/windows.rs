@@ -1,7 +1,7 @@
 //! The Windows back end, on programs built by MinGW. `.ci/cross` runs these under Wine.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use crate::harness::{Run, Workspace, eventually, has};
@@ -17,6 +17,13 @@ fn stage(acts: &[&str]) -> Workspace {
     workspace
 }
 
+const NOTHING: [PathBuf; 0] = [];
+
+fn leftovers(workspace: &Workspace) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(&workspace.temp).min_depth(1).into_iter();
+    entries.map(|entry| entry.unwrap().into_path()).collect()
+}
+
 /// Rows are an act, its verdict and a part of its message.
 #[track_caller]
 fn check(flags: &[&str], rows: &[(&str, &str, &str)]) -> Option<Run> {
@@ -27,7 +34,7 @@ fn check(flags: &[&str], rows: &[(&str, &str, &str)]) -> Option<Run> {
     for (row, message) in rows.iter().zip(run.cases("message")) {
         assert!(message.contains(row.2), "{}: {message}", row.0);
     }
-    assert_eq!(fs::read_dir(&workspace.temp).unwrap().count(), 0);
+    assert_eq!(leftovers(&workspace), NOTHING);
     Some(run)
 }
 
@@ -112,9 +119,9 @@ fn a_killed_judge_takes_its_programs_along_and_the_next_one_tidies_up() {
     let killed = std::time::Instant::now();
     eventually("the child is gone", || is_released(&held));
     assert!(killed.elapsed().as_secs() < 60, "it only ended by itself");
-    assert_ne!(fs::read_dir(&workspace.temp).unwrap().count(), 0);
+    assert_ne!(leftovers(&workspace), NOTHING);
     workspace.case("problems/act/1", "ok\n", "ok\n").json(&[]).verdicts("AC");
-    assert_eq!(fs::read_dir(&workspace.temp).unwrap().count(), 0);
+    assert_eq!(leftovers(&workspace), NOTHING);
 }
 
 #[test]

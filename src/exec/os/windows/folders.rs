@@ -97,7 +97,11 @@ pub fn empty_dir(dir: &Path) -> io::Result<()> {
     patiently(|| {
         // Listed first, as a folder that is being read cannot be removed.
         let entries = WalkDir::new(dir).min_depth(1).into_iter().collect::<Result<Vec<_>, _>>()?;
-        entries.iter().rev().try_for_each(|entry| remove(entry.path()))
+        entries.iter().rev().try_for_each(|entry| match remove(entry.path()) {
+            // A temporary file goes by itself when its last user has died.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            result => result,
+        })
     })
 }
 

@@ -6,7 +6,6 @@ use std::process::Child;
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::{NTSTATUS, WAIT_TIMEOUT};
-use windows_sys::Win32::System::Memory::{MEM_COMMIT, MEMORY_BASIC_INFORMATION, PAGE_GUARD, VirtualQueryEx};
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
     OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, WaitForSingleObject,
@@ -56,24 +55,5 @@ impl Process {
         // SAFETY: the handle is open and `size` is that of `counters`, which stay zero on failure.
         unsafe { K32GetProcessMemoryInfo(self.0.as_raw_handle(), &mut counters, size) };
         Memory { now: counters.WorkingSetSize as u64, peak: counters.PeakWorkingSetSize as u64 }
-    }
-
-    /// The used part of its largest stack: what is committed right above a guard page.
-    pub fn stack_size(&self) -> u64 {
-        let (mut address, mut largest, mut follows_guard) = (0usize, 0, false);
-        let mut region = MEMORY_BASIC_INFORMATION::default();
-        let size = size_of_val(&region);
-        // SAFETY: `size` is that of `region`; the address is only looked up, in the other process.
-        while unsafe { VirtualQueryEx(self.0.as_raw_handle(), address as _, &mut region, size) } != 0 {
-            if follows_guard && region.State == MEM_COMMIT {
-                largest = largest.max(region.RegionSize as u64);
-            }
-            follows_guard = region.State == MEM_COMMIT && region.Protect & PAGE_GUARD != 0;
-            match address.checked_add(region.RegionSize) {
-                Some(next) if next > address => address = next,
-                _ => break,
-            }
-        }
-        largest
     }
 }

@@ -154,10 +154,9 @@ impl Watch<'_> {
 
     pub fn finish(mut self, stopped: Option<Stop>) -> io::Result<Outcome> {
         let (wall, limits) = (self.started.elapsed(), self.job.limits);
-        let stack = if stopped == Some(Stop::Memory) { self.main.stack_size() } else { 0 };
         self.sweep()?;
         let exit = status::exit(self.child.wait()?.code().unwrap_or_default());
-        let stack = if status::is_stack_overflow(exit) { limits.stack } else { stack };
+        let stack = if status::is_stack_overflow(exit) { limits.stack } else { 0 };
         let (cpu, memory) = (self.cpu, self.memory);
         let overflowed = self.wrote_too_much() && cpu <= limits.cpu && memory <= limits.memory;
         let stopped = stopped.or(overflowed.then_some(Stop::Output));
