@@ -6,7 +6,8 @@
 
 mod names;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -17,6 +18,9 @@ use super::{Case, Data};
 use crate::files::{self, Found};
 use crate::limits::MAX_CASE_BYTES;
 use crate::text;
+
+/// Among more files than this, an `.out` beside its `.in` is taken for an answer without being opened.
+const MOST_SNIFFED: usize = 500;
 
 pub struct Paired {
     pub cases: Vec<Case>,
@@ -43,7 +47,11 @@ pub fn pair(dir: &Path, found: &[Found]) -> Result<Paired> {
     }
     let mut slots: BTreeMap<String, Slot> = BTreeMap::new();
     let mut paired = Paired { cases: Vec::new(), lone_answers: Vec::new(), strays: Vec::new() };
-    for file in found.iter().filter(|file| may_be_case(file)) {
+    let many: HashSet<&OsStr> =
+        found.iter().filter(|_| found.len() > MOST_SNIFFED).map(|file| file.path.as_os_str()).collect();
+    let is_one_of_many =
+        |file: &Found| !file.is_dir && many.contains(file.path.with_extension("in").as_os_str());
+    for file in found.iter().filter(|file| is_one_of_many(file) || may_be_case(file)) {
         if files::extension(&file.path) == "testcases" {
             paired.cases.extend(unpack_testcases(&file.path)?);
         } else if let Some(reading) = read_path(&files::slashed(file.path.strip_prefix(dir)?)) {
