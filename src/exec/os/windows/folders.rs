@@ -83,11 +83,12 @@ impl Claim {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        // If this fails the mark stays, and a later judge tries again.
         if empty_dir(&scratch_in(&self.dir)).is_ok() {
             self.file = None;
             let _ = empty_dir(&self.dir).and_then(|()| patiently(|| fs::remove_dir(&self.dir)));
         }
+        // A dying process may still hold something. While the folder is marked, later judges try again.
+        let _ = File::create_new(self.dir.join(CLAIM));
     }
 }
 
