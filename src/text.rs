@@ -13,6 +13,19 @@ pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// Whether the byte lies inside a UTF-8 character, after its first.
+pub fn is_continuation(byte: u8) -> bool {
+    byte & 0xc0 == 0x80
+}
+
+/// Moves `offset` back to the start of the character that it lies in.
+pub fn char_start(bytes: &[u8], mut offset: usize) -> usize {
+    while offset > 0 && bytes.get(offset).is_some_and(|&byte| is_continuation(byte)) {
+        offset -= 1;
+    }
+    offset
+}
+
 /// One line that a terminal shows as text, whatever bytes it came from.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();

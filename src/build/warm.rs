@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Entry;
-use super::command::{Command, Values};
+use super::command::Command;
 use super::compiler::Compiler;
 use super::{Builder, Cache, Key, Order};
 use crate::config::Family;
@@ -84,7 +84,7 @@ pub(super) fn accelerate(builder: &Builder, order: &Order, command: &mut Command
         _ => return None,
     };
     let template: Vec<String> = making.iter().map(|word| word.to_string()).collect();
-    let mut making = builder.command(&template, &Values { compiling: true, ..order.values() }, order).ok()?;
+    let mut making = builder.command(&template, &order.values(), order).ok()?;
     making.env.remove("CPATH");
     let key = Key::new("warm").with(making.identity());
     if let Some(entry) = builder.cache.peek(&key) {

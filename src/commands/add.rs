@@ -23,7 +23,7 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Standing> {
     let mut writer = CaseWriter::new(&problem)?;
     let name = match &arguments.name {
         Some(name) => writer.check_name(name)?,
-        None if problem.solutions.iter().any(|solution| solution.own_cases.is_some()) => {
+        None if problem.shares_out_cases() => {
             bail!(
                 "in {} each source has the cases that bear its name; name this one too, as in a_2",
                 place.id

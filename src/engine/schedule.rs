@@ -12,7 +12,6 @@ use super::{
     Bench, CaseResult, Entry, Event, Jury, Options, Plan, Report, Reporter, Trial, diagnose, with_progress,
 };
 use crate::build::{Builder, Failure};
-use crate::verdict::Verdict;
 
 enum Stage {
     Waiting,
@@ -212,9 +211,6 @@ impl<'a> Workshop<'a> {
     fn build(&self, index: usize, time: Duration) -> Result<Trial, Failure> {
         let entry = &self.entries[index];
         let jury = Jury::build(self.builder, &entry.problem)?;
-        if entry.cases.is_empty() {
-            return Err(Failure { verdict: Verdict::Skipped, message: "no case bears its name".into() });
-        }
         Trial::prepare(
             self.builder,
             &entry.problem,

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::check::{Difference, is_space};
 use crate::problem::Opened;
-use crate::text;
+use crate::text::{self, is_continuation};
 
 /// How many bytes are read on each side of a position.
 const SPAN: u64 = 2048;
@@ -36,10 +36,6 @@ pub fn visible(bytes: &[u8]) -> String {
     let spell =
         |c: char| if c.is_whitespace() && c != ' ' { c.escape_unicode().to_string() } else { c.into() };
     text::escape(bytes).chars().map(spell).collect()
-}
-
-fn is_continuation(byte: u8) -> bool {
-    byte & 0xc0 == 0x80
 }
 
 /// The line and the column, in characters, of an offset.
@@ -142,13 +138,11 @@ fn word_start(data: &mut Opened, offset: u64) -> io::Result<u64> {
 }
 
 fn word_at(data: &mut Opened, offset: u64) -> io::Result<Option<Word>> {
-    let (word, mut at) = run_at(data, offset, |byte| !is_space(byte))?;
+    let (word, at) = run_at(data, offset, |byte| !is_space(byte))?;
     let starts_here = at == 0;
     let mut shown = visible(&word);
     if text::width(&shown) > QUOTED_COLUMNS {
-        while at > 0 && word.get(at).is_some_and(|&byte| is_continuation(byte)) {
-            at -= 1;
-        }
+        let at = text::char_start(&word, at);
         shown = text::clip_start(&visible(&word[..at]), QUOTED_COLUMNS / 2)
             + &text::clip(&visible(&word[at..]), QUOTED_COLUMNS / 2);
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Imported, is_portable};
-use crate::problem::{Case, Data, Problem};
+use crate::problem::{Case, Data, Problem, is_polygon};
 use crate::{files, text};
 
 pub struct CaseWriter {
@@ -18,7 +18,7 @@ pub struct CaseWriter {
 
 impl CaseWriter {
     pub fn new(problem: &Problem) -> Result<Self> {
-        if problem.dir.join("problem.xml").is_file() {
+        if is_polygon(&problem.dir) {
             bail!(
                 "{} is a Polygon package, whose tests are listed in problem.xml; add cases in Polygon",
                 files::shown(&problem.dir)

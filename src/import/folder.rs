@@ -103,7 +103,7 @@ fn import_packages(
         draft.publish(top, dir)?;
         return Ok(Imported { created: vec![dir.to_owned()], new_cases: inputs.len(), ..imported });
     }
-    let kind = |dir: &Path| (problem::is_package(dir), dir.join("problem.xml").is_file());
+    let kind = |dir: &Path| (problem::is_package(dir), problem::is_polygon(dir));
     let is_same_kind = |package: &PathBuf| {
         let own = dir.join(package.strip_prefix(top).unwrap_or(package));
         files::list(&own).map_or(true, |entries| entries.is_empty()) || kind(&own) == kind(package)

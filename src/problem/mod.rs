@@ -17,6 +17,7 @@ use anyhow::{Result, bail};
 
 pub use case::{Case, CaseOptions, Data, Opened};
 pub use discover::{Finder, Place, Target};
+pub use polygon::is_package as is_polygon;
 pub use solutions::{Program, ScopedRule, Solution};
 
 use crate::config::{PROBLEM_FILE, ProblemKeys, Protocol, Workspace};
@@ -152,6 +153,11 @@ impl Problem {
 
     pub fn source(&self, path: PathBuf, workspace: &Workspace) -> Source {
         Source::new(path, &workspace.languages, &self.extras)
+    }
+
+    /// Whether it is a contest in one folder, where each source has the cases that bear its name.
+    pub fn shares_out_cases(&self) -> bool {
+        self.solutions.iter().any(|solution| solution.own_cases.is_some())
     }
 
     pub fn protocol(&self) -> Protocol {

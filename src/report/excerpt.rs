@@ -57,10 +57,8 @@ impl Style {
     }
 
     /// The line up to `offset`, and from there on.
-    fn halves(self, line: &Line, mut offset: usize) -> (String, String) {
-        while offset > 0 && line.bytes.get(offset).is_some_and(|byte| byte & 0xc0 == 0x80) {
-            offset -= 1;
-        }
+    fn halves(self, line: &Line, offset: usize) -> (String, String) {
+        let offset = text::char_start(&line.bytes, offset);
         let (start, end) = (
             if line.is_cut { "…" } else { "" },
             if self.shows_spaces && line.has_newline { "↵" } else { "" },

@@ -147,11 +147,13 @@ impl Hunt<'_> {
 
     /// A difference only counts if the reference is right where the answers are known.
     fn vouch_for_reference(&self) -> Result<(), String> {
-        let Some((reference, name)) = self.reference else { return Ok(()) };
-        let (problem, mut bench) = (&reference.problem, Bench::new(self.builder));
-        let is_shared_out = problem.solutions.iter().any(|solution| solution.own_cases.is_some());
+        let Some((reference, name)) = self.reference.filter(|(trial, _)| !trial.problem.shares_out_cases())
+        else {
+            return Ok(());
+        };
+        let mut bench = Bench::new(self.builder);
         let is_small = |case: &&Case| case.input.open().is_ok_and(|input| input.length <= VOUCHING_BYTES);
-        let cases = problem.cases.iter().filter(|_| !is_shared_out).filter(is_small).take(VOUCHING_CASES);
+        let cases = reference.problem.cases.iter().filter(is_small).take(VOUCHING_CASES);
         let started = Instant::now();
         for case in cases.take_while(|_| started.elapsed() < VOUCHING_TIME) {
             let result = bench.judge(reference, case, usize::MAX);

@@ -29,12 +29,7 @@ impl Finder<'_> {
             self.survey_folder(files::parent(&by_path), survey)
         } else if by_path.is_file() {
             single(self.problem_of_source(&by_path)?, Some(by_path))
-        } else if let Some(place) = by_path
-            .starts_with(&self.workspace.solutions)
-            .then(|| self.owner_of(&by_path))
-            .flatten()
-            .filter(|_| by_path.is_dir())
-        {
+        } else if let Some(place) = mirror.as_ref().and_then(|_| self.owner_of(&by_path)) {
             let is_one_solution = by_path != self.workspace.solutions.join(&place.id);
             single(place, is_one_solution.then_some(by_path))
         } else if let Some(dir) =
@@ -113,9 +108,6 @@ impl Finder<'_> {
                 || last.split(|c: char| !c.is_alphanumeric()).next() == Some(name)
                     && name.starts_with(|c: char| c.is_ascii_digit())
         };
-        let ids = |places: &mut dyn Iterator<Item = &Place>| {
-            places.map(|place| place.id.clone()).collect::<Vec<_>>()
-        };
         match all.iter().filter(is_meant).collect::<Vec<_>>().as_slice() {
             [place] => Ok((*place).clone()),
             [] if all.is_empty() => {
@@ -129,7 +121,7 @@ impl Finder<'_> {
             }
             several => bail!(
                 "`{name}` could be {}; give the whole id",
-                text::some_of(&ids(&mut several.iter().copied()))
+                text::some_of(&several.iter().map(|place| &place.id).collect::<Vec<_>>())
             ),
         }
     }
