@@ -1,101 +1,194 @@
-//! Turns text as editors save it into UTF-8 with LF line ends and a final newline.
+//! Turns files as editors save them into UTF-8 with LF line ends and a final newline.
 
 use std::io::{self, Read, Seek, Write};
 
-use encoding_rs::{DecoderResult, EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use serde::Deserialize;
 
 const CHUNK: usize = 128 * 1024;
+/// The detector is slow, and this much text after the first byte outside ASCII is plenty for it.
+const DETECTED_FROM: usize = 16 * 1024;
+
+/// How a problem's case files are saved: the `encoding` key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum CaseEncoding {
+    #[default]
+    Unstated,
+    Stated(&'static Encoding),
+    /// The files are not text in any one encoding, and reach the program as they are.
+    Bytes,
+}
+
+impl TryFrom<String> for CaseEncoding {
+    type Error = String;
+
+    fn try_from(label: String) -> Result<Self, String> {
+        if label.eq_ignore_ascii_case("bytes") {
+            return Ok(Self::Bytes);
+        }
+        named(&label).map(Self::Stated).ok_or_else(|| {
+            format!("`{label}` is not an encoding; use one such as \"utf-8\", \"euc-kr\" or \"windows-1251\", or \"bytes\"")
+        })
+    }
+}
+
+/// The encoding with this WHATWG label. The standard lacks `cp949`, which is what Korean users call theirs.
+pub fn named(label: &str) -> Option<&'static Encoding> {
+    if label.eq_ignore_ascii_case("cp949") {
+        return Some(EUC_KR);
+    }
+    Encoding::for_label_no_replacement(label.as_bytes())
+}
+
+/// The one place that decides which encoding some bytes are in.
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    marked.or_else(|| utf16_without_mark(bytes)).unwrap_or_else(|| {
+        let ascii = Encoding::ascii_valid_up_to(bytes);
+        if ascii == bytes.len() {
+            return UTF_8;
+        }
+        let end = bytes.len().min(ascii + DETECTED_FROM);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes[..end], end == bytes.len());
+        detector.guess(Some(b"kr"), Utf8Detection::Allow)
+    })
+}
+
+/// Text, in the encoding that is `declared` for it or else the one detected. Line ends are kept.
+pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> String {
+    declared.unwrap_or_else(|| detect(bytes)).decode(bytes).0.into_owned()
+}
+
+/// The text of a settings file or a source, with LF line ends.
+pub fn clean_text(bytes: &[u8]) -> String {
+    let text = decode(bytes, None);
+    String::from_utf8(Conversion::LINE_ENDS.apply(text.as_bytes())).expect("only line ends have changed")
+}
+
+/// What [`Conversion::for_case`] makes of a whole file whose encoding is not stated.
+pub fn clean(bytes: &[u8]) -> Vec<u8> {
+    let conversion = Conversion::for_case(&mut io::Cursor::new(bytes), CaseEncoding::Unstated);
+    conversion.expect("memory does not fail").apply(bytes)
+}
 
 /// What must be done to a file to make it clean.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Repair {
+pub struct Conversion {
     /// `None` keeps the bytes as they are.
-    decode: Option<&'static Encoding>,
-    line_ends: bool,
+    from: Option<&'static Encoding>,
+    /// Neither the file nor the settings state that encoding.
+    is_guess: bool,
+    changes_line_ends: bool,
 }
 
-impl Repair {
-    pub fn is_needed(&self) -> bool {
-        *self != Self::default()
+impl Conversion {
+    const LINE_ENDS: Self = Self { from: None, is_guess: false, changes_line_ends: true };
+
+    /// Reads `source` to find out, and rewinds it. Of the encodings that can only be guessed, Korean
+    /// and UTF-16 are converted. Any other reaches the program as it is, as it would on its site.
+    pub fn for_case(source: &mut (impl Read + Seek), stated: CaseEncoding) -> io::Result<Self> {
+        let scan = Scan::of(source)?;
+        let has_mark = scan.sample_start == 0 && Encoding::for_bom(&scan.sample).is_some();
+        let (encoding, is_guess) = match stated {
+            CaseEncoding::Bytes => (None, false),
+            CaseEncoding::Stated(encoding) => (Some(encoding), false),
+            CaseEncoding::Unstated => {
+                let detected = detect(&scan.sample);
+                (
+                    Some(detected).filter(|found| [UTF_8, UTF_16LE, UTF_16BE, EUC_KR].contains(found)),
+                    !has_mark,
+                )
+            }
+        };
+        let from = encoding.filter(|encoding| has_mark || *encoding != UTF_8);
+        Ok(Self { from, is_guess: is_guess && from.is_some(), changes_line_ends: scan.has_other_line_ends })
     }
 
-    /// Reads all of `source` to find out, and rewinds it.
-    pub fn sniff(source: &mut (impl Read + Seek)) -> io::Result<Self> {
-        let mut repair = Self::default();
-        let (mut last, mut ascii) = (None, true);
-        each_chunk(source, |chunk| {
-            if last.is_none() {
-                repair.decode =
-                    Encoding::for_bom(chunk).map(|(encoding, _)| encoding).or_else(|| bare_utf16(chunk));
-            }
-            last = chunk.last().copied();
-            ascii = ascii && Encoding::ascii_valid_up_to(chunk) == chunk.len();
-            repair.line_ends = repair.line_ends || memchr::memchr(b'\r', chunk).is_some();
-            Ok(repair.decode.is_none())
-        })?;
-        repair.line_ends |= last.is_some_and(|byte| byte != b'\n');
-        if repair.decode.is_none() && !ascii && !is_valid(UTF_8, source)? && is_korean(source)? {
-            repair.decode = Some(EUC_KR);
-        }
-        Ok(repair)
+    pub fn is_needed(&self) -> bool {
+        self.from.is_some() || self.changes_line_ends
+    }
+
+    /// The name of the encoding that the file is converted from, if that is a guess.
+    pub fn guess(&self) -> Option<&'static str> {
+        self.from.filter(|_| self.is_guess).map(Encoding::name)
+    }
+
+    pub fn apply(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut converted = Vec::with_capacity(bytes.len() + 1);
+        self.copy(&mut io::Cursor::new(bytes), &mut converted).expect("memory does not fail");
+        converted
     }
 
     pub fn copy(&self, source: &mut (impl Read + Seek), target: &mut impl Write) -> io::Result<()> {
         let mut lines = LineEnds::default();
-        let mut decoder = self.decode.map(Encoding::new_decoder_with_bom_removal);
+        let mut decoder = self.from.map(Encoding::new_decoder);
         let mut decoded = String::new();
-        let mut push = |chunk: &[u8], last: bool| {
+        let mut push = |chunk: &[u8], is_last: bool| {
             let Some(decoder) = &mut decoder else { return lines.push(chunk, target) };
             decoded.clear();
             decoded.reserve(chunk.len() * 3 + 16);
-            let _ = decoder.decode_to_string(chunk, &mut decoded, last);
+            let _ = decoder.decode_to_string(chunk, &mut decoded, is_last);
             lines.push(decoded.as_bytes(), target)
         };
-        each_chunk(source, |chunk| push(chunk, false).map(|()| true))?;
+        each_chunk(source, |chunk| push(chunk, false))?;
         push(&[], true)?;
         lines.finish(target)
     }
 }
 
-pub fn clean(bytes: &[u8]) -> Vec<u8> {
-    let mut source = io::Cursor::new(bytes);
-    let mut cleaned = Vec::with_capacity(bytes.len() + 1);
-    Repair::sniff(&mut source)
-        .and_then(|repair| repair.copy(&mut source, &mut cleaned))
-        .expect("memory does not fail");
-    cleaned
+/// What one pass over a file of any size shows.
+#[derive(Default)]
+struct Scan {
+    /// Enough to detect the encoding from: the first chunks that are not plain ASCII text.
+    sample: Vec<u8>,
+    sample_start: usize,
+    has_other_line_ends: bool,
 }
 
-/// Like [`clean`], taking what is neither Unicode nor Korean as Western European.
-pub fn clean_text(bytes: &[u8]) -> String {
-    String::from_utf8(clean(bytes)).unwrap_or_else(|error| {
-        encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-    })
+impl Scan {
+    fn of(source: &mut (impl Read + Seek)) -> io::Result<Self> {
+        let mut scan = Self::default();
+        let mut last_byte = b'\n';
+        each_chunk(source, |chunk| {
+            let is_plain =
+                || chunk.is_ascii() && (scan.sample_start > 0 || utf16_without_mark(chunk).is_none());
+            if scan.sample.is_empty() && is_plain() {
+                scan.sample_start += chunk.len();
+            } else if scan.sample.len() <= CHUNK {
+                scan.sample.extend_from_slice(chunk);
+            }
+            scan.has_other_line_ends = scan.has_other_line_ends || memchr::memchr(b'\r', chunk).is_some();
+            last_byte = chunk[chunk.len() - 1];
+            Ok(())
+        })?;
+        scan.has_other_line_ends |= last_byte != b'\n';
+        Ok(scan)
+    }
 }
 
-/// A few bytes that are not UTF-8, as Korean or else as Western European.
-pub fn guess(bytes: &[u8]) -> String {
-    let korean = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
-    korean.unwrap_or_else(|| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0).into_owned()
-}
-
-/// Calls `visit` until it returns false, then rewinds.
+/// Calls `visit` on each piece of `source`, none of them empty, then rewinds.
 fn each_chunk(
     source: &mut (impl Read + Seek),
-    mut visit: impl FnMut(&[u8]) -> io::Result<bool>,
+    mut visit: impl FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut chunk = Vec::new();
     loop {
         chunk.clear();
         let length = source.by_ref().take(CHUNK as u64).read_to_end(&mut chunk)?;
-        if length == 0 || !visit(&chunk)? || length < CHUNK {
+        if length > 0 {
+            visit(&chunk)?;
+        }
+        if length < CHUNK {
             return source.rewind();
         }
     }
 }
 
-/// Without a byte order mark, UTF-16 shows as a zero beside each ASCII character.
-fn bare_utf16(head: &[u8]) -> Option<&'static Encoding> {
+/// No crate tells UTF-16 that lacks a byte order mark. It shows as a zero beside each ASCII character.
+fn utf16_without_mark(head: &[u8]) -> Option<&'static Encoding> {
     let units = head[..head.len().min(512)].chunks_exact(2);
     let mostly = |text: usize| {
         let is_ascii =
@@ -107,31 +200,6 @@ fn bare_utf16(head: &[u8]) -> Option<&'static Encoding> {
         (0, _, true) => Some(UTF_16BE),
         _ => None,
     }
-}
-
-fn is_valid(encoding: &'static Encoding, source: &mut (impl Read + Seek)) -> io::Result<bool> {
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let mut sink = Vec::new();
-    let mut accepts = |chunk: &[u8], last| {
-        sink.resize(chunk.len() * 3 + 16, 0);
-        decoder.decode_to_utf8_without_replacement(chunk, &mut sink, last).0 == DecoderResult::InputEmpty
-    };
-    let mut valid = true;
-    each_chunk(source, |chunk| {
-        valid = accepts(chunk, false);
-        Ok(valid)
-    })?;
-    Ok(valid && accepts(&[], true))
-}
-
-/// CP949's rare syllables overlap Latin-1 text, so one common character is required.
-fn is_korean(source: &mut (impl Read + Seek)) -> io::Result<bool> {
-    let mut common = false;
-    each_chunk(source, |chunk| {
-        common = chunk.windows(2).any(|pair| (0xa1..=0xc8).contains(&pair[0]) && pair[1] >= 0xa1);
-        Ok(!common)
-    })?;
-    Ok(common && is_valid(EUC_KR, source)?)
 }
 
 /// Rewrites CRLF, CRCRLF and a lone CR as LF, across chunk boundaries.
@@ -175,7 +243,12 @@ mod tests {
     #[test]
     fn clean_files_and_unknown_encodings_are_left_alone() {
         for bytes in [&b""[..], b"1 2\n", "합\n".as_bytes(), b"\xe9t\xe9\n", b"\xc0\n", b"\xc5ke\n"] {
-            assert!(!Repair::sniff(&mut io::Cursor::new(bytes)).unwrap().is_needed(), "{bytes:?}");
+            assert!(
+                !Conversion::for_case(&mut io::Cursor::new(bytes), CaseEncoding::Unstated)
+                    .unwrap()
+                    .is_needed(),
+                "{bytes:?}"
+            );
         }
         assert_eq!(clean(b"\xef\xbb\xbf"), b"");
     }

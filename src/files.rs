@@ -43,7 +43,7 @@ pub fn real(path: &Path) -> PathBuf {
 
 /// A name as text. Archives made on Windows unpack to names in CP949 on Linux.
 fn legible(name: &OsStr) -> String {
-    name.to_str().map_or_else(|| crate::encoding::guess(name.as_encoded_bytes()), str::to_owned)
+    name.to_str().map_or_else(|| crate::encoding::decode(name.as_encoded_bytes(), None), str::to_owned)
 }
 
 /// A relative path with `/` on every system.

@@ -1,19 +1,24 @@
 //! A local online judge. `docs/architecture.md` gives the tour, and the order of these modules.
 
 mod build;
+mod case_names;
 mod check;
 mod cli;
 mod commands;
 mod config;
+mod data;
 mod encoding;
 mod engine;
 mod exec;
 mod explain;
 mod files;
 mod import;
+mod lang;
 mod limits;
+mod pattern;
 mod problem;
 mod report;
+mod shape;
 mod source;
 mod stress;
 mod text;
@@ -23,7 +28,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::engine::Standing;
+use crate::engine::Status;
 use crate::report::screen;
 
 const INTERRUPTED: u8 = 130;
@@ -49,10 +54,10 @@ fn main() -> ExitCode {
     }
     ExitCode::from(match standing {
         _ if exec::interrupted() => INTERRUPTED,
-        Standing::AsExpected | Standing::Failed if screen::write_failure().is_some() => 2,
-        Standing::AsExpected => 0,
-        Standing::Failed => 1,
-        Standing::NotJudged => 2,
+        Status::AsExpected | Status::Failed if screen::write_failure().is_some() => 2,
+        Status::AsExpected => 0,
+        Status::Failed => 1,
+        Status::NotJudged => 2,
     })
 }
 

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::Failure;
+use super::BuildFailure;
 use crate::exec::os;
 use crate::files;
 
@@ -59,7 +59,7 @@ pub struct Cache {
 }
 
 /// A build, safe from eviction while this lives.
-pub struct Entry {
+pub struct CachedBuild {
     pub dir: PathBuf,
     pub notes: Vec<String>,
     _in_use: File,
@@ -80,7 +80,7 @@ fn open_lock(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
-impl Entry {
+impl CachedBuild {
     fn manifest_path(&self) -> PathBuf {
         self.dir.with_file_name("manifest.json")
     }
@@ -143,7 +143,7 @@ impl Cache {
         )
     }
 
-    fn hold(&self, name: &str) -> Result<Entry> {
+    fn hold(&self, name: &str) -> Result<CachedBuild> {
         let home = self.root.join("builds").join(name);
         let lock_path = home.join("use");
         let mut attempts = 0..20;
@@ -154,7 +154,7 @@ impl Cache {
             {
                 Ok((0, lock)) => {
                     let _ = lock.set_modified(SystemTime::now());
-                    return Ok(Entry { dir: home.join("files"), notes: Vec::new(), _in_use: lock });
+                    return Ok(CachedBuild { dir: home.join("files"), notes: Vec::new(), _in_use: lock });
                 }
                 // Evicted while we waited. The mark is still in place only if the evictor died.
                 Ok(_) if attempts.next().is_some() => drop(
@@ -170,7 +170,7 @@ impl Cache {
     }
 
     /// A finished build, without waiting for one.
-    pub fn peek(&self, key: &Key) -> Option<Entry> {
+    pub fn peek(&self, key: &Key) -> Option<CachedBuild> {
         let mut entry = self.hold(&key.name()).ok()?;
         entry.verify().then_some(entry)
     }
@@ -179,16 +179,16 @@ impl Cache {
     pub fn obtain(
         &self,
         key: &Key,
-        build: impl FnOnce(&Path) -> Result<Vec<String>, Failure>,
-    ) -> Result<Entry, Failure> {
+        build: impl FnOnce(&Path) -> Result<Vec<String>, BuildFailure>,
+    ) -> Result<CachedBuild, BuildFailure> {
         self.obtain_named(&key.name(), build)
     }
 
     pub(super) fn obtain_named(
         &self,
         name: &str,
-        build: impl FnOnce(&Path) -> Result<Vec<String>, Failure>,
-    ) -> Result<Entry, Failure> {
+        build: impl FnOnce(&Path) -> Result<Vec<String>, BuildFailure>,
+    ) -> Result<CachedBuild, BuildFailure> {
         let mut entry = self.hold(name)?;
         if entry.verify() {
             return Ok(entry);
@@ -208,7 +208,7 @@ impl Cache {
     }
 
     /// A folder that compilers keep their own caches in.
-    pub fn shared(&self, key: &Key) -> Result<Entry> {
+    pub fn shared(&self, key: &Key) -> Result<CachedBuild> {
         let entry = self.hold(&key.name())?;
         fs::create_dir_all(&entry.dir).with_context(|| self.unwritable())?;
         Ok(entry)

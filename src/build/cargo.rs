@@ -8,16 +8,16 @@ use serde_json::Value;
 
 use super::command::Command;
 use super::compiler::{self, Compiler};
-use super::{Builder, Failure, Key, Order, Program, bundle_key};
+use super::{BuildFailure, Builder, Key, Order, Program, bundle_key};
 use crate::exec::{Containment, Sandbox};
 use crate::files;
 use crate::verdict::Verdict;
 
 const BINARY: &str = "program";
 
-pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, Failure> {
+pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, BuildFailure> {
     let bundle = order.bundle;
-    let cargo = |action: &[&str]| -> Result<Command, Failure> {
+    let cargo = |action: &[&str]| -> Result<Command, BuildFailure> {
         let words =
             [&["cargo"], action, &["--quiet", "--color=never", "--manifest-path", &bundle.main]].concat();
         let mut command = builder.command(
@@ -25,7 +25,7 @@ pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, Failure
             &order.values(),
             order,
         )?;
-        let rustc = builder.toolchains.find("rustc").map_err(Failure::skip)?;
+        let rustc = builder.toolchains.find("rustc").map_err(BuildFailure::skip)?;
         let home = std::env::var_os("CARGO_HOME")
             .map(PathBuf::from)
             .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
@@ -97,12 +97,14 @@ pub(super) fn build(builder: &Builder, order: &Order) -> Result<Program, Failure
 }
 
 /// The binary that Cargo says it built.
-fn executable(messages: &str, package: &Path, target: &Path) -> Result<PathBuf, Failure> {
+fn executable(messages: &str, package: &Path, target: &Path) -> Result<PathBuf, BuildFailure> {
     let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let mut binaries = artifacts.filter_map(|artifact| artifact["executable"].as_str().map(PathBuf::from));
     // A build script could have put a link to anything there.
-    binaries.rfind(|binary| files::real(binary).starts_with(files::real(target))).ok_or_else(|| Failure {
-        verdict: Verdict::CompileError,
-        message: format!("the package {} has no binary; add a src/main.rs", files::shown(package)),
+    binaries.rfind(|binary| files::real(binary).starts_with(files::real(target))).ok_or_else(|| {
+        BuildFailure {
+            verdict: Verdict::CompileError,
+            message: format!("the package {} has no binary; add a src/main.rs", files::shown(package)),
+        }
     })
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::Entry;
-use super::{Builder, Failure, Key, Order};
-use crate::config::Terms;
+use super::cache::CachedBuild;
+use super::{BuildFailure, Builder, Key, Order};
+use crate::case_names;
+use crate::config::LanguageSettings;
 use crate::exec::Sandbox;
 use crate::files;
 use crate::limits::{GIB, KIB, MIB};
-use crate::problem::pairing;
-use crate::source::Bundle;
+use crate::source::SourceSet;
 
 /// Variables that say where a toolchain's parts are. They hold paths, which become readable.
 const FOR_RUNNING: &[&str] = &["LD_LIBRARY_PATH"];
@@ -33,8 +33,8 @@ pub struct Command {
 }
 
 pub struct Values<'a> {
-    pub bundle: &'a Bundle,
-    pub terms: &'a Terms,
+    pub bundle: &'a SourceSet,
+    pub terms: &'a LanguageSettings,
     pub flags: Vec<String>,
     pub compiling: bool,
 }
@@ -142,7 +142,7 @@ impl Command {
         self.words.iter().chain(self.env.values()).any(|word| word.contains(placeholder))
     }
 
-    pub fn place(&mut self, dir: &Path, shared: Option<&Entry>) {
+    pub fn place(&mut self, dir: &Path, shared: Option<&CachedBuild>) {
         let shared = shared.map(|entry| entry.dir.clone());
         for word in self.words.iter_mut().chain(self.env.values_mut()) {
             *word = word
@@ -160,7 +160,7 @@ impl Builder<'_> {
         template: &[String],
         values: &Values,
         order: &Order,
-    ) -> Result<Command, Failure> {
+    ) -> Result<Command, BuildFailure> {
         let (root, language) = (&self.workspace.root, order.language);
         let mut command = Command::bare(values.expand(template));
         let mut state = Key::new("command");
@@ -174,7 +174,7 @@ impl Builder<'_> {
             let path = root.join(&*word);
             if !values.bundle.files.contains_key(word.as_str())
                 && path.is_file()
-                && !pairing::looks_like_answer(&path)
+                && !case_names::looks_like_answer(&path)
             {
                 state = state.with_state_of(&path);
                 *word = path.to_string_lossy().into_owned();
@@ -182,7 +182,7 @@ impl Builder<'_> {
             }
         }
         if let Some(name) = command.words.first_mut().filter(|name| !name.starts_with("{dir}")) {
-            let tool = self.toolchains.find(name).map_err(Failure::skip)?;
+            let tool = self.toolchains.find(name).map_err(BuildFailure::skip)?;
             *name = tool.program.to_string_lossy().into_owned();
             command.readable.extend(Sandbox::installation_of(&tool.program));
             (state, command.version) = (state.with(tool.state), tool.version);

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::Failure;
+use super::BuildFailure;
 use super::command::Command;
 use super::program::without_folder;
+use crate::data::DataReader;
 use crate::exec::{Cancel, Containment, Exit, Job, Outcome, Runner, Sandbox, Stop};
 use crate::limits::{GIB, Limits, MIB};
-use crate::problem::Opened;
-use crate::source::Bundle;
+use crate::source::SourceSet;
 use crate::verdict::Verdict;
 use crate::{files, text};
 
@@ -44,7 +44,7 @@ const PASSING_FAULTS: &[&str] = &[
 ];
 
 /// Whether a compile error lies in the source itself, and so will come again.
-pub fn is_lasting(failure: &Failure, bundle: &Bundle) -> bool {
+pub fn is_lasting(failure: &BuildFailure, bundle: &SourceSet) -> bool {
     let is_cited = |name: &String| {
         let name = files::name(Path::new(name));
         [":", "(", "\", line"].iter().any(|after| failure.message.contains(&format!("{name}{after}")))
@@ -61,7 +61,7 @@ pub struct Compiler<'a> {
     pub deadline: Duration,
 }
 
-pub fn write_sources(bundle: &Bundle, dir: &Path) -> Result<()> {
+pub fn write_sources(bundle: &SourceSet, dir: &Path) -> Result<()> {
     bundle.files.iter().try_for_each(|(name, file)| {
         let path = dir.join(name);
         fs::create_dir_all(files::parent(&path))
@@ -87,11 +87,14 @@ impl Compiler<'_> {
         let mut runner = Runner::new(self.containment, self.cancel);
         let stdout = runner.spool(MOST_PRINTED)?;
         let outcome = runner.run_last(&job, &stdout, self.deadline)?;
-        Ok((outcome, String::from_utf8_lossy(&Opened::file(stdout)?.slice(0, MOST_PRINTED)?).into_owned()))
+        Ok((
+            outcome,
+            String::from_utf8_lossy(&DataReader::file(stdout)?.slice(0, MOST_PRINTED)?).into_owned(),
+        ))
     }
 
     /// Returns what was printed on stdout.
-    pub fn compile(&self, command: &Command, dir: &Path) -> Result<String, Failure> {
+    pub fn compile(&self, command: &Command, dir: &Path) -> Result<String, BuildFailure> {
         let (outcome, stdout) = self.run(command, dir)?;
         if outcome.succeeded() {
             return Ok(stdout);
@@ -102,7 +105,7 @@ impl Compiler<'_> {
         let printed = format!("{}{}", &prose[..prose.floor_char_boundary(MOST_SHOWN)], outcome.stderr);
         let printed = without_folder(&printed, &dir.to_string_lossy());
         let reason = match outcome.stopped {
-            Some(Stop::Asked) => return Err(Failure::skip("cancelled".into())),
+            Some(Stop::Asked) => return Err(BuildFailure::skip("cancelled".into())),
             Some(Stop::Wall | Stop::Cpu) => {
                 format!("compiling took longer than the limit of {}", text::seconds(self.deadline))
             }
@@ -121,14 +124,14 @@ impl Compiler<'_> {
             // How shells, and so the scripts that start compilers, say that a program is missing.
             None if matches!(outcome.exit, Exit::Code(126 | 127)) => {
                 let program = &command.words[0];
-                return Err(Failure::skip(format!("{program} cannot start: {}", printed.trim())));
+                return Err(BuildFailure::skip(format!("{program} cannot start: {}", printed.trim())));
             }
             None if printed.trim().is_empty() => {
                 format!("the compiler ended with {}", outcome.exit.describe())
             }
             None => String::new(),
         };
-        Err(Failure {
+        Err(BuildFailure {
             verdict: Verdict::CompileError,
             message: format!("{reason}\n{printed}").trim_matches('\n').to_owned(),
         })

@@ -18,35 +18,37 @@ pub use program::Program;
 pub use toolchain::Toolchains;
 pub use warm::serve_if_warm_up;
 
-use self::cache::Entry;
+use self::cache::CachedBuild;
 use self::command::{Command, Values};
 use self::compiler::Compiler;
 use self::program::Names;
 use self::support::Support;
-use crate::config::{Family, Language, SETTINGS_FILE, Terms, Workspace};
+use crate::case_names;
+use crate::config::{Family, Language, LanguageSettings, SETTINGS_FILE, Workspace};
 use crate::exec::{Cancel, Containment, Sandbox, os};
 use crate::files;
-use crate::problem::pairing;
-use crate::source::{Bundle, Kind, Source, Surroundings};
+use crate::source::{Kind, Source, SourceSet, Surroundings};
 use crate::verdict::Verdict;
+
+pub type Note = String;
 
 /// The file that a build holds in place of a program, with the compiler's message.
 const REJECTION: &str = ".compile-error";
 
 /// Why there is no program: CE, SKIP for a missing toolchain, or JE.
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub struct BuildFailure {
     pub verdict: Verdict,
     pub message: String,
 }
 
-impl From<anyhow::Error> for Failure {
+impl From<anyhow::Error> for BuildFailure {
     fn from(error: anyhow::Error) -> Self {
         Self { verdict: Verdict::JudgeError, message: format!("{error:#}") }
     }
 }
 
-impl Failure {
+impl BuildFailure {
     fn skip(message: String) -> Self {
         Self { verdict: Verdict::Skipped, message }
     }
@@ -73,9 +75,9 @@ pub struct Builder<'a> {
 /// One attempt to build a bundle.
 struct Order<'a> {
     source: &'a Source,
-    bundle: &'a Bundle,
+    bundle: &'a SourceSet,
     language: &'a Language,
-    terms: &'a Terms,
+    terms: &'a LanguageSettings,
     debug: bool,
     sanitize: bool,
 }
@@ -116,30 +118,40 @@ impl<'a> Builder<'a> {
         })
     }
 
-    pub fn gather(&self, source: &Source, terms: &Terms, purpose: Purpose) -> anyhow::Result<Bundle> {
+    pub fn gather(
+        &self,
+        source: &Source,
+        terms: &LanguageSettings,
+        purpose: Purpose,
+    ) -> anyhow::Result<SourceSet> {
         let arguments = source.language.iter().flat_map(|language| &language.compile).chain(&terms.flags);
         let root = &self.workspace.root;
         let (mut library_dirs, header_dirs): (Vec<_>, Vec<_>) =
             command::header_dirs(arguments).partition(|dir| dir.is_absolute() && !dir.starts_with(root));
         library_dirs.extend(command::inherited_header_dirs());
-        Bundle::gather(
+        SourceSet::gather(
             source,
             &Surroundings {
                 header_dirs: header_dirs.iter().map(|dir| files::absolute(&root.join(dir))).collect(),
                 library_dirs,
-                is_answer: &pairing::looks_like_answer,
+                is_answer: &case_names::looks_like_answer,
                 allow_scripts: purpose == Purpose::Jury,
             },
         )
     }
 
-    pub fn build(&self, source: &Source, terms: &Terms, purpose: Purpose) -> Result<Program, Failure> {
+    pub fn build(
+        &self,
+        source: &Source,
+        terms: &LanguageSettings,
+        purpose: Purpose,
+    ) -> Result<Program, BuildFailure> {
         if purpose == Purpose::Jury && source.is_scripted() {
             return self.build_scripted(source, &self.gather(source, terms, purpose)?);
         }
         let language = source.language.as_deref().ok_or_else(|| {
             let shown = files::shown(&source.path);
-            Failure::skip(format!(
+            BuildFailure::skip(format!(
                 "no language is set up for {shown}; add one under [languages] in {SETTINGS_FILE}"
             ))
         })?;
@@ -156,7 +168,7 @@ impl<'a> Builder<'a> {
         if bundle.kind == Kind::Cargo {
             return cargo::build(self, &Order { sanitize: false, ..order });
         }
-        let lacks_sanitizers = |failure: &Failure| {
+        let lacks_sanitizers = |failure: &BuildFailure| {
             ["asan", "ubsan", "sanitize"].iter().any(|word| failure.message.contains(word))
         };
         match self.build_order(&order) {
@@ -171,7 +183,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn build_order(&self, order: &Order) -> Result<Program, Failure> {
+    fn build_order(&self, order: &Order) -> Result<Program, BuildFailure> {
         let Order { bundle, language, .. } = *order;
         let mut run = self.command(&language.run, &Values { compiling: false, ..order.values() }, order)?;
         let mut compile = (!language.compile.is_empty())
@@ -215,9 +227,9 @@ impl<'a> Builder<'a> {
     fn obtain(
         &self,
         key: &Key,
-        bundle: &Bundle,
-        build: impl FnOnce(&Path) -> Result<Vec<String>, Failure>,
-    ) -> Result<Entry, Failure> {
+        bundle: &SourceSet,
+        build: impl FnOnce(&Path) -> Result<Vec<String>, BuildFailure>,
+    ) -> Result<CachedBuild, BuildFailure> {
         let obtained = self.cache.obtain(key, |dir| {
             build(dir).or_else(|failure| {
                 let keep = || {
@@ -233,10 +245,10 @@ impl<'a> Builder<'a> {
         let failure = match obtained.map(|entry| (std::fs::read_to_string(entry.dir.join(REJECTION)), entry))
         {
             Ok((Err(_), entry)) => return Ok(entry),
-            Ok((Ok(message), _)) => Failure { verdict: Verdict::CompileError, message },
+            Ok((Ok(message), _)) => BuildFailure { verdict: Verdict::CompileError, message },
             Err(failure) => failure,
         };
-        Err(Failure { message: Names::new(bundle, Path::new("")).restore(&failure.message), ..failure })
+        Err(BuildFailure { message: Names::new(bundle, Path::new("")).restore(&failure.message), ..failure })
     }
 
     /// Returns the notes to keep with the build.
@@ -245,7 +257,7 @@ impl<'a> Builder<'a> {
         order: &Order,
         command: &Command,
         dir: &Path,
-    ) -> Result<Vec<String>, Failure> {
+    ) -> Result<Vec<String>, BuildFailure> {
         let attempt = |command: &Command| self.compiler().compile(command, dir).map(drop);
         let Err(mut failure) = attempt(command) else { return Ok(Vec::new()) };
         let is_ours = order.language.overridden.iter().all(|key| *key == "extensions")
@@ -272,7 +284,7 @@ impl<'a> Builder<'a> {
         Err(failure)
     }
 
-    fn build_scripted(&self, source: &Source, bundle: &Bundle) -> Result<Program, Failure> {
+    fn build_scripted(&self, source: &Source, bundle: &SourceSet) -> Result<Program, BuildFailure> {
         let script = |name: &str| {
             let is_direct = bundle.files.get(name).is_none_or(|file| file.bytes.starts_with(b"#!"));
             let shell = (!is_direct).then(|| "/bin/sh".to_owned());
@@ -302,7 +314,7 @@ impl<'a> Builder<'a> {
         &self,
         language: &Language,
         commands: &[Option<&Command>],
-    ) -> anyhow::Result<Option<Entry>> {
+    ) -> anyhow::Result<Option<CachedBuild>> {
         let is_wanted = commands.iter().flatten().any(|command| command.mentions("{shared}"));
         is_wanted.then(|| self.cache.shared(&Key::new("shared").with(&language.name))).transpose()
     }
@@ -325,7 +337,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn bundle_key(bundle: &Bundle) -> Key {
+fn bundle_key(bundle: &SourceSet) -> Key {
     let inside =
         bundle.files.iter().fold(Key::new("build"), |key, (name, file)| key.with(name).with(&file.bytes));
     bundle.outside.iter().fold(inside, |key, file| key.with(&file.bytes))

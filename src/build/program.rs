@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::cache::Entry;
+use super::cache::CachedBuild;
 use super::command::Command;
 use crate::config::{Family, Language};
 use crate::exec::{Job, Sandbox};
 use crate::files;
 use crate::limits::Limits;
-use crate::source::{Bundle, Source};
+use crate::source::{Source, SourceSet};
 
 pub struct Program {
     words: Vec<String>,
@@ -23,7 +23,7 @@ pub struct Program {
     pub is_sanitized: bool,
     /// Whether undefined behaviour that the sanitizer sees ends the run.
     pub halts_on_undefined: bool,
-    _build: Option<Entry>,
+    _build: Option<CachedBuild>,
 }
 
 impl Program {
@@ -46,8 +46,8 @@ impl Program {
         command: Command,
         sandbox: &Sandbox,
         source: &Source,
-        bundle: &Bundle,
-        build: Entry,
+        bundle: &SourceSet,
+        build: CachedBuild,
     ) -> Self {
         Self {
             language: source.language.clone(),
@@ -109,7 +109,7 @@ pub struct Names {
 }
 
 impl Names {
-    pub(super) fn new(bundle: &Bundle, dir: &Path) -> Self {
+    pub(super) fn new(bundle: &SourceSet, dir: &Path) -> Self {
         let originals =
             bundle.files.iter().filter(|(name, _)| name.contains('.') && !name.ends_with("package.json"));
         // Cargo gives paths from its workspace's folder.

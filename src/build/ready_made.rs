@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::command::Command;
-use super::{Builder, Failure, Program};
+use super::{BuildFailure, Builder, Program};
+use crate::case_names;
 use crate::exec::Sandbox;
 use crate::files;
-use crate::problem::pairing;
 
 /// A script may need the files beside it, but a folder of thousands is not its library.
 const MOST_NEIGHBOURS: usize = 200;
 
 impl Builder<'_> {
-    pub fn ready_made(&self, words: &[String]) -> Result<Program, Failure> {
+    pub fn ready_made(&self, words: &[String]) -> Result<Program, BuildFailure> {
         let mut command = Command::bare(words.to_vec());
         let here = files::current_dir();
         let mut named = Vec::new();
@@ -25,8 +25,9 @@ impl Builder<'_> {
                 } else {
                     self.toolchains.find(word)
                 };
-                let program =
-                    tool.map(|tool| tool.program).or_else(|missing| local().ok_or(Failure::skip(missing)))?;
+                let program = tool
+                    .map(|tool| tool.program)
+                    .or_else(|missing| local().ok_or(BuildFailure::skip(missing)))?;
                 command.readable.extend(Sandbox::installation_of(&program));
                 *word = program.to_string_lossy().into_owned();
             } else if !word.is_empty() && path.exists() && (word.contains(['.', '/', '\\']) || path.is_dir())
@@ -38,9 +39,9 @@ impl Builder<'_> {
         }
         let folders = named.iter().map(|path| if path.is_dir() { path } else { files::parent(path) });
         command.readable.extend(folders.chain([here]).flat_map(|folder| self.without_cases(folder)));
-        command
-            .readable
-            .extend(named.iter().filter(|path| path.is_file() && !pairing::looks_like_answer(path)).cloned());
+        command.readable.extend(
+            named.iter().filter(|path| path.is_file() && !case_names::looks_like_answer(path)).cloned(),
+        );
         command.env.insert("CLASSPATH".into(), here.to_string_lossy().into_owned());
         Ok(Program::ready_made(command, &self.sandbox))
     }
@@ -53,7 +54,7 @@ impl Builder<'_> {
         let is_harmless = |found: &files::Found| {
             !found.is_dir
                 && !found.is_link
-                && !pairing::looks_like_case(&found.path)
+                && !case_names::looks_like_case(&found.path)
                 && files::extension(&found.path) != "testcases"
         };
         files::list(folder)

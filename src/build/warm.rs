@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::Entry;
+use super::cache::CachedBuild;
 use super::command::Command;
 use super::compiler::Compiler;
 use super::{Builder, Cache, Key, Order};
@@ -43,7 +43,7 @@ struct Recipe {
 pub struct Wanted(BTreeMap<String, (usize, Option<Recipe>)>);
 
 /// Changes `command` to use an accelerator if one is ready; the result must outlive the compile.
-pub(super) fn accelerate(builder: &Builder, order: &Order, command: &mut Command) -> Option<Entry> {
+pub(super) fn accelerate(builder: &Builder, order: &Order, command: &mut Command) -> Option<CachedBuild> {
     let language = order.language;
     if !builder.workspace.warm_up
         || language.overridden.contains(&"compile")

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::build::Program;
-use crate::config::{Family, Protocol};
-use crate::encoding::Repair;
+use crate::config::Protocol;
+use crate::data::DataReader;
+use crate::encoding::{CaseEncoding, Conversion};
 use crate::exec::{Exit, Job, Outcome, Runner, os};
 use crate::limits::{KIB, Limits};
-use crate::problem::Opened;
 use crate::verdict::Verdict;
 use crate::{files, text};
 
@@ -47,34 +47,38 @@ pub struct Call<'a> {
 }
 
 /// The files of a call, in the scratch folder of the program that is called.
-pub struct Desk {
+pub struct CheckerFiles {
     dir: PathBuf,
     bytes: u64,
 }
 
 /// Copies `source` to a new file, cleaned if `convert` is set.
-pub fn copy_to(path: &Path, source: &mut Opened, convert: bool) -> io::Result<()> {
+pub fn copy_to(path: &Path, source: &mut DataReader, convert: bool) -> io::Result<()> {
     let mut target = File::create(path)?;
     source.rewind()?;
-    match convert.then(|| Repair::sniff(source)).transpose()?.filter(Repair::is_needed) {
+    match convert
+        .then(|| Conversion::for_case(source, CaseEncoding::Unstated))
+        .transpose()?
+        .filter(Conversion::is_needed)
+    {
         Some(repair) => repair.copy(source, &mut target),
         None => source.copy_to(&mut target),
     }
 }
 
 /// A file that a program wrote. A link could lead to the answer, so it does not count.
-pub fn open_written(path: &Path) -> Option<Opened> {
+pub fn open_written(path: &Path) -> Option<DataReader> {
     path.symlink_metadata().ok().filter(|meta| meta.is_file())?;
-    Opened::file(File::open(path).ok()?).ok()
+    DataReader::file(File::open(path).ok()?).ok()
 }
 
-impl Desk {
+impl CheckerFiles {
     fn path(&self, name: &str) -> String {
         self.dir.join(name).to_string_lossy().into_owned()
     }
 
     /// What a testlib interactor left for the checker.
-    pub fn interactor_result(&self) -> Option<Opened> {
+    pub fn interactor_result(&self) -> Option<DataReader> {
         open_written(&self.dir.join("output"))
     }
 
@@ -85,17 +89,22 @@ impl Desk {
 }
 
 impl Call<'_> {
-    pub fn lay_out(&self, runner: &mut Runner, input: &mut Opened, answer: &mut Opened) -> Result<Desk> {
+    pub fn lay_out(
+        &self,
+        runner: &mut Runner,
+        input: &mut DataReader,
+        answer: &mut DataReader,
+    ) -> Result<CheckerFiles> {
         let dir = runner.fresh_scratch()?;
         let written = copy_to(&dir.join("input"), input, self.convert)
             .and_then(|()| copy_to(&dir.join("answer"), answer, self.convert))
             .and_then(|()| fs::create_dir(dir.join("feedback")));
         written.with_context(|| format!("cannot write to {}", files::shown(&dir)))?;
-        Ok(Desk { dir, bytes: 2 * (input.length + answer.length) })
+        Ok(CheckerFiles { dir, bytes: 2 * (input.length + answer.length) })
     }
 
     /// A testlib interactor is called like a checker, but writes the output file itself.
-    pub fn job(&self, desk: &Desk) -> Job {
+    pub fn job(&self, desk: &CheckerFiles) -> Job {
         let [input, answer, output] = ["input", "answer", "output"].map(|name| desk.path(name));
         let arguments = match self.protocol {
             Protocol::Testlib => vec![input, output, answer],
@@ -111,9 +120,9 @@ impl Call<'_> {
     pub fn check(
         &self,
         runner: &mut Runner,
-        input: &mut Opened,
-        answer: &mut Opened,
-        output: &mut Opened,
+        input: &mut DataReader,
+        answer: &mut DataReader,
+        output: &mut DataReader,
     ) -> Result<Ruling> {
         let desk = self.lay_out(runner, input, answer)?;
         let (ruling, has_thrown) = self.ask(runner, desk, output, false)?;
@@ -131,8 +140,8 @@ impl Call<'_> {
     fn ask(
         &self,
         runner: &mut Runner,
-        mut desk: Desk,
-        output: &mut Opened,
+        mut desk: CheckerFiles,
+        output: &mut DataReader,
         convert: bool,
     ) -> Result<(Ruling, bool)> {
         copy_to(&desk.dir.join("output"), output, convert)
@@ -147,16 +156,16 @@ impl Call<'_> {
         let mut outcome = runner.run(&self.job(&desk), &stdin, &stdout)?;
         if outcome.stderr.trim().is_empty() {
             outcome.stderr =
-                String::from_utf8_lossy(&Opened::file(stdout)?.slice(0, LONGEST_MESSAGE)?).into_owned();
+                String::from_utf8_lossy(&DataReader::file(stdout)?.slice(0, LONGEST_MESSAGE)?).into_owned();
         }
         let ruling = self.ruling("checker", &outcome, &desk);
         let has_thrown = ruling.verdict == Verdict::WrongAnswer
-            && died_of_exception(self.program.family(), &outcome.stderr)
+            && self.program.family().died_of_exception(&outcome.stderr)
             && !outcome.stderr.contains("AssertionError");
         Ok((ruling, has_thrown))
     }
 
-    pub fn ruling(&self, role: &str, outcome: &Outcome, desk: &Desk) -> Ruling {
+    pub fn ruling(&self, role: &str, outcome: &Outcome, desk: &CheckerFiles) -> Ruling {
         let printed = self.program.names.restore(outcome.stderr.trim()).replace(&desk.path(""), "");
         let feedback: Vec<_> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
             .into_iter()
@@ -198,7 +207,7 @@ impl Call<'_> {
             }
             (Protocol::Testlib | Protocol::Boj, Exit::Code(0)) => Ok(Verdict::Accepted),
             (Protocol::Testlib, Exit::Code(_))
-                if died_of_exception(self.program.family(), &outcome.stderr) =>
+                if self.program.family().died_of_exception(&outcome.stderr) =>
             {
                 Err("crashed".into())
             }
@@ -220,17 +229,4 @@ fn sounds_like_rejection(said: &str) -> bool {
     let line = said.trim_start().lines().next().unwrap_or_default().trim_end().to_lowercase();
     ["wa", "wrong", "incorrect"].contains(&line.as_str())
         || ["wa:", "wrong answer"].iter().any(|start| line.starts_with(start))
-}
-
-/// Several runtimes exit with 1 or 2 on an uncaught exception, as a testlib checker does to reject.
-fn died_of_exception(family: Family, stderr: &str) -> bool {
-    stderr.contains(match family {
-        Family::Python => "Traceback (most recent call last)",
-        Family::Java | Family::Kotlin => "Exception in thread",
-        Family::Node => "\n    at ",
-        Family::Go => "\ngoroutine ",
-        Family::Dotnet => "Unhandled Exception",
-        Family::C => "terminate called",
-        Family::Rust | Family::Other => return false,
-    }) || stderr.starts_with("Error: Main method not found")
 }

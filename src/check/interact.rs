@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::checker::{Call, Desk, Ruling};
+use super::checker::{Call, CheckerFiles, Ruling};
 use crate::build::Program;
 use crate::exec::{Control, Job, Outcome, Runner, Stop, os};
 use crate::limits::Limits;
@@ -109,7 +109,7 @@ pub struct Sides<'a> {
     pub solution: &'a Program,
     pub job: Job,
     pub interactor: &'a Call<'a>,
-    pub desk: &'a Desk,
+    pub desk: &'a CheckerFiles,
 }
 
 pub fn run(

@@ -7,18 +7,19 @@ use anyhow::{Result, bail};
 
 use crate::cli::{Add, Global};
 use crate::config::ProblemKeys;
-use crate::engine::Standing;
+use crate::data::Data;
+use crate::engine::Status;
 use crate::exec::os;
 use crate::import::CaseWriter;
 use crate::limits::{MAX_CASE_BYTES, MIB};
-use crate::problem::{Data, Finder, Problem};
+use crate::problem::{Problem, ProblemFinder};
 
 const END_MARK: &str = "---";
 const LONGEST_PASTE: u64 = 256 * MIB;
 
-pub fn run(arguments: &Add, global: &Global) -> Result<Standing> {
+pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
     let workspace = super::workspace()?;
-    let place = Finder::new(&workspace).one(&arguments.id)?.place;
+    let place = ProblemFinder::new(&workspace).one(&arguments.id)?.folder;
     let problem = Problem::load(&place, &workspace, &ProblemKeys::default())?;
     let mut writer = CaseWriter::new(&problem)?;
     let name = match &arguments.name {

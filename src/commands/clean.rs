@@ -5,11 +5,11 @@ use serde_json::json;
 
 use crate::build::Cache;
 use crate::cli::Global;
-use crate::engine::Standing;
+use crate::engine::Status;
 use crate::report::{Format, screen};
 use crate::text;
 
-pub fn run(global: &Global) -> Result<Standing> {
+pub fn run(global: &Global) -> Result<Status> {
     let cache = Cache::locate()?;
     let ((freed, left), place) = (cache.clear(), cache.root().to_string_lossy());
     if global.format == Format::Json {
@@ -24,5 +24,5 @@ pub fn run(global: &Global) -> Result<Standing> {
         };
         screen::print(&text::escape(format!("freed {} in {place}{kept}", text::size(freed))));
     }
-    Ok(Standing::AsExpected)
+    Ok(Status::AsExpected)
 }

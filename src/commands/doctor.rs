@@ -8,13 +8,13 @@ use colored::Colorize;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::build::{Builder, Failure, Purpose};
+use crate::build::{BuildFailure, Builder, Purpose};
 use crate::cli::Global;
-use crate::config::{Language, Terms};
-use crate::engine::{Bench, Standing};
+use crate::config::{Language, LanguageSettings};
+use crate::data::Data;
+use crate::engine::{CaseRunner, Status};
 use crate::exec::{Cancel, Containment, Runner, os};
 use crate::limits::{KIB, Limits, MIB};
-use crate::problem::Data;
 use crate::report::{Format, screen};
 use crate::source::Source;
 use crate::text;
@@ -37,7 +37,7 @@ struct Checkup<'a> {
     detail: String,
 }
 
-pub fn run(global: &Global) -> Result<Standing> {
+pub fn run(global: &Global) -> Result<Status> {
     let (workspace, cancel) = (super::workspace()?, Cancel::default());
     let builder = Builder::new(&workspace, true, [], &cancel)?;
     let mut owner = Runner::new(Containment::Off, &cancel);
@@ -89,17 +89,19 @@ pub fn run(global: &Global) -> Result<Standing> {
             &json!({"version": 1, "ok": ok, "languages": checkups, "containment_gaps": gaps, "cache": cache}),
         );
     }
-    Ok(if ok { Standing::AsExpected } else { Standing::NotJudged })
+    Ok(if ok { Status::AsExpected } else { Status::NotJudged })
 }
 
 fn examine(
     builder: &Builder,
     language: &Arc<Language>,
     dir: &std::path::Path,
-) -> Result<(Health, String), Failure> {
+) -> Result<(Health, String), BuildFailure> {
     let name = language.compile.first().or(language.run.first()).map_or("", String::as_str);
-    let tool =
-        builder.toolchains.find(name).map_err(|message| Failure { verdict: Verdict::Skipped, message })?;
+    let tool = builder
+        .toolchains
+        .find(name)
+        .map_err(|message| BuildFailure { verdict: Verdict::Skipped, message })?;
     let version = tool
         .version
         .lines()
@@ -107,7 +109,7 @@ fn examine(
         .map_or_else(|| tool.program.to_string_lossy().into_owned(), str::to_owned);
     let Some(hello) = &language.hello else { return Ok((Health::Found, version)) };
     let path = dir.join("hello").with_extension(language.extensions.first().map_or("txt", String::as_str));
-    let terms = Terms::plain(Some(language), 256 * MIB);
+    let terms = LanguageSettings::plain(Some(language), 256 * MIB);
     std::fs::write(&path, hello).map_err(anyhow::Error::from)?;
     let program = builder.build(
         &Source { path, language: Some(language.clone()), entry_point: None, extras: Arc::default() },
@@ -115,7 +117,8 @@ fn examine(
         Purpose::Solution,
     )?;
     let limits = Limits::new(Duration::from_secs(10), terms.memory + terms.runtime_memory, MIB);
-    let (outcome, mut output) = Bench::new(builder).capture(&program, limits, &[], &Data::of("judge\n"))?;
+    let (outcome, mut output) =
+        CaseRunner::new(builder).capture(&program, limits, &[], &Data::of("judge\n"))?;
     let printed = output.slice(0, KIB).map_err(anyhow::Error::from)?;
     Ok(match outcome.failure(&limits, &[]) {
         Some((_, reason)) => {

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use crate::cli::{Global, Import};
-use crate::engine::Standing;
+use crate::engine::Status;
 use crate::import::{self, Imported};
 use crate::report::screen;
 use crate::text;
 
-pub fn run(arguments: &Import, global: &Global) -> Result<Standing> {
+pub fn run(arguments: &Import, global: &Global) -> Result<Status> {
     let imported = import::from_path(
         &super::workspace_to_fill()?,
         &super::existing(&arguments.path)?,
@@ -17,7 +17,7 @@ pub fn run(arguments: &Import, global: &Global) -> Result<Standing> {
     Ok(announce(&imported, global))
 }
 
-pub fn announce(imported: &Imported, global: &Global) -> Standing {
+pub fn announce(imported: &Imported, global: &Global) -> Status {
     imported.notes.iter().for_each(|note| screen::note(note));
     let cases = if imported.created.is_empty() {
         "nothing new".into()

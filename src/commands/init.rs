@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::cli::Global;
 use crate::config::SETTINGS_FILE;
-use crate::engine::Standing;
+use crate::engine::Status;
 use crate::files;
 
 const SETTINGS: &str = include_str!("../../judge.toml");
@@ -31,7 +31,7 @@ static EXAMPLES: [(&str, Dir, Dir); 3] = [
     ),
 ];
 
-pub fn run(examples: bool, global: &Global) -> Result<Standing> {
+pub fn run(examples: bool, global: &Global) -> Result<Status> {
     let settings = files::current_dir().join(SETTINGS_FILE);
     let mut created = Vec::new();
     if !settings.exists() {

@@ -5,17 +5,17 @@ use serde_json::json;
 
 use crate::cli::Global;
 use crate::config::ProblemKeys;
-use crate::engine::Standing;
+use crate::engine::Status;
 use crate::limits::KIB;
-use crate::problem::{Finder, Problem, Solution};
+use crate::problem::{Problem, ProblemFinder, Solution};
 use crate::report::{Format, columns, screen};
 use crate::{files, text};
 
-pub fn run(targets: &[String], global: &Global) -> Result<Standing> {
+pub fn run(targets: &[String], global: &Global) -> Result<Status> {
     let workspace = super::workspace()?;
-    let mut survey = Finder::new(&workspace).survey(targets);
+    let mut survey = ProblemFinder::new(&workspace).discover(targets);
     let load = |target: &crate::problem::Target| {
-        Problem::load(&target.place, &workspace, &ProblemKeys::default())
+        Problem::load(&target.folder, &workspace, &ProblemKeys::default())
             .map_err(|error| survey.errors.push(error))
             .ok()
     };
@@ -37,7 +37,7 @@ pub fn run(targets: &[String], global: &Global) -> Result<Standing> {
     }
     survey.notes.iter().for_each(|note| screen::note(note));
     errors.iter().for_each(|error| screen::error(error));
-    Ok(if errors.is_empty() { Standing::AsExpected } else { Standing::NotJudged })
+    Ok(if errors.is_empty() { Status::AsExpected } else { Status::NotJudged })
 }
 
 fn as_row(problem: &Problem) -> Vec<String> {

@@ -6,14 +6,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::cli::{Global, Listen};
-use crate::engine::Standing;
+use crate::engine::Status;
 use crate::import::{Starter, Task, listener};
 use crate::report::screen;
 
 /// The extension fetches a contest's problems one by one, and says nothing if it gives up.
 const REST_OF_CONTEST: Duration = Duration::from_secs(30);
 
-pub fn run(arguments: &Listen, global: &Global) -> Result<Standing> {
+pub fn run(arguments: &Listen, global: &Global) -> Result<Status> {
     let workspace = super::workspace_to_fill()?;
     let starter = Starter::choose(&workspace, arguments.lang.as_deref())?;
     let (port, arrivals) = listener::start(arguments.port)?;
@@ -21,7 +21,7 @@ pub fn run(arguments: &Listen, global: &Global) -> Result<Standing> {
         "listening on localhost:{port}; click Competitive Companion on a problem or contest page (Ctrl-C ends)"
     ));
     let mut received: HashMap<String, usize> = HashMap::new();
-    let mut standing = Standing::AsExpected;
+    let mut standing = Status::AsExpected;
     loop {
         let arrival = if arguments.once && !received.is_empty() {
             arrivals.recv_timeout(REST_OF_CONTEST).ok()

@@ -20,25 +20,25 @@ use serde_json::json;
 
 use crate::cli::{Cli, Command, Global, Run};
 use crate::config::{SETTINGS_FILE, Workspace};
-use crate::engine::{Event, Plan, Standing};
+use crate::engine::{Event, Plan, Status};
 use crate::exec::{Cancel, os};
-use crate::problem::Finder;
+use crate::problem::ProblemFinder;
 use crate::report::{Format, View, screen};
 use crate::{files, text};
 
-pub fn dispatch(cli: Cli) -> Standing {
+pub fn dispatch(cli: Cli) -> Status {
     let format = cli.global.format;
     execute(cli).unwrap_or_else(|error| fail(format, &error))
 }
 
 /// Even a failure to start is a whole document for those who asked for one.
-fn fail(format: Format, error: &anyhow::Error) -> Standing {
+fn fail(format: Format, error: &anyhow::Error) -> Status {
     let plan = Plan { errors: vec![(None, format!("{error:#}"))], ..Plan::default() };
     format.reporter(View::default(), &Cancel::default()).event(Event::Finished(&plan, &[]));
-    Standing::NotJudged
+    Status::NotJudged
 }
 
-fn execute(Cli { command, run, global }: Cli) -> Result<Standing> {
+fn execute(Cli { command, run, global }: Cli) -> Result<Status> {
     if let Some(dir) = &global.directory {
         std::env::set_current_dir(dir).with_context(|| format!("cannot work in {}", dir.display()))?;
     }
@@ -48,7 +48,7 @@ fn execute(Cli { command, run, global }: Cli) -> Result<Standing> {
     let command = command.unwrap_or(Command::Run(run));
     if global.format == Format::Junit && !matches!(command, Command::Run(_) | Command::Stress(_)) {
         screen::error("--format junit is for `run` and `stress`; this command has text and json");
-        return Ok(Standing::NotJudged);
+        return Ok(Status::NotJudged);
     }
     match command {
         Command::Run(arguments) if arguments.watch => watch::run(&arguments, &global),
@@ -66,7 +66,7 @@ fn execute(Cli { command, run, global }: Cli) -> Result<Standing> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
             screen::print(String::from_utf8_lossy(&script).trim_end());
-            Ok(Standing::AsExpected)
+            Ok(Status::AsExpected)
         }
     }
 }
@@ -78,7 +78,8 @@ fn workspace() -> Result<Workspace> {
 /// The workspace, for a command that may make its problems folder, which ends the search outside that.
 fn workspace_to_fill() -> Result<Workspace> {
     let workspace = workspace()?;
-    if let Some(dir) = (!workspace.problems.is_dir()).then(|| Finder::new(&workspace).any_nearby()).flatten()
+    if let Some(dir) =
+        (!workspace.problems.is_dir()).then(|| ProblemFinder::new(&workspace).any_nearby()).flatten()
     {
         screen::note(&format!(
             "once there is a {} folder, `judge` leaves out the problems beside it, such as {}; \
@@ -112,7 +113,7 @@ fn judging(id: &str) -> String {
 }
 
 /// Says which files a command made, and what to do next.
-fn announce(global: &Global, problem: Option<&str>, created: &[PathBuf], advice: &str) -> Standing {
+fn announce(global: &Global, problem: Option<&str>, created: &[PathBuf], advice: &str) -> Status {
     let created: Vec<String> = created.iter().map(|path| files::shown(path)).collect();
     if global.format == Format::Json {
         screen::print_json(&json!({"version": 1, "ok": true, "problem": problem, "created": created}));
@@ -120,5 +121,5 @@ fn announce(global: &Global, problem: Option<&str>, created: &[PathBuf], advice:
         created.iter().for_each(|path| screen::print(&format!("created {}", text::escape(path))));
         screen::print(&text::escape(advice));
     }
-    Standing::AsExpected
+    Status::AsExpected
 }

@@ -5,27 +5,27 @@ use anyhow::{Result, bail};
 use super::{judging, suggestion};
 use crate::cli::{Global, New};
 use crate::config::PROBLEM_FILE;
-use crate::engine::Standing;
+use crate::engine::Status;
 use crate::files;
-use crate::import::{Sheet, Starter, ensure_no_contest, problem_dir};
+use crate::import::{NewProblemToml, Starter, ensure_no_contest, problem_dir};
 
-pub fn run(arguments: &New, global: &Global) -> Result<Standing> {
+pub fn run(arguments: &New, global: &Global) -> Result<Status> {
     let (workspace, id) = (super::workspace_to_fill()?, arguments.id.trim_end_matches('/'));
     let dir = problem_dir(&workspace, id)?;
     ensure_no_contest(&workspace, &dir)?;
     let starter = Starter::choose(&workspace, arguments.lang.as_deref())?;
     let limits = &arguments.limits;
-    let sheet = Sheet {
+    let sheet = NewProblemToml {
         title: arguments.title.clone(),
         time: limits.time_limit,
         memory: limits.memory_limit,
-        ..Sheet::default()
+        ..NewProblemToml::default()
     };
     let mut created = Vec::new();
     if !dir.join(PROBLEM_FILE).exists() {
         files::create(&dir.join(PROBLEM_FILE), sheet.to_toml().as_bytes())?;
         created.push(dir.join(PROBLEM_FILE));
-    } else if sheet != Sheet::default() {
+    } else if sheet != NewProblemToml::default() {
         bail!(
             "{} exists already, and was left as it is; edit it to change the title or limits",
             files::shown(&dir.join(PROBLEM_FILE))

@@ -1,18 +1,17 @@
 //! `judge run`.
 
 use anyhow::{Context, Result};
-use globset::Glob;
 
 use crate::build::{Builder, Cache};
 use crate::cli::{Global, Judging, Run};
 use crate::config::{ProblemKeys, Workspace};
-use crate::engine::{self, Event, Options, Plan, Selection, Standing, StopRule, history};
+use crate::engine::{self, Event, Options, Plan, Selection, Status, StopRule, history};
 use crate::exec::{Cancel, os};
 use crate::limits::MIB;
 use crate::report::View;
 use crate::text;
 
-pub fn run(arguments: &Run, global: &Global) -> Result<Standing> {
+pub fn run(arguments: &Run, global: &Global) -> Result<Status> {
     let workspace = super::workspace()?;
     let plan = plan(arguments, &workspace)?;
     judge(plan, arguments, global, &workspace, &Cancel::default())
@@ -24,15 +23,11 @@ pub fn plan(arguments: &Run, workspace: &Workspace) -> Result<Plan> {
             .filter(|words| !words.is_empty())
             .with_context(|| format!("`{line}` is not a command; check its quotes"))
     };
-    // What is no pattern may still be a name.
-    let pattern = |text: &String| {
-        Glob::new(text).or_else(|_| Glob::new(&globset::escape(text))).map(|glob| glob.compile_matcher())
-    };
     let selection = Selection {
         targets: arguments.targets.clone(),
         solutions: arguments.solution.iter().map(|path| super::existing(path)).collect::<Result<_>>()?,
         command: arguments.command.as_ref().map(command).transpose()?,
-        cases: arguments.case.iter().map(pattern).collect::<Result<_, _>>()?,
+        cases: arguments.case.iter().map(|text| crate::pattern::Pattern::or_name(text)).collect(),
         language: arguments.lang.as_ref().map(|name| workspace.languages.named(name).cloned()).transpose()?,
         flags: arguments.judging.keys(),
     };
@@ -62,7 +57,7 @@ pub fn judge(
     global: &Global,
     workspace: &Workspace,
     cancel: &Cancel,
-) -> Result<Standing> {
+) -> Result<Status> {
     let builder = arguments.judging.builder(workspace, &mut plan, cancel)?;
     let stop = match (arguments.fail_fast, arguments.all_cases) {
         (true, _) => StopRule::FirstFailure,
@@ -74,12 +69,12 @@ pub fn judge(
     view.rerun_flags.extend(arguments.lang.iter().flat_map(|name| ["--lang".into(), name.clone()]));
     let mut reporter = global.format.reporter(view, cancel);
     let Some(reports) = engine::run(&plan, &builder, options, &mut *reporter) else {
-        return Ok(Standing::NotJudged);
+        return Ok(Status::NotJudged);
     };
     history::record(&builder.cache, &plan.entries, &reports);
     reporter.event(Event::Finished(&plan, &reports));
     builder.finish();
-    Ok(Standing::of_run(&plan, &reports))
+    Ok(Status::of_run(&plan, &reports))
 }
 
 impl Judging {

@@ -7,18 +7,19 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::build::{Builder, Failure};
+use crate::build::{BuildFailure, Builder};
 use crate::cli::{Global, Stress};
 use crate::config::{ProblemKeys, Workspace};
 use crate::engine::{
-    self, Bench, CaseResult, Entry, Event, Jury, Plan, Report, Reporter, Selection, Standing, Trial, history,
+    self, CaseResult, CaseRunner, Event, Jury, Plan, PreparedSolution, Reporter, Selection, SolutionResult,
+    Status, Submission, history,
 };
 use crate::exec::Cancel;
 use crate::import::CaseWriter;
 use crate::limits::Limits;
-use crate::problem::{Case, Finder, Place, Problem, Solution};
+use crate::problem::{Case, Problem, ProblemFinder, ProblemFolder, Solution};
 use crate::report::View;
-use crate::stress::{Finding, Hunt, Inputs, Quarry};
+use crate::stress::{Finding, Hunt, HuntResult, Inputs};
 use crate::verdict::{Expectation, Verdict};
 use crate::{explain, files, text};
 
@@ -31,26 +32,26 @@ const REFERENCE_TIME: Duration = Duration::from_secs(10);
 struct Session<'a> {
     arguments: &'a Stress,
     workspace: &'a Workspace,
-    place: Place,
+    place: ProblemFolder,
     flags: ProblemKeys,
     builder: Builder<'a>,
 }
 
-pub fn run(arguments: &Stress, global: &Global) -> Result<Standing> {
+pub fn run(arguments: &Stress, global: &Global) -> Result<Status> {
     let (workspace, cancel) = (super::workspace()?, Cancel::default());
-    let target = Finder::new(&workspace).one(&arguments.id)?;
+    let target = ProblemFinder::new(&workspace).one(&arguments.id)?;
     let flags = ProblemKeys {
         generator: arguments.generator.as_deref().map(super::existing).transpose()?,
         ..arguments.judging.keys()
     };
-    let problem = Arc::new(Problem::load(&target.place, &workspace, &flags)?);
+    let problem = Arc::new(Problem::load(&target.folder, &workspace, &flags)?);
     let named = arguments
         .solution
         .iter()
         .chain(&target.source)
         .map(|path| Ok(Selection::solution_at(&problem, &super::existing(path)?, &workspace)));
     let mut solutions = named.collect::<Result<Vec<_>>>()?;
-    let reference = (!arguments.max && problem.interactor.is_none())
+    let reference = (!arguments.max && problem.interactor().is_none())
         .then(|| reference(&problem, arguments, &solutions, &workspace))
         .transpose()?;
     if let Some(same) = solutions.iter().find(|own| reference.iter().any(|other| other.path() == own.path()))
@@ -66,10 +67,10 @@ pub fn run(arguments: &Stress, global: &Global) -> Result<Standing> {
     if solutions.is_empty() {
         bail!("{} has no solution to try; name one with -s", problem.id);
     }
-    let entry = |solution| Entry {
+    let entry = |solution| Submission {
         cases: Vec::new(),
         is_partial: true,
-        ..Entry::whole(
+        ..Submission::whole(
             &problem,
             Solution { expectation: Expectation::Accepted, rules: Vec::new(), ..solution },
         )
@@ -79,15 +80,15 @@ pub fn run(arguments: &Stress, global: &Global) -> Result<Standing> {
     let view = View { is_hunt: true, ..arguments.judging.view(&workspace, global) };
     let mut reporter = global.format.reporter(view, &cancel);
     reporter.event(Event::Planned(&plan));
-    let session = Session { arguments, workspace: &workspace, place: target.place, flags, builder };
+    let session = Session { arguments, workspace: &workspace, place: target.folder, flags, builder };
     let reports = session.hunt_all(&mut plan, reference.as_ref(), &mut *reporter);
     if cancel.is_cancelled() {
-        return Ok(Standing::NotJudged);
+        return Ok(Status::NotJudged);
     }
     let reports = reports?;
     reporter.event(Event::Finished(&plan, &reports));
     session.builder.finish();
-    Ok(Standing::of_run(&plan, &reports))
+    Ok(Status::of_run(&plan, &reports))
 }
 
 /// `--against`, else the `reference` key, else the only other solution that is expected to pass.
@@ -146,12 +147,12 @@ impl Session<'_> {
         plan: &mut Plan,
         reference: Option<&Solution>,
         reporter: &mut dyn Reporter,
-    ) -> Result<Vec<Report>> {
+    ) -> Result<Vec<SolutionResult>> {
         let (arguments, builder, problem) = (self.arguments, &self.builder, plan.entries[0].problem.clone());
         reporter.event(Event::Progress { done: 0, total: 1, doing: "compiling" });
         let jury = Jury::build(builder, &problem).map_err(|failure| anyhow!(failure.message))?;
         let prepare = |solution: &Solution, debug| {
-            Trial::prepare(builder, &problem, jury.clone(), solution, problem.keys.time(), debug)
+            PreparedSolution::prepare(builder, &problem, jury.clone(), solution, problem.keys.time(), debug)
         };
         let trusted = |solution: &Solution| {
             let mut trial = prepare(solution, false).map_err(|failure| {
@@ -164,7 +165,7 @@ impl Session<'_> {
             );
             anyhow::Ok((trial, solution.name.clone()))
         };
-        let tried = |entry: &Entry| prepare(&entry.solution, arguments.judging.debug);
+        let tried = |entry: &Submission| prepare(&entry.solution, arguments.judging.debug);
         let (inputs, reference, mut first) = thread::scope(|scope| {
             let reference = scope.spawn(|| reference.map(trusted).transpose());
             let first = scope.spawn(|| tried(&plan.entries[0]));
@@ -190,7 +191,7 @@ impl Session<'_> {
                     anyhow::ensure!(!builder.cancel.is_cancelled(), "cancelled");
                     self.report(&hunt, entry, &trial, quarry, &mut plan.errors)
                 }
-                Err(failure) => Report::of_failure(entry, failure),
+                Err(failure) => SolutionResult::of_failure(entry, failure),
             };
             reporter.event(Event::Judged(entry, &report));
             reports.push(report);
@@ -201,11 +202,11 @@ impl Session<'_> {
     fn report(
         &self,
         hunt: &Hunt,
-        entry: &mut Entry,
-        trial: &Trial,
-        quarry: Quarry,
+        entry: &mut Submission,
+        trial: &PreparedSolution,
+        quarry: HuntResult,
         errors: &mut Vec<(Option<String>, String)>,
-    ) -> Report {
+    ) -> SolutionResult {
         let against = hunt.reference.map(|(_, name)| format!(" against {name}")).unwrap_or_default();
         let circumstances = format!("{against}, with --seed {}", hunt.seed);
         let mut report = match (quarry.finding, quarry.worst) {
@@ -215,9 +216,15 @@ impl Session<'_> {
                 let saved = self.keep(entry, &case, &mut result).map_err(|error| {
                     errors.push((Some(self.place.id.clone()), format!("the finding is not saved: {error:#}")))
                 });
-                let mut report = trial.annotate(Report::of_cases(entry, vec![result]));
+                let mut report = trial.annotate(SolutionResult::of_cases(entry, vec![result]));
                 report.notes.extend([found].into_iter().chain(saved));
-                engine::diagnose(&self.builder, &mut Bench::new(&self.builder), entry, &case, &mut report);
+                engine::diagnose(
+                    &self.builder,
+                    &mut CaseRunner::new(&self.builder),
+                    entry,
+                    &case,
+                    &mut report,
+                );
                 history::record(
                     &self.builder.cache,
                     std::slice::from_ref(entry),
@@ -230,14 +237,14 @@ impl Session<'_> {
                 let size = if hunt.largest { " of the largest size" } else { "" };
                 let note = format!("no failure in {name}{size}{circumstances}");
                 let hints = explain::near_limit(worst.cpu, worst.memory, &trial.limits);
-                let mut report =
-                    trial.annotate(Report::of_cases(entry, vec![CaseResult { name, hints, ..worst }]));
+                let mut report = trial
+                    .annotate(SolutionResult::of_cases(entry, vec![CaseResult { name, hints, ..worst }]));
                 report.notes.push(note);
-                Report { verdict, standing: Standing::AsExpected, message: None, ..report }
+                SolutionResult { verdict, standing: Status::AsExpected, message: None, ..report }
             }
             (trouble, _) => {
                 let message = trouble.err().unwrap_or_else(|| "no input was tried".into());
-                Report::of_failure(entry, Failure { verdict: Verdict::JudgeError, message })
+                SolutionResult::of_failure(entry, BuildFailure { verdict: Verdict::JudgeError, message })
             }
         };
         report.notes.extend(quarry.notes);
@@ -245,7 +252,7 @@ impl Session<'_> {
     }
 
     /// Makes a finding one of the problem's cases, and says so.
-    fn keep(&self, entry: &mut Entry, case: &Case, result: &mut CaseResult) -> Result<String> {
+    fn keep(&self, entry: &mut Submission, case: &Case, result: &mut CaseResult) -> Result<String> {
         let load = || Problem::load(&self.place, self.workspace, &self.flags);
         let before = load()?;
         let (path, kept) = match saved_earlier(&before, case) {

@@ -14,11 +14,11 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::build::{Builder, Purpose};
 use crate::cli::{Global, Run};
 use crate::config::{SETTINGS_FILE, Workspace};
-use crate::engine::{Plan, Standing};
+use crate::engine::{Plan, Status};
 use crate::exec::{self, Cancel};
 use crate::files;
-use crate::problem::{self, pairing};
 use crate::report::{Format, screen};
+use crate::{case_names, problem};
 
 /// Editors save in several steps.
 const QUIET: Duration = Duration::from_millis(40);
@@ -82,9 +82,9 @@ impl Interest {
                 .filter_map(|data| data?.path())
                 .for_each(|path| interest.files.extend([path.to_owned()]));
             for source in
-                entry.solution.source().into_iter().chain(&problem.checkers).chain(&problem.interactor)
+                entry.solution.source().into_iter().chain(&problem.jury.checkers).chain(problem.interactor())
             {
-                let terms = workspace.sites.terms(&problem.keys, source.language.as_deref());
+                let terms = workspace.sites.language_settings(&problem.keys, source.language.as_deref());
                 let bundle = builder.gather(source, &terms, Purpose::Solution).into_iter();
                 bundle
                     .flat_map(|bundle| bundle.files.into_values().chain(bundle.outside))
@@ -95,7 +95,7 @@ impl Interest {
                     interest.add_file(&source.path)
                 }
             }
-            if let problem::Program::Command(words) = &entry.solution.program {
+            if let problem::SolutionKind::Command(words) = &entry.solution.program {
                 words
                     .iter()
                     .map(|word| files::absolute(Path::new(word)))
@@ -131,7 +131,7 @@ impl Interest {
                 || (in_tree
                     && (is_text
                         || is_folder(path)
-                        || pairing::looks_like_case(path)
+                        || case_names::looks_like_case(path)
                         || path.ends_with(".timelimit")))
         };
         event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(matters))
@@ -195,7 +195,7 @@ impl Lookout {
     }
 }
 
-pub fn run(arguments: &Run, global: &Global) -> Result<Standing> {
+pub fn run(arguments: &Run, global: &Global) -> Result<Status> {
     let mut lookout = Lookout::new()?;
     let mut last_good = Interest::default();
     while !exec::interrupted() && screen::unread_for().is_zero() {
@@ -245,5 +245,5 @@ pub fn run(arguments: &Run, global: &Global) -> Result<Standing> {
             while lookout.changes.recv_timeout(QUIET).is_ok() {}
         }
     }
-    Ok(Standing::NotJudged)
+    Ok(Status::NotJudged)
 }

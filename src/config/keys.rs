@@ -11,6 +11,7 @@ use super::sites::Sites;
 use super::toml_file::TomlFile;
 use super::units::{Size, Time, Tolerance};
 use super::{Workspace, fill_from};
+use crate::encoding::CaseEncoding;
 use crate::files;
 use crate::limits::MIB;
 
@@ -72,6 +73,7 @@ pub struct ProblemKeys {
     pub compare: Option<Layout>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
+    pub encoding: Option<CaseEncoding>,
     pub site: Option<Spanned<String>>,
     pub bonus: Option<bool>,
     pub checker: Option<PathBuf>,
@@ -146,7 +148,7 @@ impl ProblemKeys {
         }
         fill_from!(self, lower, title, url, time_limit, memory_limit, output_limit, site, bonus);
         fill_from!(self, lower, checker, interactor, interactive, protocol);
-        fill_from!(self, lower, input_file, output_file, reference);
+        fill_from!(self, lower, input_file, output_file, reference, encoding);
         if self.shape.is_none() && self.generator.is_none() {
             fill_from!(self, lower, shape, generator);
         }

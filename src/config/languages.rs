@@ -12,23 +12,8 @@ use super::fill_from;
 use super::toml_file::{TomlFile, unknown};
 use crate::exec::os;
 use crate::files;
+use crate::lang::Family;
 use crate::limits::MIB;
-
-/// Selects how sources refer to local files, and how their crashes read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Family {
-    C,
-    Rust,
-    Java,
-    Kotlin,
-    Python,
-    Node,
-    Go,
-    Dotnet,
-    #[default]
-    Other,
-}
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]

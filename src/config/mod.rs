@@ -7,9 +7,10 @@ mod toml_file;
 pub mod units;
 mod workspace;
 
+pub use crate::lang::Family;
 pub use keys::{Comparison, Layout, ProblemKeys, Protocol, ScratchName, ShapeText};
-pub use languages::{Family, Language, Languages, Tool};
-pub use sites::Terms;
+pub use languages::{Language, Languages, Tool};
+pub use sites::LanguageSettings;
 pub use workspace::{SETTINGS_FILE, Workspace};
 
 pub const PROBLEM_FILE: &str = "problem.toml";

@@ -45,7 +45,7 @@ impl TryFrom<f64> for Bonus {
 
 /// What one language gets on one problem.
 #[derive(Clone, Debug)]
-pub struct Terms {
+pub struct LanguageSettings {
     pub flags: Vec<String>,
     pub run_flags: Vec<String>,
     /// The only class name that the site accepts.
@@ -59,7 +59,7 @@ pub struct Terms {
     pub runtime_memory: u64,
 }
 
-impl Terms {
+impl LanguageSettings {
     /// No site's flags and no bonus.
     pub fn plain(language: Option<&Language>, memory: u64) -> Self {
         let runtime = language.map_or(0, |language| language.runtime_memory);
@@ -126,8 +126,8 @@ impl Sites {
         self.0.iter().find(|(_, site)| site.hosts.iter().flatten().any(serves)).map(|(name, _)| name.as_str())
     }
 
-    pub fn terms(&self, keys: &ProblemKeys, language: Option<&Language>) -> Terms {
-        let mut terms = Terms::plain(language, keys.memory());
+    pub fn language_settings(&self, keys: &ProblemKeys, language: Option<&Language>) -> LanguageSettings {
+        let mut terms = LanguageSettings::plain(language, keys.memory());
         let site = keys.site().and_then(|name| self.0.get(name));
         terms.is_guess = site.is_none();
         let Some(rules) =

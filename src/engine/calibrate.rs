@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Entry, Report};
+use super::{SolutionResult, Submission};
 use crate::build::{Cache, Key};
 use crate::problem::{Problem, Solution};
 use crate::text;
@@ -41,7 +41,7 @@ fn key(problem: &Problem) -> Key {
 
 impl Calibration {
     /// Appends to `entries` the runs that are needed but were not asked for.
-    pub fn plan(entries: &mut Vec<Entry>, cache: &Cache, debug: bool) -> Self {
+    pub fn plan(entries: &mut Vec<Submission>, cache: &Cache, debug: bool) -> Self {
         let mut derivations = HashMap::new();
         let problems: Vec<Arc<Problem>> = entries
             .iter()
@@ -51,7 +51,7 @@ impl Calibration {
         for problem in problems {
             derivations.entry(problem.dir.clone()).or_insert_with(|| {
                 let asked = |solution: &Solution| {
-                    let is_it = |entry: &Entry| {
+                    let is_it = |entry: &Submission| {
                         Arc::ptr_eq(&entry.problem, &problem)
                             && entry.solution.path() == solution.path()
                             && !entry.is_partial
@@ -66,7 +66,7 @@ impl Calibration {
                     return Derivation { slowest: Some(slowest), silent, ..Derivation::default() };
                 }
                 let mut add = |solution: &Solution| {
-                    entries.push(Entry::whole(&problem, solution.clone()));
+                    entries.push(Submission::whole(&problem, solution.clone()));
                     entries.len() - 1
                 };
                 let setters: Vec<_> = setters(&problem)
@@ -80,7 +80,7 @@ impl Calibration {
     }
 
     /// The time limit for an entry, or `None` while that is not known yet.
-    pub fn time_for(&self, index: usize, entry: &Entry) -> Option<Duration> {
+    pub fn time_for(&self, index: usize, entry: &Submission) -> Option<Duration> {
         match self.0.get(&entry.problem.dir) {
             Some(derivation) if derivation.setters.contains(&index) => Some(PROVISIONAL),
             Some(derivation) if derivation.pending > 0 => None,
@@ -92,7 +92,7 @@ impl Calibration {
         }
     }
 
-    pub fn learn(&mut self, index: usize, entry: &Entry, report: &Report, cache: &Cache) {
+    pub fn learn(&mut self, index: usize, entry: &Submission, report: &SolutionResult, cache: &Cache) {
         let Some(derivation) =
             self.0.get_mut(&entry.problem.dir).filter(|derivation| derivation.setters.contains(&index))
         else {
@@ -109,12 +109,12 @@ impl Calibration {
         }
     }
 
-    pub fn is_settled(&self, entry: &Entry) -> bool {
+    pub fn is_settled(&self, entry: &Submission) -> bool {
         self.0.get(&entry.problem.dir).is_none_or(|derivation| derivation.pending == 0)
     }
 
     /// Says in the report where its time limit came from.
-    pub fn annotate(&self, index: usize, entry: &Entry, report: &mut Report) {
+    pub fn annotate(&self, index: usize, entry: &Submission, report: &mut SolutionResult) {
         let Some(derivation) = self.0.get(&entry.problem.dir) else { return };
         match derivation.limit(&entry.problem).zip(derivation.slowest) {
             Some((limit, slowest)) => {

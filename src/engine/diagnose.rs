@@ -1,12 +1,12 @@
 //! Runs a crashed case once more on a debug build, to learn where and why. The verdict stays.
 
-use super::{Bench, Entry, Jury, Report, Trial};
+use super::{CaseRunner, Jury, PreparedSolution, SolutionResult, Submission};
 use crate::build::Builder;
 use crate::explain::crash::Crash;
 use crate::problem::Case;
 use crate::verdict::Verdict;
 
-impl Report {
+impl SolutionResult {
     pub(super) fn needs_diagnosis(&self) -> bool {
         !self.is_ok()
             && self
@@ -17,7 +17,13 @@ impl Report {
 }
 
 /// `case` is the report's first failure.
-pub fn diagnose(builder: &Builder, bench: &mut Bench, entry: &Entry, case: &Case, report: &mut Report) {
+pub fn diagnose(
+    builder: &Builder,
+    bench: &mut CaseRunner,
+    entry: &Submission,
+    case: &Case,
+    report: &mut SolutionResult,
+) {
     let time = report.limits.map_or(entry.problem.keys.time(), |limits| limits.cpu);
     let Some(result) = report.cases.iter_mut().find(|case| case.verdict.is_failure()) else { return };
     let Some(mut crash) = result
@@ -29,14 +35,14 @@ pub fn diagnose(builder: &Builder, bench: &mut Bench, entry: &Entry, case: &Case
         return;
     };
     let jury = Jury::build(builder, &entry.problem);
-    let Ok(mut trial) =
-        jury.and_then(|jury| Trial::prepare(builder, &entry.problem, jury, &entry.solution, time, true))
-    else {
+    let Ok(mut trial) = jury.and_then(|jury| {
+        PreparedSolution::prepare(builder, &entry.problem, jury, &entry.solution, time, true)
+    }) else {
         return;
     };
     // A harmless overflow on the way must not hide the crash.
     trial.program.halts_on_undefined = false;
-    let mut rerun = |trial: &Trial| {
+    let mut rerun = |trial: &PreparedSolution| {
         let rerun = bench.judge(trial, case, result.index);
         (rerun.verdict, rerun.evidence.and_then(|evidence| evidence.crash))
     };
@@ -50,7 +56,7 @@ pub fn diagnose(builder: &Builder, bench: &mut Bench, entry: &Entry, case: &Case
     let has_passed = seen.is_none() && matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer);
     seen.into_iter().for_each(|seen| crash.refine(seen));
     result.hints = crash.hints();
-    if !trial.program.is_sanitized && crash.place.is_none() {
+    if !trial.program.is_sanitized && crash.location.is_none() {
         result.hints.push("the compiler's sanitizers are not installed, so the line is not known".into());
     } else if has_passed && crash.cause.is_none() {
         result.hints.push("a debug build does not crash here, which points to undefined behaviour".into());

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Plan, Report};
+use super::{Plan, SolutionResult, Submission};
 use crate::build::{Cache, Key};
 use crate::problem::Case;
 use crate::verdict::Verdict;
@@ -26,7 +26,7 @@ impl Record {
     }
 }
 
-fn key(entry: &Entry) -> Key {
+fn key(entry: &Submission) -> Key {
     let key = Key::new("history").with_path(&entry.problem.dir);
     match entry.solution.path() {
         Some(path) => key.with_path(path),
@@ -34,7 +34,7 @@ fn key(entry: &Entry) -> Key {
     }
 }
 
-pub fn record(cache: &Cache, entries: &[Entry], reports: &[Report]) {
+pub fn record(cache: &Cache, entries: &[Submission], reports: &[SolutionResult]) {
     for (entry, report) in entries.iter().zip(reports) {
         let old: Option<Record> = cache.recall(&key(entry));
         let mut new = old.clone().filter(|_| entry.is_partial).unwrap_or_default();
@@ -80,7 +80,7 @@ pub fn keep_failed(cache: &Cache, plan: &mut Plan) -> Vec<String> {
 }
 
 pub fn put_failed_first(cache: &Cache, plan: &mut Plan) {
-    let reorder = |mut entry: Entry| {
+    let reorder = |mut entry: Submission| {
         let record: Record = cache.recall(&key(&entry)).unwrap_or_default();
         entry.cases.sort_by_key(|&index| !record.cases.contains(&entry.problem.cases[index].name));
         (record.has_failure(), entry)

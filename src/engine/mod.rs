@@ -11,11 +11,11 @@ mod schedule;
 mod tally;
 mod workers;
 
-pub use bench::Bench;
+pub use bench::CaseRunner;
 pub use diagnose::diagnose;
-pub use plan::{Entry, Plan, Selection};
-pub use prepare::{Jury, Trial, jury_program};
-pub use report::{CaseResult, Evidence, Report, Standing};
+pub use plan::{Plan, Selection, Submission};
+pub use prepare::{Jury, PreparedSolution, jury_program};
+pub use report::{CaseResult, Evidence, SolutionResult, Status};
 pub use schedule::run;
 pub use workers::with_progress;
 
@@ -43,9 +43,9 @@ pub enum Event<'a> {
         doing: &'a str,
     },
     Case(&'a CaseResult),
-    Judged(&'a Entry, &'a Report),
+    Judged(&'a Submission, &'a SolutionResult),
     /// One report for each entry of the plan.
-    Finished(&'a Plan, &'a [Report]),
+    Finished(&'a Plan, &'a [SolutionResult]),
 }
 
 pub trait Reporter: Send {

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use globset::GlobMatcher;
+use crate::pattern::Pattern;
 
 use crate::config::{Language, ProblemKeys, Workspace};
 use crate::exec::os;
-use crate::problem::{Case, Finder, Place, Problem, Program, Solution, Target};
+use crate::problem::{Case, Problem, ProblemFinder, ProblemFolder, Solution, SolutionKind, Target};
 use crate::verdict::Expectation;
 use crate::{files, text};
 
@@ -18,14 +18,14 @@ pub struct Selection {
     pub targets: Vec<String>,
     pub solutions: Vec<PathBuf>,
     pub command: Option<Vec<String>>,
-    pub cases: Vec<GlobMatcher>,
+    pub cases: Vec<Pattern>,
     pub language: Option<Arc<Language>>,
     pub flags: ProblemKeys,
 }
 
 /// One solution on one problem.
 #[derive(Clone)]
-pub struct Entry {
+pub struct Submission {
     pub problem: Arc<Problem>,
     pub solution: Solution,
     /// Indices of the problem's cases, in the order to run them.
@@ -36,16 +36,16 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct Plan {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Submission>,
     pub unsolved: Vec<Arc<Problem>>,
     /// What cannot be judged, with the id of the problem at fault if there is one.
     pub errors: Vec<(Option<String>, String)>,
     pub notes: Vec<String>,
     /// All that was found, broken problems included.
-    pub places: Vec<Place>,
+    pub places: Vec<ProblemFolder>,
 }
 
-impl Entry {
+impl Submission {
     pub fn whole(problem: &Arc<Problem>, solution: Solution) -> Self {
         let cases = solution.own_cases.clone().unwrap_or_else(|| (0..problem.cases.len()).collect());
         Self { problem: problem.clone(), solution, cases, is_partial: false }
@@ -65,7 +65,7 @@ impl Selection {
             solution.path().is_some_and(|own| own == path || (path.starts_with(own) && own != problem.dir))
         };
         problem.solutions.iter().find(is_it).cloned().unwrap_or_else(|| {
-            let source = Program::Source(problem.source(path.to_owned(), workspace));
+            let source = SolutionKind::Source(problem.source(path.to_owned(), workspace));
             Solution {
                 sets_time_limit: false,
                 ..Solution::new(files::name(path), source, Expectation::Accepted)
@@ -82,14 +82,14 @@ impl Selection {
             .collect();
         chosen.extend(self.command.clone().map(|words| Solution {
             sets_time_limit: false,
-            ..Solution::new(os::join_command(&words), Program::Command(words), Expectation::Accepted)
+            ..Solution::new(os::join_command(&words), SolutionKind::Command(words), Expectation::Accepted)
         }));
         if chosen.is_empty() {
             chosen.clone_from(&problem.solutions);
         }
         if let Some(wanted) = &self.language {
             chosen.retain_mut(|solution| match &mut solution.program {
-                Program::Source(source) => {
+                SolutionKind::Source(source) => {
                     // `--lang pypy` takes `.py` files, and any language a named file that none claims.
                     let is_adopted = (wanted.reads(&source.path) && files::extension(&source.path) == "py")
                         || (source.language.is_none() && self.solutions.contains(&source.path));
@@ -98,7 +98,7 @@ impl Selection {
                     }
                     source.language.as_ref().is_some_and(|own| own.name == wanted.name)
                 }
-                Program::Command(_) => true,
+                SolutionKind::Command(_) => true,
             });
         }
         chosen
@@ -106,27 +106,27 @@ impl Selection {
 }
 
 /// A pattern may match a case's name, any part of its path, or its input file.
-fn matches(pattern: &GlobMatcher, case: &Case) -> bool {
+fn matches(pattern: &Pattern, case: &Case) -> bool {
     let folders =
         case.name.match_indices('/').flat_map(|(slash, _)| [&case.name[..slash], &case.name[slash + 1..]]);
     let file = case.input.path().into_iter().flat_map(|path| [files::name(path), files::shown(path)]);
     let mut spellings = [case.name.as_str()].into_iter().chain(folders).map(str::to_owned).chain(file);
-    spellings.any(|spelling| pattern.is_match(&spelling) || pattern.glob().glob() == spelling)
+    spellings.any(|spelling| pattern.matches(&spelling))
 }
 
 impl Plan {
     pub fn new(selection: &Selection, workspace: &Workspace) -> Self {
-        let survey = Finder::new(workspace).survey(&selection.targets);
+        let survey = ProblemFinder::new(workspace).discover(&selection.targets);
         let mut plan = Self { notes: survey.notes, ..Self::default() };
         plan.errors.extend(survey.errors.iter().map(|error| (None, format!("{error:#}"))));
         let mut loaded: HashMap<PathBuf, Option<Arc<Problem>>> = HashMap::new();
         let mut seen = std::collections::HashSet::new();
         for target in survey.targets {
             let problem = loaded
-                .entry(target.place.dir.clone())
+                .entry(target.folder.dir.clone())
                 .or_insert_with(|| plan.load(&target, selection, workspace));
             if let Some(problem) =
-                problem.clone().filter(|_| seen.insert((target.place.dir.clone(), target.source.clone())))
+                problem.clone().filter(|_| seen.insert((target.folder.dir.clone(), target.source.clone())))
             {
                 plan.add(&problem, &target, selection, workspace);
             }
@@ -135,7 +135,7 @@ impl Plan {
             plan.report_unused(selection);
         } else if plan.errors.is_empty() {
             let reason = match (&selection.language, selection.cases.first()) {
-                (_, Some(pattern)) => format!("no case matches `{}`", pattern.glob()),
+                (_, Some(pattern)) => format!("no case matches `{}`", pattern.as_str()),
                 (Some(language), _) => format!("there is no solution in {}", language.name),
                 _ => format!(
                     "there is nothing to judge; put a solution at {}/ID.EXT",
@@ -160,7 +160,7 @@ impl Plan {
             || self.entries.iter().flat_map(|entry| entry.cases.iter().map(|&at| &entry.problem.cases[at]));
         let unmatched = selection.cases.iter().filter(|pattern| !cases().any(|case| matches(pattern, case)));
         let errors: Vec<_> = other_language
-            .chain(unmatched.map(|pattern| format!("no case matches `{}`", pattern.glob())))
+            .chain(unmatched.map(|pattern| format!("no case matches `{}`", pattern.as_str())))
             .collect();
         self.errors.extend(errors.into_iter().map(|error| (None, error)));
     }
@@ -171,10 +171,10 @@ impl Plan {
         selection: &Selection,
         workspace: &Workspace,
     ) -> Option<Arc<Problem>> {
-        self.places.push(target.place.clone());
-        let loaded = Problem::load(&target.place, workspace, &selection.flags);
+        self.places.push(target.folder.clone());
+        let loaded = Problem::load(&target.folder, workspace, &selection.flags);
         let problem = loaded
-            .map_err(|error| self.errors.push((Some(target.place.id.clone()), format!("{error:#}"))))
+            .map_err(|error| self.errors.push((Some(target.folder.id.clone()), format!("{error:#}"))))
             .ok()?;
         self.notes.extend(problem.notes.iter().map(|note| format!("{}: {note}", problem.id)));
         Some(Arc::new(problem))
@@ -207,7 +207,7 @@ impl Plan {
             return;
         }
         let mut entries: Vec<_> =
-            solutions.into_iter().map(|solution| Entry::whole(problem, solution)).collect();
+            solutions.into_iter().map(|solution| Submission::whole(problem, solution)).collect();
         for entry in entries.extract_if(.., |entry| entry.cases.is_empty()) {
             let message = format!("{} is not judged, as no case bears its name", entry.solution.shown());
             let is_asked_for = target.source.is_some() || !selection.solutions.is_empty();
@@ -218,7 +218,7 @@ impl Plan {
             entries.iter_mut().for_each(|entry| entry.keep_cases(is_wanted));
             entries.retain(|entry| !entry.cases.is_empty());
             if entries.is_empty() && target.named {
-                let pattern = selection.cases[0].glob().glob();
+                let pattern = selection.cases[0].as_str();
                 let names =
                     text::nearest(pattern, problem.cases.iter().map(|case| case.name.as_str()), 3).join(", ");
                 return error(format!("no case of {id} matches `{pattern}`; the nearest are {names}"));

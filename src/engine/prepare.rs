@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Report;
-use crate::build::{Builder, Failure, Program, Purpose};
-use crate::config::Terms;
+use super::SolutionResult;
+use crate::build::{BuildFailure, Builder, Program, Purpose};
+use crate::config::LanguageSettings;
 use crate::limits::{GIB, Limits, MIB};
 use crate::problem::{self, Problem, Solution};
 use crate::source::Source;
@@ -29,12 +29,12 @@ pub fn jury_program(
     problem: &Problem,
     role: &str,
     source: &Source,
-) -> Result<Program, Failure> {
-    let terms = Terms::plain(source.language.as_deref(), problem.jury_limits.memory / 2);
+) -> Result<Program, BuildFailure> {
+    let terms = LanguageSettings::plain(source.language.as_deref(), problem.jury.limits.memory / 2);
     builder.build(source, &terms, Purpose::Jury).map_err(|failure| {
         let trouble =
             if failure.verdict == Verdict::CompileError { "does not compile" } else { "cannot be built" };
-        Failure {
+        BuildFailure {
             verdict: Verdict::JudgeError,
             message: format!("the {role} {} {trouble}:\n{}", files::shown(&source.path), failure.message),
         }
@@ -42,19 +42,19 @@ pub fn jury_program(
 }
 
 impl Jury {
-    pub fn build(builder: &Builder, problem: &Problem) -> Result<Arc<Self>, Failure> {
-        if let Some(reason) = &problem.unsupported {
-            return Err(Failure { verdict: Verdict::Skipped, message: reason.clone() });
+    pub fn build(builder: &Builder, problem: &Problem) -> Result<Arc<Self>, BuildFailure> {
+        if let Some(reason) = problem.unsupported() {
+            return Err(BuildFailure { verdict: Verdict::Skipped, message: reason.clone() });
         }
         Ok(Arc::new(Self {
             checkers: problem
+                .jury
                 .checkers
                 .iter()
                 .map(|source| jury_program(builder, problem, "checker", source))
                 .collect::<Result<_, _>>()?,
             interactor: problem
-                .interactor
-                .as_ref()
+                .interactor()
                 .map(|source| jury_program(builder, problem, "interactor", source))
                 .transpose()?,
         }))
@@ -62,7 +62,7 @@ impl Jury {
 }
 
 /// A solution that is ready to be run.
-pub struct Trial {
+pub struct PreparedSolution {
     pub problem: Arc<Problem>,
     pub jury: Arc<Jury>,
     pub program: Program,
@@ -70,7 +70,7 @@ pub struct Trial {
     terms: Vec<String>,
 }
 
-impl Trial {
+impl PreparedSolution {
     /// `time` is the problem's limit, before any bonus.
     pub fn prepare(
         builder: &Builder,
@@ -79,15 +79,15 @@ impl Trial {
         solution: &Solution,
         time: Duration,
         debug: bool,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, BuildFailure> {
         let keys = &problem.keys;
-        let mut terms = builder.workspace.sites.terms(keys, solution.language());
-        terms.is_guess &= !problem.is_package;
+        let mut terms = builder.workspace.sites.language_settings(keys, solution.language());
+        terms.is_guess &= !problem.is_package();
         let program = match &solution.program {
-            problem::Program::Source(source) => {
+            problem::SolutionKind::Source(source) => {
                 builder.build(source, &terms, if debug { Purpose::Debug } else { Purpose::Solution })?
             }
-            problem::Program::Command(words) => builder.ready_made(words)?,
+            problem::SolutionKind::Command(words) => builder.ready_made(words)?,
         };
         let mut limits = Limits::new(terms.time(time), terms.memory + terms.runtime_memory, keys.output());
         let mut how: Vec<String> = keys.site().map(|site| format!("site {site}")).into_iter().collect();
@@ -115,8 +115,8 @@ impl Trial {
         Ok(Self { problem: problem.clone(), jury, program, limits, terms: how })
     }
 
-    pub fn annotate(&self, report: Report) -> Report {
-        Report {
+    pub fn annotate(&self, report: SolutionResult) -> SolutionResult {
+        SolutionResult {
             limits: Some(self.limits),
             terms: self.terms.clone(),
             notes: self.program.notes.clone(),

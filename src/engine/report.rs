@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Entry, Plan};
-use crate::build::Failure;
+use super::{Plan, Submission};
+use crate::build::BuildFailure;
 use crate::check::interact::Dialogue;
 use crate::exec::Outcome;
 use crate::explain::Excerpt;
@@ -65,16 +65,16 @@ impl CaseResult {
 
 /// In rising order of badness, as the exit statuses are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Status {
     AsExpected,
     Failed,
     NotJudged,
 }
 
 #[derive(Clone, Debug)]
-pub struct Report {
+pub struct SolutionResult {
     pub verdict: Verdict,
-    pub standing: Standing,
+    pub standing: Status,
     pub message: Option<String>,
     pub notes: Vec<String>,
     pub limits: Option<Limits>,
@@ -83,14 +83,14 @@ pub struct Report {
     pub cases: Vec<CaseResult>,
 }
 
-impl Report {
-    pub fn of_failure(entry: &Entry, failure: Failure) -> Self {
+impl SolutionResult {
+    pub fn of_failure(entry: &Submission, failure: BuildFailure) -> Self {
         let standing = match failure.verdict {
             Verdict::CompileError if entry.solution.expectation.is_met_by(&[failure.verdict]) => {
-                Standing::AsExpected
+                Status::AsExpected
             }
-            Verdict::CompileError => Standing::Failed,
-            _ => Standing::NotJudged,
+            Verdict::CompileError => Status::Failed,
+            _ => Status::NotJudged,
         };
         Self {
             verdict: failure.verdict,
@@ -103,34 +103,34 @@ impl Report {
         }
     }
 
-    pub fn of_cases(entry: &Entry, mut cases: Vec<CaseResult>) -> Self {
+    pub fn of_cases(entry: &Submission, mut cases: Vec<CaseResult>) -> Self {
         cases.sort_by_key(|case| case.index);
         let verdicts: Vec<Verdict> = cases.iter().map(|case| case.verdict).collect();
         let (verdict, expectation) =
             (Verdict::overall(verdicts.iter().copied()), &entry.solution.expectation);
         let fault = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
         let (verdict, standing, message) = if let Some(case) = fault {
-            (verdict, Standing::NotJudged, case.message.clone())
+            (verdict, Status::NotJudged, case.message.clone())
         } else if verdict == Verdict::Ran {
-            (verdict, Standing::NotJudged, Some("no case has an answer to compare with".into()))
+            (verdict, Status::NotJudged, Some("no case has an answer to compare with".into()))
         } else if verdict == Verdict::Skipped {
-            (verdict, Standing::NotJudged, cases.iter().find_map(|case| case.message.clone()))
+            (verdict, Status::NotJudged, cases.iter().find_map(|case| case.message.clone()))
         } else if *expectation == Expectation::PartialScore {
             (
                 Verdict::Skipped,
-                Standing::NotJudged,
+                Status::NotJudged,
                 Some("it is labelled with a partial score, and scores are not computed".into()),
             )
         } else if expectation.is_met_by(&verdicts)
             || (entry.is_partial && verdicts.iter().all(|&verdict| expectation.permits(verdict)))
         {
             let broken = broken_rule(entry, &cases);
-            (verdict, if broken.is_some() { Standing::Failed } else { Standing::AsExpected }, broken)
+            (verdict, if broken.is_some() { Status::Failed } else { Status::AsExpected }, broken)
         } else {
             let is_surprise = *expectation != Expectation::Accepted;
             (
                 verdict,
-                Standing::Failed,
+                Status::Failed,
                 is_surprise.then(|| {
                     format!("it is filed as {}, which its cases do not bear out", expectation.label())
                 }),
@@ -140,7 +140,7 @@ impl Report {
     }
 
     pub fn is_ok(&self) -> bool {
-        self.standing == Standing::AsExpected
+        self.standing == Status::AsExpected
     }
 
     pub fn first_failure(&self) -> Option<&CaseResult> {
@@ -152,11 +152,11 @@ impl Report {
     }
 }
 
-fn broken_rule(entry: &Entry, cases: &[CaseResult]) -> Option<String> {
+fn broken_rule(entry: &Submission, cases: &[CaseResult]) -> Option<String> {
     entry.solution.rules.iter().filter(|_| !entry.is_partial).find_map(|scoped| {
         let covered = cases
             .iter()
-            .filter(|case| scoped.cases.as_ref().is_none_or(|pattern| pattern.is_match(&case.name)));
+            .filter(|case| scoped.cases.as_ref().is_none_or(|pattern| pattern.covers(&case.name)));
         let verdicts: Vec<Verdict> = covered.clone().map(|case| case.verdict).collect();
         let was_said = |text: &String| {
             covered.clone().any(|case| case.message.as_ref().is_some_and(|message| message.contains(text)))
@@ -173,8 +173,8 @@ fn broken_rule(entry: &Entry, cases: &[CaseResult]) -> Option<String> {
     })
 }
 
-impl Standing {
-    pub fn of_run(plan: &Plan, reports: &[Report]) -> Self {
+impl Status {
+    pub fn of_run(plan: &Plan, reports: &[SolutionResult]) -> Self {
         let planning = if plan.errors.is_empty() { Self::AsExpected } else { Self::NotJudged };
         reports.iter().map(|report| report.standing).fold(planning, Self::max)
     }

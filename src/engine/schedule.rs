@@ -9,19 +9,20 @@ use std::time::Duration;
 use super::calibrate::Calibration;
 use super::tally::Tally;
 use super::{
-    Bench, CaseResult, Entry, Event, Jury, Options, Plan, Report, Reporter, Trial, diagnose, with_progress,
+    CaseResult, CaseRunner, Event, Jury, Options, Plan, PreparedSolution, Reporter, SolutionResult,
+    Submission, diagnose, with_progress,
 };
-use crate::build::{Builder, Failure};
+use crate::build::{BuildFailure, Builder};
 
 enum Stage {
     Waiting,
     Building,
     Running(Arc<Running>, Tally),
-    Done(Report),
+    Done(SolutionResult),
 }
 
 struct Running {
-    trial: Trial,
+    trial: PreparedSolution,
     /// It has been idle even with the machine to itself.
     idles_alone: AtomicBool,
 }
@@ -29,7 +30,7 @@ struct Running {
 enum Task {
     Build(usize, Duration),
     Run(usize, usize, Arc<Running>),
-    Diagnose(usize, Report),
+    Diagnose(usize, SolutionResult),
 }
 
 struct State<'a> {
@@ -45,11 +46,11 @@ struct State<'a> {
     reporter: &'a mut dyn Reporter,
 }
 
-struct Workshop<'a> {
+struct Scheduler<'a> {
     builder: &'a Builder<'a>,
     options: Options,
     /// The plan's entries, then those that only serve to derive a time limit.
-    entries: Vec<Entry>,
+    entries: Vec<Submission>,
     shown: usize,
     /// More compilers than cores would only make each of them miss its deadline.
     most_builds: usize,
@@ -67,7 +68,7 @@ pub fn run(
     builder: &Builder,
     options: Options,
     reporter: &mut dyn Reporter,
-) -> Option<Vec<Report>> {
+) -> Option<Vec<SolutionResult>> {
     reporter.event(Event::Planned(plan));
     let mut entries = plan.entries.clone();
     let calibration = Calibration::plan(&mut entries, &builder.cache, options.debug);
@@ -83,7 +84,7 @@ pub fn run(
         undiagnosed: Vec::new(),
         reporter,
     };
-    let workshop = Workshop {
+    let workshop = Scheduler {
         builder,
         options,
         entries,
@@ -102,9 +103,9 @@ pub fn run(
     reports.filter(|_| !builder.cancel.is_cancelled())
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> Scheduler<'a> {
     fn work(&self) {
-        let mut bench = Bench::new(self.builder);
+        let mut bench = CaseRunner::new(self.builder);
         let mut state = self.state.lock().unwrap();
         while !self.builder.cancel.is_cancelled() {
             match self.next_task(&mut state) {
@@ -155,7 +156,7 @@ impl<'a> Workshop<'a> {
         (result, active > 0 || self.traffic.0.load(SeqCst) > starts + 1)
     }
 
-    fn perform(&self, task: Task, bench: &mut Bench) -> MutexGuard<'_, State<'a>> {
+    fn perform(&self, task: Task, bench: &mut CaseRunner) -> MutexGuard<'_, State<'a>> {
         match task {
             Task::Build(index, time) => {
                 let (built, _) = self.in_company(|| self.build(index, time));
@@ -170,7 +171,11 @@ impl<'a> Workshop<'a> {
                     }
                     Err(failure) => {
                         state.cases_done += self.entries[index].cases.len();
-                        self.conclude(&mut state, index, Report::of_failure(&self.entries[index], failure));
+                        self.conclude(
+                            &mut state,
+                            index,
+                            SolutionResult::of_failure(&self.entries[index], failure),
+                        );
                     }
                 }
                 state
@@ -186,8 +191,9 @@ impl<'a> Workshop<'a> {
                 tally.finish(entry, self.options.stop, position, result);
                 let newly_settled = tally.settled.len() - before;
                 if tally.is_complete(entry) {
-                    let report =
-                        running.trial.annotate(Report::of_cases(entry, std::mem::take(&mut tally.settled)));
+                    let report = running
+                        .trial
+                        .annotate(SolutionResult::of_cases(entry, std::mem::take(&mut tally.settled)));
                     self.conclude(&mut state, index, report);
                 }
                 state.cases_done += newly_settled;
@@ -208,10 +214,10 @@ impl<'a> Workshop<'a> {
         }
     }
 
-    fn build(&self, index: usize, time: Duration) -> Result<Trial, Failure> {
+    fn build(&self, index: usize, time: Duration) -> Result<PreparedSolution, BuildFailure> {
         let entry = &self.entries[index];
         let jury = Jury::build(self.builder, &entry.problem)?;
-        Trial::prepare(
+        PreparedSolution::prepare(
             self.builder,
             &entry.problem,
             jury,
@@ -222,7 +228,7 @@ impl<'a> Workshop<'a> {
     }
 
     /// A run that was stopped for waiting may have waited for our other work, so it is repeated alone.
-    fn judge(&self, bench: &mut Bench, running: &Running, index: usize) -> CaseResult {
+    fn judge(&self, bench: &mut CaseRunner, running: &Running, index: usize) -> CaseResult {
         let mut judge = || bench.judge(&running.trial, &running.trial.problem.cases[index], index);
         let (mut result, crowded) = self.in_company(&mut judge);
         if result.was_idle && crowded && !running.idles_alone.load(SeqCst) {
@@ -235,7 +241,7 @@ impl<'a> Workshop<'a> {
         result
     }
 
-    fn conclude(&self, state: &mut State, index: usize, report: Report) {
+    fn conclude(&self, state: &mut State, index: usize, report: SolutionResult) {
         if index < self.shown && report.needs_diagnosis() {
             state.undiagnosed.insert(0, index);
         }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{CaseResult, Entry, StopRule};
+use super::{CaseResult, StopRule, Submission};
 use crate::verdict::Verdict;
 
 const TIME_LIMITS_BEFORE_SKIPPING: usize = 3;
@@ -25,18 +25,18 @@ pub struct Tally {
 
 impl Tally {
     /// The position of the next case to run, if any is left.
-    pub fn start(&mut self, entry: &Entry) -> Option<usize> {
+    pub fn start(&mut self, entry: &Submission) -> Option<usize> {
         (self.started < entry.cases.len()).then(|| {
             (self.started, self.running) = (self.started + 1, self.running + 1);
             self.started - 1
         })
     }
 
-    pub fn is_complete(&self, entry: &Entry) -> bool {
+    pub fn is_complete(&self, entry: &Submission) -> bool {
         self.running == 0 && self.settled.len() == entry.cases.len()
     }
 
-    pub fn finish(&mut self, entry: &Entry, stop: StopRule, position: usize, result: CaseResult) {
+    pub fn finish(&mut self, entry: &Submission, stop: StopRule, position: usize, result: CaseResult) {
         self.running -= 1;
         self.early.insert(position, result);
         while let Some(result) = self.early.remove(&self.settled.len()) {
@@ -67,7 +67,7 @@ impl Tally {
     }
 
     /// A solution filed under crashes may be slow on the way to the case that it crashes on.
-    fn awaits_its_failure(&self, entry: &Entry) -> bool {
+    fn awaits_its_failure(&self, entry: &Submission) -> bool {
         let verdicts: Vec<Verdict> = self.settled.iter().map(|case| case.verdict).collect();
         entry.solution.expectation.is_still_open(&verdicts)
     }

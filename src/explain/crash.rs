@@ -12,9 +12,18 @@ use crate::{files, text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Crash {
-    pub cause: Option<String>,
-    /// `file:line`, and the code there.
-    pub place: Option<String>,
+    pub cause: Option<Cause>,
+    pub location: Option<Location>,
+}
+
+pub type Cause = String;
+
+/// A line of the user's source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Location {
+    pub path: std::path::PathBuf,
+    pub line: usize,
+    pub code: String,
 }
 
 pub(super) const STACK_OVERFLOW: &str =
@@ -48,16 +57,16 @@ impl Places<'_> {
         })
     }
 
-    pub fn first(&self, trace: &str) -> Option<String> {
+    pub fn first(&self, trace: &str) -> Option<Location> {
         self.all(trace).next().map(describe)
     }
 
-    pub fn last(&self, trace: &str) -> Option<String> {
+    pub fn last(&self, trace: &str) -> Option<Location> {
         self.all(trace).next_back().map(describe)
     }
 
     /// For a recursion: the innermost frame is chance, but the repeated one is the call at fault.
-    pub fn commonest(&self, trace: &str) -> Option<String> {
+    pub fn commonest(&self, trace: &str) -> Option<Location> {
         let frames: Vec<_> = self.all(trace).take(200).collect();
         frames
             .iter()
@@ -68,10 +77,10 @@ impl Places<'_> {
     }
 }
 
-fn describe((path, line): (&Path, usize)) -> String {
+fn describe((path, line): (&Path, usize)) -> Location {
     let source = files::read_text(path, MAX_SOURCE_BYTES).unwrap_or_default();
     let code = source.lines().nth(line.wrapping_sub(1)).unwrap_or_default().trim();
-    format!("{}:{line}: {}", files::shown(path), text::clip(code, 100))
+    Location { path: path.to_owned(), line, code: code.to_owned() }
 }
 
 impl Crash {
@@ -99,11 +108,15 @@ impl Crash {
     /// An exception ends only its own thread, and the program may still exit with 0.
     pub fn in_thread(program: &Program, outcome: &Outcome, limits: &Limits) -> Option<Self> {
         let may_have = outcome.stderr.contains("Exception in thread ");
-        may_have.then(|| Self::read(program, outcome, limits)).filter(|crash| crash.place.is_some())
+        may_have.then(|| Self::read(program, outcome, limits)).filter(|crash| crash.location.is_some())
     }
 
     pub fn is_stack_overflow(&self) -> bool {
         self.cause.as_deref() == Some(STACK_OVERFLOW)
+    }
+
+    pub fn is_missing_file(&self) -> bool {
+        self.cause.as_ref().is_some_and(|cause| cause.starts_with(MISSING_FILE))
     }
 
     /// Whether a debug build could tell more.
@@ -115,7 +128,7 @@ impl Crash {
             Exit::Signal(_) => outcome.stopped.is_none(),
             Exit::Code(_) => program.family() == Family::Rust && outcome.stderr.contains("panicked"),
         };
-        has_debug_build && !program.is_debug && self.place.is_none() && is_crash
+        has_debug_build && !program.is_debug && self.location.is_none() && is_crash
     }
 
     /// Adds what a debug run showed, unless that run failed in some other way.
@@ -134,7 +147,13 @@ impl Crash {
     }
 
     pub fn hints(&self) -> Vec<String> {
-        self.cause.iter().cloned().chain(self.place.iter().map(|place| format!("at {place}"))).collect()
+        self.cause
+            .iter()
+            .cloned()
+            .chain(self.location.iter().map(|place| {
+                format!("at {}:{}: {}", files::shown(&place.path), place.line, text::clip(&place.code, 100))
+            }))
+            .collect()
     }
 }
 

@@ -140,7 +140,9 @@ pub(super) fn read(family: Family, stderr: &str, places: &Places) -> Crash {
     // Python's frames come before the exception, and quote code that could hold any sign.
     let (place, signs) = match (family, places.first(trace)) {
         (Family::Python, _) => (places.last(trace), line.to_owned()),
-        (_, place) => (place.clone(), format!("{trace}{}", place.unwrap_or_default())),
+        (_, place) => {
+            (place.clone(), format!("{trace}{}", place.map(|place| place.code).unwrap_or_default()))
+        }
     };
     let thrown = line.split(':').next().unwrap_or_default();
     let cause = table
@@ -153,5 +155,5 @@ pub(super) fn read(family: Family, stderr: &str, places: &Places) -> Crash {
         place
     };
     let line = line.trim_start_matches("java.lang.").trim_start_matches("java.util.");
-    Crash { cause: Some(with_detail(cause.unwrap_or("an exception was not caught"), line)), place }
+    Crash { cause: Some(with_detail(cause.unwrap_or("an exception was not caught"), line)), location: place }
 }

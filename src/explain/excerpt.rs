@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::check::{Difference, is_space};
-use crate::problem::Opened;
+use crate::data::DataReader;
 use crate::text::{self, is_continuation};
 
 /// How many bytes are read on each side of a position.
@@ -39,7 +39,7 @@ pub fn visible(bytes: &[u8]) -> String {
 }
 
 /// The line and the column, in characters, of an offset.
-fn position(data: &mut Opened, offset: u64) -> io::Result<(u64, u64)> {
+fn position(data: &mut DataReader, offset: u64) -> io::Result<(u64, u64)> {
     let (mut line, mut column) = (1, 1);
     data.scan(offset, |piece| {
         let start = memchr::memrchr(b'\n', piece).map_or(0, |last| last + 1);
@@ -62,7 +62,7 @@ fn split(bytes: &[u8]) -> Vec<Line> {
 }
 
 impl Excerpt {
-    pub fn head(data: &mut Opened, clean: bool) -> io::Result<Self> {
+    pub fn head(data: &mut DataReader, clean: bool) -> io::Result<Self> {
         let bytes = data.slice(0, 2 * SPAN)?;
         let mut lines = if clean { split(&crate::encoding::clean(&bytes)) } else { split(&bytes) };
         let has_more = lines.len() > HEAD_LINES || data.length > bytes.len() as u64;
@@ -70,7 +70,7 @@ impl Excerpt {
         Ok(Self { lines, first: 1, has_more, mark: None })
     }
 
-    fn around(data: &mut Opened, offset: u64, line: u64) -> io::Result<Self> {
+    fn around(data: &mut DataReader, offset: u64, line: u64) -> io::Result<Self> {
         let start = offset.saturating_sub(SPAN);
         let window = data.slice(start, offset - start + SPAN)?;
         let torn = if start > 0 {
@@ -119,7 +119,7 @@ pub struct Gap {
 }
 
 /// The bytes on both sides of `offset` that `belongs` accepts, and where `offset` is among them.
-fn run_at(data: &mut Opened, offset: u64, belongs: impl Fn(u8) -> bool) -> io::Result<(Vec<u8>, usize)> {
+fn run_at(data: &mut DataReader, offset: u64, belongs: impl Fn(u8) -> bool) -> io::Result<(Vec<u8>, usize)> {
     let start = offset.saturating_sub(256);
     let window = data.slice(start, 512)?;
     let at = (offset - start) as usize;
@@ -133,11 +133,11 @@ struct Word {
     starts_here: bool,
 }
 
-fn word_start(data: &mut Opened, offset: u64) -> io::Result<u64> {
+fn word_start(data: &mut DataReader, offset: u64) -> io::Result<u64> {
     Ok(offset - run_at(data, offset, |byte| !is_space(byte))?.1 as u64)
 }
 
-fn word_at(data: &mut Opened, offset: u64) -> io::Result<Option<Word>> {
+fn word_at(data: &mut DataReader, offset: u64) -> io::Result<Option<Word>> {
     let (word, at) = run_at(data, offset, |byte| !is_space(byte))?;
     let starts_here = at == 0;
     let mut shown = visible(&word);
@@ -150,7 +150,7 @@ fn word_at(data: &mut Opened, offset: u64) -> io::Result<Option<Word>> {
 }
 
 impl Gap {
-    fn at(data: &mut Opened, offset: u64) -> io::Result<Self> {
+    fn at(data: &mut DataReader, offset: u64) -> io::Result<Self> {
         let (bytes, at) = run_at(data, offset, is_space)?;
         Ok(Self {
             starts_text: offset == at as u64,
@@ -166,7 +166,11 @@ impl Gap {
 }
 
 impl Mismatch {
-    pub fn describe(expected: &mut Opened, got: &mut Opened, difference: Difference) -> io::Result<Self> {
+    pub fn describe(
+        expected: &mut DataReader,
+        got: &mut DataReader,
+        difference: Difference,
+    ) -> io::Result<Self> {
         let (line, column) = position(got, difference.got)?;
         let (expected_line, _) = position(expected, difference.expected)?;
         let gaps = if difference.only_layout {

@@ -1,11 +1,7 @@
 //! Programs that use files where the problem has none, and the other way round.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
 use crate::build::Program;
-use crate::config::{Family, ProblemKeys};
+use crate::config::ProblemKeys;
 use crate::files;
 use crate::limits::MIB;
 
@@ -22,13 +18,9 @@ pub struct Unused {
 }
 
 fn code_of(program: &Program) -> String {
-    static COMMENTS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [r"(?s)/\*.*?\*/|//[^\n]*", r"#[^\n]*"].map(|pattern| Regex::new(pattern).expect("a valid pattern"))
-    });
-    let comment = &COMMENTS[usize::from(program.family() == Family::Python)];
     let sources =
         program.names.originals().take(MOST_SOURCES).filter_map(|path| files::read_text(path, MIB).ok());
-    sources.map(|source| comment.replace_all(&source, "").into_owned() + "\n").collect()
+    sources.map(|source| program.family().without_comments(&source) + "\n").collect()
 }
 
 /// A file's name in the source proves little, so the run must bear it out.

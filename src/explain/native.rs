@@ -69,13 +69,13 @@ fn first_line(text: &str) -> &str {
 }
 
 fn crash(cause: impl Into<String>, trace: &str, places: &Places) -> Crash {
-    Crash { cause: Some(cause.into()), place: places.first(trace) }
+    Crash { cause: Some(cause.into()), location: places.first(trace) }
 }
 
 pub(super) fn read(stderr: &str, places: &Places) -> Crash {
     let overflowed = || Crash {
         cause: stderr.contains("has overflowed its stack").then(|| STACK_OVERFLOW.into()),
-        place: None,
+        location: None,
     };
     [panic, assertion, exception, sanitizers]
         .iter()
@@ -89,7 +89,8 @@ fn panic(stderr: &str, places: &Places) -> Option<Crash> {
     let report = report.find("\nthread '").map_or(report, |next| &report[..next]);
     let message = report.lines().nth(1).unwrap_or_default();
     let place = places.first(report);
-    let takes_next = |place: &String| [".next()", ".nth("].iter().any(|call| place.contains(call));
+    let takes_next =
+        |place: &super::crash::Location| [".next()", ".nth("].iter().any(|call| place.code.contains(call));
     let cause = match cause(PANICS, message) {
         Some(NO_VALUE) if place.as_ref().is_some_and(takes_next) => {
             format!("{NO_VALUE}; if this reads input, the line or the input has ended")
@@ -97,7 +98,7 @@ fn panic(stderr: &str, places: &Places) -> Option<Crash> {
         Some(cause @ (NO_VALUE | DIVISION)) => cause.into(),
         cause => with_detail(cause.unwrap_or("the program panicked"), message),
     };
-    Some(Crash { cause: Some(cause), place })
+    Some(Crash { cause: Some(cause), location: place })
 }
 
 /// The user's own, or one of the checks in the standard library.
@@ -155,7 +156,7 @@ fn bad_address(report: &str, cause: Option<&str>, places: &Places) -> Crash {
     let kind = first_line(report).rsplit("AddressSanitizer: ").next().and_then(|rest| rest.split(' ').next());
     let cause = match (cause, kind.unwrap_or_default()) {
         (Some(STACK_OVERFLOW), _) => {
-            return Crash { cause: Some(STACK_OVERFLOW.into()), place: places.commonest(report) };
+            return Crash { cause: Some(STACK_OVERFLOW.into()), location: places.commonest(report) };
         }
         (Some(DIVISION), _) => DIVISION.into(),
         (Some(cause), kind) => with_detail(cause, kind),

@@ -6,8 +6,8 @@ use std::io::{self, Seek, SeekFrom};
 use super::excerpt::Gap;
 use super::{Excerpt, Mismatch, words};
 use crate::config::Comparison;
+use crate::data::DataReader;
 use crate::limits::MIB;
-use crate::problem::Opened;
 use crate::text;
 
 /// Larger texts are only streamed, which keeps the judge's memory flat.
@@ -16,8 +16,8 @@ const LARGEST: u64 = 2 * MIB;
 const TELLING_LINES: usize = 3;
 
 pub fn hint(
-    expected: &mut Opened,
-    got: &mut Opened,
+    expected: &mut DataReader,
+    got: &mut DataReader,
     mismatch: &Mismatch,
     comparison: &Comparison,
 ) -> io::Result<Option<String>> {

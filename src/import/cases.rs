@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Imported, is_portable};
-use crate::problem::{Case, Data, Problem, is_polygon};
+use crate::data::Data;
+use crate::problem::{Case, Problem, is_polygon};
 use crate::{files, text};
 
 pub struct CaseWriter {
@@ -24,7 +25,7 @@ impl CaseWriter {
                 files::shown(&problem.dir)
             );
         }
-        let (dir, answer_extension) = if problem.is_package {
+        let (dir, answer_extension) = if problem.is_package() {
             (problem.dir.join("data/secret"), "ans")
         } else {
             (problem.dir.clone(), "out")
@@ -32,7 +33,7 @@ impl CaseWriter {
         let name = |case: &Case| {
             case.name
                 .strip_prefix("secret/")
-                .filter(|_| problem.is_package)
+                .filter(|_| problem.is_package())
                 .unwrap_or(&case.name)
                 .to_lowercase()
         };

@@ -6,10 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{CaseWriter, Draft, Imported, Sheet, Starter, existing, is_whole, problem_dir, slug};
+use super::{CaseWriter, Draft, Imported, NewProblemToml, Starter, existing, is_whole, problem_dir, slug};
 use crate::config::{PROBLEM_FILE, ProblemKeys, ScratchName, Workspace};
+use crate::data::Data;
 use crate::limits::MIB;
-use crate::problem::{Case, Data};
+use crate::problem::Case;
 use crate::{encoding, files};
 
 pub const LARGEST: u64 = 32 * MIB;
@@ -99,7 +100,7 @@ impl Task {
         Self::parse(&files::read(path, LARGEST)?).with_context(|| files::shown(path))
     }
 
-    fn sheet(&self, site: Option<&str>, notes: &mut Vec<String>) -> Sheet {
+    fn sheet(&self, site: Option<&str>, notes: &mut Vec<String>) -> NewProblemToml {
         let mut file = |stream: &Option<Stream>| {
             let stream = stream.as_ref().filter(|stream| !stream.r#type.starts_with("std"))?;
             let name = stream.file_name.clone().and_then(|name| ScratchName::try_from(name).ok());
@@ -109,7 +110,7 @@ impl Task {
             name.map(|name| name.0)
         };
         let stated = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-        Sheet {
+        NewProblemToml {
             input_file: file(&self.input),
             output_file: file(&self.output),
             title: stated(&self.name),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{
-    CaseWriter, Draft, Imported, KEPT_DOT_FILES, Sheet, archive, existing, holds_problems, is_whole, load,
-    packages_in, problem_dir, slug,
+    CaseWriter, Draft, Imported, KEPT_DOT_FILES, NewProblemToml, archive, existing, holds_problems, is_whole,
+    load, packages_in, problem_dir, slug,
 };
 use crate::config::{PROBLEM_FILE, Workspace};
 use crate::problem::{self, Problem};
@@ -97,7 +97,7 @@ fn import_packages(
         let label = if package == top { String::new() } else { format!("{}: ", files::name(package)) };
         imported
             .notes
-            .extend(problem.notes.iter().chain(&problem.unsupported).map(|note| format!("{label}{note}")));
+            .extend(problem.notes.iter().chain(problem.unsupported()).map(|note| format!("{label}{note}")));
     }
     if !dir.exists() {
         draft.publish(top, dir)?;
@@ -138,18 +138,18 @@ fn import_cases(
         for path in programs(workspace, top, &incoming)? {
             fs::rename(&path, draft.dir().join(files::name(&path)))?;
         }
-        fs::write(draft.dir().join(PROBLEM_FILE), Sheet::default().to_toml())?;
+        fs::write(draft.dir().join(PROBLEM_FILE), NewProblemToml::default().to_toml())?;
         draft.publish(&draft.dir(), dir)?;
         return Ok(Imported { created: vec![dir.to_owned()], ..imported });
     };
     // Without their checker or interactor, the new cases would give wrong verdicts.
     let wanted = [
-        incoming.checkers.first().filter(|_| existing.checkers.is_empty()),
-        incoming.interactor.as_ref().filter(|_| existing.interactor.is_none()),
+        incoming.jury.checkers.first().filter(|_| existing.jury.checkers.is_empty()),
+        incoming.interactor().filter(|_| existing.interactor().is_none()),
     ];
     let mut jury: Vec<_> = wanted.into_iter().flatten().map(|source| source.path.clone()).collect();
     jury.retain(|path| path.starts_with(top));
-    if !jury.is_empty() && existing.is_package {
+    if !jury.is_empty() && existing.is_package() {
         bail!("{} is a package, and cannot take another checker; choose another --id", files::shown(dir));
     } else if !jury.is_empty() {
         jury.extend(files::list(top)?.into_iter().map(|found| found.path).filter(|path| is_header(path)));
@@ -167,7 +167,7 @@ fn is_header(path: &Path) -> bool {
 
 /// The checker, solutions and other code that lie beside the cases.
 fn programs(workspace: &Workspace, top: &Path, incoming: &Problem) -> Result<Vec<PathBuf>> {
-    let jury = incoming.checkers.iter().chain(&incoming.interactor).map(|source| &*source.path);
+    let jury = incoming.jury.checkers.iter().chain(incoming.interactor()).map(|source| &*source.path);
     let used: Vec<&Path> =
         jury.chain(incoming.solutions.iter().filter_map(|solution| solution.path())).collect();
     let is_code = |path: &PathBuf| {
@@ -194,7 +194,9 @@ fn add_missing(
         if target.symlink_metadata().is_err() {
             files::create(&target, files::open(&path)?)?;
             imported.created.push(target);
-        } else if problem::Data::File(path).digest()? != problem::Data::File(target.clone()).digest()? {
+        } else if crate::data::Data::File(path).digest()?
+            != crate::data::Data::File(target.clone()).digest()?
+        {
             differing.push(files::shown(&target));
         }
         anyhow::ensure!(!crate::exec::interrupted(), "interrupted");

@@ -7,7 +7,7 @@ mod cases;
 mod companion;
 mod folder;
 pub mod listener;
-mod sheet;
+mod problem_toml;
 mod starter;
 
 use std::fs;
@@ -17,13 +17,13 @@ use anyhow::{Context, Result, bail};
 
 pub use cases::CaseWriter;
 pub use companion::Task;
-pub use sheet::Sheet;
+pub use problem_toml::NewProblemToml;
 pub use starter::Starter;
 
 use crate::config::{PROBLEM_FILE, ProblemKeys, Workspace};
 use crate::exec::Busy;
 use crate::files;
-use crate::problem::{self, Finder, Place, Problem};
+use crate::problem::{self, Problem, ProblemFinder, ProblemFolder};
 
 /// Dot files that are part of a package.
 const KEPT_DOT_FILES: &[&str] = &[".timelimit"];
@@ -68,13 +68,17 @@ fn holds_problems(dir: &Path) -> Result<bool> {
 }
 
 fn load(workspace: &Workspace, id: &str, dir: &Path) -> Result<Problem> {
-    Problem::load(&Place { id: id.to_owned(), dir: dir.to_owned() }, workspace, &ProblemKeys::default())
+    Problem::load(
+        &ProblemFolder { id: id.to_owned(), dir: dir.to_owned() },
+        workspace,
+        &ProblemKeys::default(),
+    )
 }
 
 /// Settings or cases in a contest's folder would make one problem of all that it holds.
 pub fn ensure_no_contest(workspace: &Workspace, dir: &Path) -> Result<()> {
-    let below = || Finder::new(workspace).survey(&[dir.to_string_lossy().into_owned()]).targets;
-    if dir.is_dir() && below().iter().any(|target| target.place.dir != dir) {
+    let below = || ProblemFinder::new(workspace).discover(&[dir.to_string_lossy().into_owned()]).targets;
+    if dir.is_dir() && below().iter().any(|target| target.folder.dir != dir) {
         bail!("{} holds other problems, so it cannot be one; choose a different id", files::shown(dir));
     }
     Ok(())

@@ -3,6 +3,7 @@
 mod case;
 mod discover;
 mod icpc;
+mod model;
 pub mod pairing;
 mod plain;
 mod polygon;
@@ -15,17 +16,18 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-pub use case::{Case, CaseOptions, Data, Opened};
-pub use discover::{Finder, Place, Target};
+pub use case::{Case, CaseOptions};
+pub use discover::{ProblemFinder, ProblemFolder, Target};
+pub use model::{Format, Group, Jury, Note, Problem, Task, Unsupported};
 pub use polygon::is_package as is_polygon;
-pub use solutions::{Program, ScopedRule, Solution};
+pub use solutions::{ScopedRule, Solution, SolutionKind};
 
 use crate::config::{PROBLEM_FILE, ProblemKeys, Protocol, Workspace};
 use crate::limits::{GIB, Limits, MAX_CASES};
 use crate::source::{Extras, Source};
 use crate::{files, text};
 
-pub struct Problem {
+struct Draft {
     pub id: String,
     pub dir: PathBuf,
     /// The flags over its own keys over the defaults.
@@ -65,8 +67,8 @@ pub fn is_package(dir: &Path) -> bool {
     polygon::is_package(dir) || icpc::is_package(dir)
 }
 
-impl Problem {
-    pub fn load(place: &Place, workspace: &Workspace, flags: &ProblemKeys) -> Result<Self> {
+impl Draft {
+    pub fn load(place: &ProblemFolder, workspace: &Workspace, flags: &ProblemKeys) -> Result<Self> {
         let settings = place.dir.join(PROBLEM_FILE);
         let own = if settings.symlink_metadata().is_ok() {
             ProblemKeys::read(&settings, workspace)?
@@ -155,20 +157,8 @@ impl Problem {
         Source::new(path, &workspace.languages, &self.extras)
     }
 
-    /// Whether it is a contest in one folder, where each source has the cases that bear its name.
-    pub fn shares_out_cases(&self) -> bool {
-        self.solutions.iter().any(|solution| solution.own_cases.is_some())
-    }
-
     pub fn protocol(&self) -> Protocol {
         self.keys.protocol.unwrap_or_default()
-    }
-
-    /// The real paths that a solution must not read.
-    pub fn secrets(&self) -> impl Iterator<Item = PathBuf> {
-        let linked =
-            self.cases.iter().filter(|case| case.is_linked).filter_map(|case| case.answer.as_ref()?.path());
-        [&*self.dir].into_iter().chain(linked).map(files::real)
     }
 
     fn note_paths(&mut self, what: &str, paths: &[PathBuf]) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Problem, pairing, shares, solutions};
+use super::{Draft, pairing, shares, solutions};
 use crate::config::{SETTINGS_FILE, Workspace};
 use crate::files::{self, Found};
 use crate::source;
@@ -21,7 +21,7 @@ fn may_be_program(path: &Path, role: &str) -> bool {
         && !pairing::looks_like_case(path)
 }
 
-pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+pub fn read(problem: &mut Draft, workspace: &Workspace) -> Result<()> {
     let (dir, languages) = (problem.dir.clone(), &workspace.languages);
     let holds_solutions = |path: &Path| {
         let name = files::name(path);

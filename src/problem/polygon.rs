@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 use roxmltree::{Document, Node};
 
-use super::{Case, Data, Problem, Program, solutions};
+use super::{Case, Draft, SolutionKind, solutions};
 use crate::config::{ProblemKeys, ScratchName, Workspace};
+use crate::data::Data;
 use crate::files;
 use crate::limits::{MAX_CASES, MAX_SETTINGS_BYTES};
 use crate::source::Source;
@@ -33,7 +34,7 @@ fn text<'a>(node: Node<'a, '_>, name: &str) -> Result<&'a str> {
         .with_context(|| format!("<{name}> is missing"))
 }
 
-pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+pub fn read(problem: &mut Draft, workspace: &Workspace) -> Result<()> {
     let path = problem.dir.join(DESCRIPTOR);
     // It has a line for each test.
     let xml = files::read_text(&path, 16 * MAX_SETTINGS_BYTES)?;
@@ -41,7 +42,7 @@ pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
     read_document(problem, workspace, document.root_element()).with_context(|| files::shown(&path))
 }
 
-fn read_document(problem: &mut Problem, workspace: &Workspace, root: Node) -> Result<()> {
+fn read_document(problem: &mut Draft, workspace: &Workspace, root: Node) -> Result<()> {
     let testsets = all(root, "judging/testset");
     let testset = *testsets
         .iter()
@@ -96,7 +97,7 @@ fn read_document(problem: &mut Problem, workspace: &Workspace, root: Node) -> Re
             &problem.dir.join("solutions"),
             expectation,
         );
-        solution.program = Program::Source(source);
+        solution.program = SolutionKind::Source(source);
         problem.solutions.push(solution);
     }
     Ok(())
@@ -109,7 +110,7 @@ fn inside(dir: &Path, path: &str) -> Result<PathBuf> {
     Ok(dir.join(path))
 }
 
-fn source(problem: &Problem, workspace: &Workspace, parent: Node) -> Result<Source> {
+fn source(problem: &Draft, workspace: &Workspace, parent: Node) -> Result<Source> {
     let node = *all(parent, "source")
         .first()
         .with_context(|| format!("<{}> has no <source>", parent.tag_name().name()))?;
@@ -133,7 +134,7 @@ fn numbered(pattern: &str, number: usize) -> Result<String> {
     Ok(format!("{before}{number:0width$}{after}", width = usize::from(width.parse::<u8>().unwrap_or(0))))
 }
 
-fn read_tests(problem: &mut Problem, testset: Node) -> Result<()> {
+fn read_tests(problem: &mut Draft, testset: Node) -> Result<()> {
     let tests = all(testset, "tests/test");
     let count: usize = text(testset, "test-count")?.parse().context("<test-count> is not a number")?;
     if count > MAX_CASES {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Problem;
+use super::Draft;
 use crate::files;
 
 /// `a` begins `a`, `a_1`, `a1` and `a/1`, but not `ab`; `100` does not begin `1000`.
@@ -30,7 +30,7 @@ fn owner<'a>(name: &str, stems: impl IntoIterator<Item = &'a String>) -> Option<
     stems.into_iter().filter(|stem| begins(name, stem) && !is_attempt(stem)).max_by_key(|stem| stem.len())
 }
 
-pub fn share_out_cases(problem: &mut Problem) {
+pub fn share_out_cases(problem: &mut Draft) {
     if problem.solutions.len() < 2 {
         return;
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::pattern::Pattern;
 use anyhow::Result;
-use globset::GlobMatcher;
 
-use super::Problem;
+use super::Draft;
 use crate::config::{Language, Languages, Workspace};
 use crate::files;
 use crate::limits::MAX_SOURCE_BYTES;
@@ -14,7 +14,7 @@ use crate::source::{self, Source};
 use crate::verdict::{Expectation, Rule};
 
 #[derive(Clone, Debug)]
-pub enum Program {
+pub enum SolutionKind {
     Source(Source),
     /// Ready to run.
     Command(Vec<String>),
@@ -24,7 +24,7 @@ pub enum Program {
 pub struct Solution {
     /// Short, for the table.
     pub name: String,
-    pub program: Program,
+    pub program: SolutionKind,
     pub expectation: Expectation,
     pub rules: Vec<ScopedRule>,
     /// Indices of its cases, if it does not have all.
@@ -36,22 +36,22 @@ pub struct Solution {
 /// A further rule that a package states, perhaps for some cases only.
 #[derive(Clone, Debug)]
 pub struct ScopedRule {
-    pub cases: Option<GlobMatcher>,
+    pub cases: Option<Pattern>,
     pub rule: Rule,
     /// The checker must say this on some case.
     pub message: Option<String>,
 }
 
 impl Solution {
-    pub fn new(name: String, program: Program, expectation: Expectation) -> Self {
+    pub fn new(name: String, program: SolutionKind, expectation: Expectation) -> Self {
         let sets_time_limit = expectation == Expectation::Accepted;
         Self { name, program, expectation, rules: Vec::new(), own_cases: None, sets_time_limit }
     }
 
     pub fn source(&self) -> Option<&Source> {
         match &self.program {
-            Program::Source(source) => Some(source),
-            Program::Command(_) => None,
+            SolutionKind::Source(source) => Some(source),
+            SolutionKind::Command(_) => None,
         }
     }
 
@@ -71,7 +71,7 @@ impl Solution {
 
 /// The solution at `path`, named from `base`.
 pub fn at(
-    problem: &Problem,
+    problem: &Draft,
     workspace: &Workspace,
     path: PathBuf,
     base: &Path,
@@ -83,11 +83,11 @@ pub fn at(
         .ok()
         .filter(|name| !name.is_empty())
         .unwrap_or_else(|| files::name(&path));
-    Solution::new(name, Program::Source(problem.source(path, workspace)), expectation)
+    Solution::new(name, SolutionKind::Source(problem.source(path, workspace)), expectation)
 }
 
 /// `solutions/<id>.<ext>` and what `solutions/<id>/` holds.
-pub fn in_solutions_folder(problem: &mut Problem, workspace: &Workspace) -> Result<Vec<Solution>> {
+pub fn in_solutions_folder(problem: &mut Draft, workspace: &Workspace) -> Result<Vec<Solution>> {
     let place = workspace.solutions.join(&problem.id);
     let folder = files::parent(&place);
     if !folder.is_dir() || workspace.solutions.starts_with(&problem.dir) || place == problem.dir {
@@ -119,7 +119,7 @@ pub fn in_solutions_folder(problem: &mut Problem, workspace: &Workspace) -> Resu
 }
 
 /// Solutions and category folders side by side.
-pub fn in_folder(problem: &mut Problem, workspace: &Workspace, folder: &Path) -> Result<Vec<Solution>> {
+pub fn in_folder(problem: &mut Draft, workspace: &Workspace, folder: &Path) -> Result<Vec<Solution>> {
     let mut solutions = in_category(problem, workspace, folder, folder, &Expectation::Accepted)?;
     for found in files::list(folder)?.into_iter().filter(|found| found.is_dir) {
         if let Some(expectation) = Expectation::of_category(&files::name(&found.path), false) {
@@ -131,7 +131,7 @@ pub fn in_folder(problem: &mut Problem, workspace: &Workspace, folder: &Path) ->
 
 /// Each source and each folder of sources in `folder` is one solution.
 pub fn in_category(
-    problem: &mut Problem,
+    problem: &mut Draft,
     workspace: &Workspace,
     folder: &Path,
     base: &Path,

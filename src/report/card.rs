@@ -6,7 +6,7 @@ use super::excerpt::{self, Style};
 use super::screen::{self, paint};
 use super::{View, grid, rerun, table};
 use crate::check::interact::{Dialogue, Speaker};
-use crate::engine::{CaseResult, Entry, Evidence, Report};
+use crate::engine::{CaseResult, Evidence, SolutionResult, Submission};
 use crate::explain::crash;
 use crate::files;
 use crate::text::{self, clip, escape, pad};
@@ -33,7 +33,7 @@ fn shorten(mut lines: Vec<String>, head: usize, tail: usize) -> Vec<String> {
 }
 
 impl<'a> Card<'a> {
-    fn new(entry: &'a Entry, view: &'a View, verdict: Verdict, case: Option<&CaseResult>) -> Self {
+    fn new(entry: &'a Submission, view: &'a View, verdict: Verdict, case: Option<&CaseResult>) -> Self {
         let mut heading = format!("{}  {}", escape(&entry.problem.id), escape(&entry.solution.name));
         if let Some(case) = case {
             heading += &format!("  on {}", escape(&case.name));
@@ -59,7 +59,7 @@ impl<'a> Card<'a> {
     }
 
     /// For a solution that did not get what was expected.
-    pub fn of_report(entry: &'a Entry, report: &Report, view: &'a View) -> String {
+    pub fn of_report(entry: &'a Submission, report: &SolutionResult, view: &'a View) -> String {
         let failure = report.first_failure().filter(|_| report.verdict != Verdict::Skipped);
         let mut card = Self::new(entry, view, report.verdict, failure);
         let own_message = report
@@ -87,7 +87,7 @@ impl<'a> Card<'a> {
     }
 
     /// For an output that there is no answer to compare with.
-    pub fn of_unchecked(entry: &'a Entry, case: &CaseResult, view: &'a View) -> String {
+    pub fn of_unchecked(entry: &'a Submission, case: &CaseResult, view: &'a View) -> String {
         let mut card = Self::new(entry, view, case.verdict, Some(case));
         card.describe(case);
         card.lines.join("\n")
@@ -206,7 +206,7 @@ impl<'a> Card<'a> {
     }
 }
 
-pub fn limits_line(limits: &crate::limits::Limits, report: &Report) -> String {
+pub fn limits_line(limits: &crate::limits::Limits, report: &SolutionResult) -> String {
     let terms =
         if report.terms.is_empty() { String::new() } else { format!(" ({})", report.terms.join("; ")) };
     table::limits(limits) + &terms

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::screen;
-use crate::engine::{CaseResult, Entry, Event, Report, Reporter, Standing};
+use crate::engine::{CaseResult, Event, Reporter, SolutionResult, Status, Submission};
 use crate::limits::KIB;
 use crate::verdict::Verdict;
 
@@ -58,7 +58,7 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
-fn solution<'a>((entry, report): (&'a Entry, &'a Report)) -> Solution<'a> {
+fn solution<'a>((entry, report): (&'a Submission, &'a SolutionResult)) -> Solution<'a> {
     let case = |case: &'a CaseResult| Case {
         name: &case.name,
         group: entry.problem.cases.get(case.index).and_then(|case| case.group.as_deref()),
@@ -90,7 +90,7 @@ impl Reporter for Json {
         super::print_notes_and_errors(plan);
         screen::print_json(&Document {
             version: 1,
-            ok: Standing::of_run(plan, reports) == Standing::AsExpected,
+            ok: Status::of_run(plan, reports) == Status::AsExpected,
             results: plan.entries.iter().zip(reports).map(solution).collect(),
             unsolved: plan.unsolved.iter().map(|problem| problem.id.as_str()).collect(),
             errors: plan

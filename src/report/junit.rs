@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::screen;
-use crate::engine::{CaseResult, Entry, Event, Report, Reporter, Standing};
+use crate::engine::{CaseResult, Event, Reporter, SolutionResult, Status, Submission};
 use crate::text::{self, escape};
 use crate::verdict::Verdict;
 
@@ -14,14 +14,14 @@ fn prose(text: &str) -> String {
     text::escape_lines(text).join("\n")
 }
 
-fn status(standing: Standing, verdict: Verdict, message: Option<&str>, hints: &[String]) -> TestCaseStatus {
+fn status(standing: Status, verdict: Verdict, message: Option<&str>, hints: &[String]) -> TestCaseStatus {
     let mut status = match standing {
-        Standing::AsExpected if verdict == Verdict::Skipped || verdict == Verdict::Ran => {
+        Status::AsExpected if verdict == Verdict::Skipped || verdict == Verdict::Ran => {
             TestCaseStatus::skipped()
         }
-        Standing::AsExpected => return TestCaseStatus::success(),
-        Standing::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Standing::NotJudged => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Status::AsExpected => return TestCaseStatus::success(),
+        Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::NotJudged => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     let message = message.unwrap_or(verdict.code());
     let description =
@@ -33,13 +33,13 @@ fn status(standing: Standing, verdict: Verdict, message: Option<&str>, hints: &[
     status
 }
 
-fn suite((entry, report): (&Entry, &Report)) -> TestSuite {
+fn suite((entry, report): (&Submission, &SolutionResult)) -> TestSuite {
     let name = escape(format!("{} {}", entry.problem.id, entry.solution.shown()));
     // A failure that the solution is filed under is a success.
     let standing = |case: &CaseResult| match case.verdict {
-        Verdict::JudgeError => Standing::NotJudged,
-        verdict if report.is_ok() || entry.solution.expectation.permits(verdict) => Standing::AsExpected,
-        _ => Standing::Failed,
+        Verdict::JudgeError => Status::NotJudged,
+        verdict if report.is_ok() || entry.solution.expectation.permits(verdict) => Status::AsExpected,
+        _ => Status::Failed,
     };
     let mut suite = TestSuite::new(&name);
     for case in &report.cases {
@@ -53,7 +53,7 @@ fn suite((entry, report): (&Entry, &Report)) -> TestSuite {
         }
         suite.add_test_case(test);
     }
-    if report.cases.iter().all(|case| standing(case) == Standing::AsExpected)
+    if report.cases.iter().all(|case| standing(case) == Status::AsExpected)
         && (!report.is_ok() || report.cases.is_empty())
     {
         let mut test = TestCase::new(
@@ -76,7 +76,7 @@ impl Reporter for Junit {
             let mut suite = TestSuite::new(escape(problem.as_deref().unwrap_or("judge")));
             suite.add_test_case(TestCase::new(
                 "loading",
-                status(Standing::NotJudged, Verdict::JudgeError, Some(message), &[]),
+                status(Status::NotJudged, Verdict::JudgeError, Some(message), &[]),
             ));
             document.add_test_suite(suite);
         }

@@ -9,6 +9,7 @@ mod rerun;
 pub mod screen;
 mod table;
 mod terminal;
+pub mod wording;
 
 use clap::ValueEnum;
 

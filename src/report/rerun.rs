@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::View;
-use crate::engine::{CaseResult, Entry};
+use crate::engine::{CaseResult, Submission};
 use crate::exec::os;
-use crate::problem::Program;
+use crate::problem::SolutionKind;
 use crate::{files, text};
 
 const NAME: &str = "judge";
@@ -29,16 +29,16 @@ fn quote(word: String) -> String {
     format!("$'{}'", word.as_bytes().escape_ascii())
 }
 
-pub fn command(entry: &Entry, case: &CaseResult, view: &View) -> String {
+pub fn command(entry: &Submission, case: &CaseResult, view: &View) -> String {
     let problem = &entry.problem;
     let as_operand = |path: String| if path.starts_with('-') { format!("./{path}") } else { path };
     let is_id = view.problems.join(&problem.id) == problem.dir && !problem.id.starts_with('-');
     let target = if is_id { problem.id.clone() } else { as_operand(files::shown(&problem.dir)) };
     let program = match &entry.solution.program {
-        Program::Source(source) => ["-s".into(), as_operand(files::shown(&source.path))],
-        Program::Command(words) => ["-c".into(), os::join_command(words)],
+        SolutionKind::Source(source) => ["-s".into(), as_operand(files::shown(&source.path))],
+        SolutionKind::Command(words) => ["-c".into(), os::join_command(words)],
     };
-    let pattern = globset::escape(&case.name);
+    let pattern = crate::pattern::Pattern::escape(&case.name);
     let case = if pattern.starts_with('-') {
         vec![format!("--case={pattern}")]
     } else {

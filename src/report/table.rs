@@ -5,7 +5,7 @@ use std::time::Duration;
 use colored::Colorize;
 
 use super::screen::{self, paint};
-use crate::engine::{CaseResult, Entry, Plan, Report};
+use crate::engine::{CaseResult, Plan, SolutionResult, Submission};
 use crate::limits::{Limits, MIB};
 use crate::problem::{Case, Problem};
 use crate::text::{self, clip, clip_start, escape, pad};
@@ -210,7 +210,7 @@ impl Table {
         row
     }
 
-    pub fn solution_row(&self, entry: &Entry, report: &Report) -> String {
+    pub fn solution_row(&self, entry: &Submission, report: &SolutionResult) -> String {
         let expectation = &entry.solution.expectation;
         let unchecked = report.cases.iter().filter(|case| case.verdict == Verdict::Ran).count();
         let remark = match report.is_ok() {
@@ -232,7 +232,7 @@ impl Table {
     }
 
     /// A row for each group of cases, if there are several.
-    pub fn group_rows(&self, entry: &Entry, report: &Report) -> Vec<String> {
+    pub fn group_rows(&self, entry: &Submission, report: &SolutionResult) -> Vec<String> {
         let mut groups: Vec<(&str, Vec<CaseResult>)> = Vec::new();
         for case in &report.cases {
             let name = entry.problem.cases.get(case.index).map_or("", group_of);

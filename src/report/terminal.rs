@@ -8,7 +8,7 @@ use colored::Colorize;
 use super::card::{Card, limits_line};
 use super::table::Table;
 use super::{View, screen};
-use crate::engine::{Entry, Event, Plan, Report, Reporter, Standing};
+use crate::engine::{Event, Plan, Reporter, SolutionResult, Status, Submission};
 use crate::exec::Cancel;
 use crate::text;
 use crate::verdict::{Expectation, Verdict};
@@ -57,7 +57,7 @@ impl Terminal {
         }
     }
 
-    fn judged(&mut self, entry: &Entry, report: &Report) {
+    fn judged(&mut self, entry: &Submission, report: &SolutionResult) {
         if std::mem::take(&mut self.skipped) > 0 {
             let skipped: Vec<_> =
                 report.cases.iter().filter(|case| case.verdict == Verdict::Skipped).collect();
@@ -91,14 +91,14 @@ impl Terminal {
         self.ends_block = self.shows_cases;
     }
 
-    fn finished(&self, plan: &Plan, reports: &[Report]) {
+    fn finished(&self, plan: &Plan, reports: &[SolutionResult]) {
         plan.unsolved.iter().for_each(|problem| screen::print(&self.table.unsolved_row(problem)));
         let mut notes = Vec::new();
         let mut last_reason = None;
         for (entry, report) in plan.entries.iter().zip(reports) {
             let unchecked =
                 report.cases.iter().filter(|case| case.verdict == Verdict::Ran && case.evidence.is_some());
-            let shown_unchecked = if entry.problem.is_package {
+            let shown_unchecked = if entry.problem.is_package() {
                 0
             } else if self.shows_cases {
                 usize::MAX
@@ -109,8 +109,8 @@ impl Terminal {
                 .take(shown_unchecked)
                 .for_each(|case| screen::print(&Card::of_unchecked(entry, case, &self.view)));
             // One broken checker or missing compiler is worth one card, not one for each solution.
-            let reason = (report.standing == Standing::NotJudged && report.cases.is_empty())
-                .then_some(&report.message);
+            let reason =
+                (report.standing == Status::NotJudged && report.cases.is_empty()).then_some(&report.message);
             if !report.is_ok() && (reason.is_none() || reason != last_reason) {
                 screen::print(&Card::of_report(entry, report, &self.view));
             }
@@ -169,8 +169,8 @@ fn print_aside(remark: &str) {
     lines.iter().for_each(|line| screen::print(&format!("  {}", line.dimmed())));
 }
 
-fn summary(plan: &Plan, reports: &[Report], is_hunt: bool) -> String {
-    let count = |wanted: fn(&Report) -> bool| reports.iter().filter(|report| wanted(report)).count();
+fn summary(plan: &Plan, reports: &[SolutionResult], is_hunt: bool) -> String {
+    let count = |wanted: fn(&SolutionResult) -> bool| reports.iter().filter(|report| wanted(report)).count();
     let parts = [
         (
             count(|report| report.is_ok() && !report.verdict.is_failure()),
@@ -178,8 +178,8 @@ fn summary(plan: &Plan, reports: &[Report], is_hunt: bool) -> String {
             "green",
         ),
         (count(|report| report.is_ok() && report.verdict.is_failure()), "rejected as expected", "green"),
-        (count(|report| report.standing == Standing::Failed), "failed", "red"),
-        (count(|report| report.standing == Standing::NotJudged) + plan.errors.len(), "not judged", "yellow"),
+        (count(|report| report.standing == Status::Failed), "failed", "red"),
+        (count(|report| report.standing == Status::NotJudged) + plan.errors.len(), "not judged", "yellow"),
     ];
     let said = parts
         .into_iter()

@@ -1,21 +1,21 @@
 //! Source code: which language it is in, and which local files belong to it.
 //!
-//! A program is compiled from a [`Bundle`], a cleaned copy of exactly those files. What is hashed
+//! A program is compiled from a [`SourceSet`], a cleaned copy of exactly those files. What is hashed
 //! for the cache is then all that the compiler can see, and the answers are never among it.
 
-mod bundle;
 mod cargo;
 mod imports;
 mod java;
+mod set;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use bundle::{Bundle, Kind, Surroundings};
 pub use cargo::programs_at;
 pub use imports::{imported_files, is_program};
+pub use set::{Kind, SourceSet, Surroundings};
 
 use crate::config::{Language, Languages};
 use crate::files;

@@ -8,9 +8,10 @@ use anyhow::anyhow;
 
 use super::inputs::{Input, Inputs};
 use crate::build::Builder;
-use crate::engine::{Bench, CaseResult, Event, Reporter, Trial, with_progress};
+use crate::data::Data;
+use crate::engine::{CaseResult, CaseRunner, Event, PreparedSolution, Reporter, with_progress};
 use crate::limits::{KIB, MAX_CASE_BYTES};
-use crate::problem::{Case, Data};
+use crate::problem::Case;
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -25,7 +26,7 @@ pub struct Hunt<'a> {
     pub builder: &'a Builder<'a>,
     pub inputs: &'a Inputs,
     /// With its name. Without one, only crashes and limits are found.
-    pub reference: Option<(&'a Trial, &'a str)>,
+    pub reference: Option<(&'a PreparedSolution, &'a str)>,
     pub seed: u64,
     pub runs: u64,
     /// When to stop short of `runs`.
@@ -40,7 +41,7 @@ pub struct Finding {
     pub result: CaseResult,
 }
 
-pub struct Quarry {
+pub struct HuntResult {
     /// Up to the first failure, if there was one.
     pub tried: u64,
     /// The worst time and memory of the inputs that passed, as one result.
@@ -97,7 +98,7 @@ impl Log {
 }
 
 impl Hunt<'_> {
-    pub fn run(&self, trial: &mut Trial, name: &str, reporter: &mut dyn Reporter) -> Quarry {
+    pub fn run(&self, trial: &mut PreparedSolution, name: &str, reporter: &mut dyn Reporter) -> HuntResult {
         let (log, started) = (Mutex::new(Log::default()), Instant::now());
         let mut progress = |done: u64, doing: &str| {
             reporter.event(Event::Progress { done: done as usize, total: self.runs as usize, doing })
@@ -142,7 +143,7 @@ impl Hunt<'_> {
                 "the generator printed the same input every time; it should use its SEED argument".into(),
             );
         }
-        Quarry { tried, worst: log.worst, finding, notes }
+        HuntResult { tried, worst: log.worst, finding, notes }
     }
 
     /// A difference only counts if the reference is right where the answers are known.
@@ -151,7 +152,7 @@ impl Hunt<'_> {
         else {
             return Ok(());
         };
-        let mut bench = Bench::new(self.builder);
+        let mut bench = CaseRunner::new(self.builder);
         let is_small = |case: &&Case| case.input.open().is_ok_and(|input| input.length <= VOUCHING_BYTES);
         let cases = reference.problem.cases.iter().filter(is_small).take(VOUCHING_CASES);
         let started = Instant::now();
@@ -165,8 +166,8 @@ impl Hunt<'_> {
         Ok(())
     }
 
-    fn work(&self, trial: &Trial, log: &Mutex<Log>, started: Instant) {
-        let mut bench = Bench::new(self.builder);
+    fn work(&self, trial: &PreparedSolution, log: &Mutex<Log>, started: Instant) {
+        let mut bench = CaseRunner::new(self.builder);
         let take_number = || {
             let mut log = log.lock().unwrap();
             let is_over = log.started == self.runs
@@ -197,7 +198,12 @@ impl Hunt<'_> {
     }
 
     /// Test data often lacks an empty last line, so a shape's input is also tried without it.
-    pub(super) fn attempt(&self, bench: &mut Bench, trial: &Trial, input: &[u8]) -> Result<Finding, Trouble> {
+    pub(super) fn attempt(
+        &self,
+        bench: &mut CaseRunner,
+        trial: &PreparedSolution,
+        input: &[u8],
+    ) -> Result<Finding, Trouble> {
         let finding = self.judge(bench, trial, input)?;
         if finding.result.verdict == Verdict::Accepted
             && input.ends_with(b"\n\n")
@@ -211,7 +217,12 @@ impl Hunt<'_> {
         Ok(finding)
     }
 
-    fn judge(&self, bench: &mut Bench, trial: &Trial, input: &[u8]) -> Result<Finding, Trouble> {
+    fn judge(
+        &self,
+        bench: &mut CaseRunner,
+        trial: &PreparedSolution,
+        input: &[u8],
+    ) -> Result<Finding, Trouble> {
         let data = Data::of(input);
         let mut answer = None;
         if let Some((reference, name)) = self.reference {

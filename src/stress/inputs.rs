@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::shape::{MAX_INPUT_BYTES, Sample, Shape, ShapeError};
 use crate::build::{Builder, Program};
 use crate::config::ShapeText;
-use crate::engine::{Bench, jury_program};
+use crate::data::Data;
+use crate::engine::{CaseRunner, jury_program};
 use crate::limits::Limits;
-use crate::problem::{Data, Problem};
+use crate::problem::Problem;
+use crate::shape::{MAX_INPUT_BYTES, Sample, Shape, ShapeError};
 use crate::{files, text};
 
 const LARGEST_SIZE: u64 = 100;
@@ -67,10 +68,10 @@ fn generator_seed(seed: u64, index: u64) -> u64 {
 
 impl Inputs {
     pub fn of(problem: &Problem, builder: &Builder) -> Result<Self> {
-        if let Some(source) = &problem.generator {
+        if let Some(source) = &problem.jury.generator {
             let program = jury_program(builder, problem, "generator", source)
                 .map_err(|failure| anyhow!(failure.message))?;
-            let limits = Limits { output: MAX_INPUT_BYTES, ..problem.jury_limits };
+            let limits = Limits { output: MAX_INPUT_BYTES, ..problem.jury.limits };
             return Ok(Self::Generator { program, limits, name: files::shown(&source.path) });
         }
         let Some(text) = &problem.keys.shape else {
@@ -87,7 +88,7 @@ impl Inputs {
     }
 
     /// Input number `index` of a hunt: small ones first, or with `largest` only the largest.
-    pub fn make(&self, bench: &mut Bench, seed: u64, index: u64, largest: bool) -> Result<Input> {
+    pub fn make(&self, bench: &mut CaseRunner, seed: u64, index: u64, largest: bool) -> Result<Input> {
         match self {
             Self::Shape(shape, text) => {
                 let sample = if largest { shape.largest(seed, index) } else { shape.sample(seed, index) };
@@ -106,7 +107,7 @@ impl Inputs {
         }
     }
 
-    fn generate(&self, bench: &mut Bench, seed: u64, size: u64) -> Result<Input> {
+    fn generate(&self, bench: &mut CaseRunner, seed: u64, size: u64) -> Result<Input> {
         let Self::Generator { program, limits, name } = self else { bail!("only a generator takes a size") };
         let (outcome, mut output) =
             bench.capture(program, *limits, &[seed.to_string(), size.to_string()], &Data::of(""))?;
@@ -126,10 +127,10 @@ impl Inputs {
     /// returns the last that failed. An offer of nothing only asks whether to go on.
     pub fn shrink(
         &self,
-        bench: &mut Bench,
+        bench: &mut CaseRunner,
         seed: u64,
         found: Input,
-        mut still_fails: impl FnMut(&mut Bench, Option<&[u8]>) -> Option<bool>,
+        mut still_fails: impl FnMut(&mut CaseRunner, Option<&[u8]>) -> Option<bool>,
     ) -> Input {
         let largest = match (self, &found.origin) {
             (Self::Shape(shape, _), Origin::Choices(sample)) => {

@@ -2,8 +2,7 @@
 
 mod hunt;
 mod inputs;
-mod shape;
 mod shrinking;
 
-pub use hunt::{Finding, Hunt, Quarry};
+pub use hunt::{Finding, Hunt, HuntResult};
 pub use inputs::Inputs;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::hunt::{Finding, Hunt};
 use super::inputs::Input;
-use crate::engine::{Bench, Trial};
+use crate::engine::{CaseRunner, PreparedSolution};
 use crate::limits::Limits;
 use crate::text;
 use crate::verdict::Verdict;
@@ -16,8 +16,8 @@ const SHORTEST_LIMIT: Duration = Duration::from_millis(50);
 
 struct Search<'a> {
     hunt: &'a Hunt<'a>,
-    bench: Bench,
-    trial: &'a mut Trial,
+    bench: CaseRunner,
+    trial: &'a mut PreparedSolution,
     verdict: Verdict,
     started: Instant,
     tell: &'a mut dyn FnMut(&str),
@@ -31,13 +31,13 @@ impl Hunt<'_> {
     /// `quickest` is the least time that any input has taken. Also returns what the user should know.
     pub(super) fn shrink(
         &self,
-        trial: &mut Trial,
+        trial: &mut PreparedSolution,
         mut input: Input,
         mut finding: Finding,
         quickest: Option<Duration>,
         tell: &mut dyn FnMut(&str),
     ) -> (Finding, Option<String>) {
-        let (limits, verdict, bench) = (trial.limits, finding.result.verdict, Bench::new(self.builder));
+        let (limits, verdict, bench) = (trial.limits, finding.result.verdict, CaseRunner::new(self.builder));
         let mut search = Search { hunt: self, bench, trial, verdict, started: Instant::now(), tell };
         // An endless loop shows under any limit, so a short one saves most of the waiting.
         if verdict == Verdict::TimeLimit {

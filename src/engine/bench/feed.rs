@@ -6,21 +6,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Hearing;
+use super::CaseContext;
 use crate::check::checker::{copy_to, open_written};
-use crate::encoding::{self, Repair};
+use crate::data::{Data, DataReader};
+use crate::encoding::{self, CaseEncoding, Conversion};
 use crate::exec::{Outcome, Runner, Stop, os};
 use crate::files;
 use crate::limits::{Limits, MIB};
-use crate::problem::{Data, Opened};
 
 /// A larger input that needs no cleaning is not worth copying.
 const COPIED_UP_TO: u64 = MIB;
 
 /// A cleaned copy, if `data` is not clean as it is.
-pub fn cleaned(runner: &mut Runner, data: &mut Opened) -> Result<Option<File>> {
+pub fn cleaned(runner: &mut Runner, data: &mut DataReader) -> Result<Option<File>> {
     data.rewind()?;
-    let repair = Repair::sniff(data)?;
+    let repair = Conversion::for_case(data, CaseEncoding::Unstated)?;
     if !repair.is_needed() {
         return Ok(None);
     }
@@ -29,7 +29,7 @@ pub fn cleaned(runner: &mut Runner, data: &mut Opened) -> Result<Option<File>> {
     Ok(Some(copy))
 }
 
-pub fn as_stdin(runner: &mut Runner, mut input: Opened, convert: bool) -> Result<File> {
+pub fn as_stdin(runner: &mut Runner, mut input: DataReader, convert: bool) -> Result<File> {
     let copy = |runner: &mut Runner, bytes: &[u8]| {
         let mut file = runner.spool(bytes.len() as u64)?;
         file.write_all(bytes).context("cannot write a temporary file").map(|()| file)
@@ -48,7 +48,7 @@ pub fn as_stdin(runner: &mut Runner, mut input: Opened, convert: bool) -> Result
 }
 
 /// A fresh scratch folder with the files that the case provides, and their size.
-pub fn furnish(runner: &mut Runner, hearing: &Hearing) -> Result<(PathBuf, u64)> {
+pub fn furnish(runner: &mut Runner, hearing: &CaseContext) -> Result<(PathBuf, u64)> {
     let scratch = runner.fresh_scratch()?;
     let mut placed = 0;
     let mut place = |name: &Path, data: &Data, convert| {
@@ -72,7 +72,12 @@ pub fn furnish(runner: &mut Runner, hearing: &Hearing) -> Result<(PathBuf, u64)>
 }
 
 /// The output file, moved out of the scratch folder. A missing one is empty.
-pub fn collect(runner: &mut Runner, path: &Path, outcome: &mut Outcome, limits: &Limits) -> Result<Opened> {
+pub fn collect(
+    runner: &mut Runner,
+    path: &Path,
+    outcome: &mut Outcome,
+    limits: &Limits,
+) -> Result<DataReader> {
     let mut copy = runner.spool(limits.output)?;
     if let Some(mut written) = open_written(path) {
         if written.length > limits.output {
@@ -81,5 +86,5 @@ pub fn collect(runner: &mut Runner, path: &Path, outcome: &mut Outcome, limits: 
         written.copy_to(&mut copy)?;
         os::undo_text_mode(&copy)?;
     }
-    Ok(Opened::file(copy)?)
+    Ok(DataReader::file(copy)?)
 }

@@ -2,22 +2,22 @@
 
 use anyhow::Result;
 
-use super::Hearing;
+use super::CaseContext;
 use crate::check::Difference;
 use crate::check::checker::Ruling;
 use crate::check::interact::Dialogue;
+use crate::data::DataReader;
 use crate::engine::{CaseResult, Evidence};
 use crate::exec::{Outcome, Stop};
 use crate::explain::crash::Crash;
 use crate::explain::named_files::{self, Unused};
 use crate::explain::{self, Excerpt, Mismatch, wrong_answer};
-use crate::problem::Opened;
 use crate::verdict::Verdict;
 
 pub struct Findings {
     pub outcome: Outcome,
     pub ruling: Ruling,
-    pub output: Option<Opened>,
+    pub output: Option<DataReader>,
     pub difference: Option<Difference>,
     pub dialogue: Option<Dialogue>,
     /// The input was there on stdin, and none of it was read.
@@ -27,8 +27,8 @@ pub struct Findings {
 impl Findings {
     pub fn into_result(
         mut self,
-        hearing: &Hearing,
-        mut answer: Option<Opened>,
+        hearing: &CaseContext,
+        mut answer: Option<DataReader>,
         index: usize,
     ) -> Result<CaseResult> {
         let (verdict, program, keys) =
@@ -43,7 +43,7 @@ impl Findings {
             return Ok(result);
         }
         self.outcome.stderr = program.names.restore(&self.outcome.stderr);
-        let head = |data: &mut Opened| Excerpt::head(data, hearing.converts());
+        let head = |data: &mut DataReader| Excerpt::head(data, hearing.converts());
         let mut evidence = Evidence {
             input: head(&mut hearing.case.input.open()?)?,
             expected: answer.as_mut().filter(|_| self.dialogue.is_none()).map(head).transpose()?,

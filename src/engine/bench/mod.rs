@@ -9,34 +9,35 @@ use std::io::Seek;
 use anyhow::Result;
 
 use self::findings::Findings;
-use super::{CaseResult, Trial};
+use super::{CaseResult, PreparedSolution};
 use crate::build::{Builder, Program};
 use crate::check::checker::{Call, Ruling};
 use crate::check::compare;
 use crate::check::interact::{self, Sides};
 use crate::config::{Comparison, Layout, Protocol};
+use crate::data::{Data, DataReader};
 use crate::exec::{Containment, Outcome, Runner};
 use crate::limits::{KIB, Limits};
-use crate::problem::{Case, Data, Opened};
+use crate::problem::Case;
 use crate::verdict::Verdict;
 
 /// One worker's runners. The second only ever starts for an interactor.
-pub struct Bench {
+pub struct CaseRunner {
     runner: Runner,
     second: Runner,
 }
 
 /// One case of one trial.
 #[derive(Clone, Copy)]
-struct Hearing<'a> {
-    trial: &'a Trial,
+struct CaseContext<'a> {
+    trial: &'a PreparedSolution,
     case: &'a Case,
     comparison: Comparison,
     limits: Limits,
 }
 
-impl<'a> Hearing<'a> {
-    fn new(trial: &'a Trial, case: &'a Case, answer_length: u64) -> Self {
+impl<'a> CaseContext<'a> {
+    fn new(trial: &'a PreparedSolution, case: &'a Case, answer_length: u64) -> Self {
         let comparison = trial
             .problem
             .keys
@@ -65,7 +66,7 @@ impl<'a> Hearing<'a> {
         Call {
             program,
             protocol: problem.protocol(),
-            limits: problem.jury_limits,
+            limits: problem.jury.limits,
             arguments,
             convert: self.converts(),
         }
@@ -82,17 +83,17 @@ impl<'a> Hearing<'a> {
     }
 }
 
-impl Bench {
+impl CaseRunner {
     pub fn new(builder: &Builder) -> Self {
         let runner = || Runner::new(builder.sandbox.containment(Containment::Program), &builder.cancel);
         Self { runner: runner(), second: runner() }
     }
 
     /// Whatever goes wrong on the judge's side is a JE for this case.
-    pub fn judge(&mut self, trial: &Trial, case: &Case, index: usize) -> CaseResult {
+    pub fn judge(&mut self, trial: &PreparedSolution, case: &Case, index: usize) -> CaseResult {
         let mut hear = || {
             let mut answer = case.answer.as_ref().map(Data::open).transpose()?;
-            let hearing = Hearing::new(trial, case, answer.as_ref().map_or(0, |answer| answer.length));
+            let hearing = CaseContext::new(trial, case, answer.as_ref().map_or(0, |answer| answer.length));
             let findings = match &trial.jury.interactor {
                 Some(interactor) => self.converse(&hearing, interactor, &mut answer)?,
                 None => self.run_and_check(&hearing, &mut answer)?,
@@ -105,8 +106,8 @@ impl Bench {
     }
 
     /// Runs a solution for what it prints, with nothing to compare that with.
-    pub fn output_of(&mut self, trial: &Trial, input: &Data) -> Result<(Outcome, Opened)> {
-        self.execute(&Hearing::new(trial, &Case::new("", input.clone(), None), 0))
+    pub fn output_of(&mut self, trial: &PreparedSolution, input: &Data) -> Result<(Outcome, DataReader)> {
+        self.execute(&CaseContext::new(trial, &Case::new("", input.clone(), None), 0))
             .map(|(outcome, output, _)| (outcome, output))
     }
 
@@ -117,16 +118,16 @@ impl Bench {
         limits: Limits,
         arguments: &[String],
         input: &Data,
-    ) -> Result<(Outcome, Opened)> {
+    ) -> Result<(Outcome, DataReader)> {
         self.runner.fresh_scratch()?;
         let (stdin, stdout) =
             (feed::as_stdin(&mut self.runner, input.open()?, false)?, self.runner.spool(0)?);
         let outcome = self.runner.run(&program.job(limits, arguments), &stdin, &stdout)?;
-        Ok((outcome, Opened::file(stdout)?))
+        Ok((outcome, DataReader::file(stdout)?))
     }
 
     /// Also returns the program's stdin, which stands where it stopped reading.
-    fn execute(&mut self, hearing: &Hearing) -> Result<(Outcome, Opened, File)> {
+    fn execute(&mut self, hearing: &CaseContext) -> Result<(Outcome, DataReader, File)> {
         let (runner, keys) = (&mut self.runner, &hearing.trial.problem.keys);
         let (scratch, placed) = feed::furnish(runner, hearing)?;
         let input =
@@ -138,12 +139,12 @@ impl Bench {
             runner.run(&hearing.trial.program.job(limits, hearing.arguments()), &stdin, &stdout)?;
         let output = match &keys.output_file {
             Some(name) => feed::collect(runner, &scratch.join(&name.0), &mut outcome, &limits)?,
-            None => Opened::file(stdout)?,
+            None => DataReader::file(stdout)?,
         };
         Ok((outcome, output, stdin))
     }
 
-    fn run_and_check(&mut self, hearing: &Hearing, answer: &mut Option<Opened>) -> Result<Findings> {
+    fn run_and_check(&mut self, hearing: &CaseContext, answer: &mut Option<DataReader>) -> Result<Findings> {
         let (outcome, mut output, mut stdin) = self.execute(hearing)?;
         let mut difference = None;
         let ruling = match (hearing.failure(&outcome), answer) {
@@ -159,7 +160,7 @@ impl Bench {
                     && hearing.converts()
                     && let Some(cleaned) = feed::cleaned(&mut self.runner, answer)?
                 {
-                    *answer = Opened::file(cleaned)?;
+                    *answer = DataReader::file(cleaned)?;
                     output.rewind()?;
                     difference = compare(&mut *answer, &mut output, &hearing.comparison)?;
                 }
@@ -181,9 +182,9 @@ impl Bench {
     /// The first ruling that is not an acceptance, or else the last.
     fn ask_checkers(
         &mut self,
-        hearing: &Hearing,
-        answer: &mut Opened,
-        output: &mut Opened,
+        hearing: &CaseContext,
+        answer: &mut DataReader,
+        output: &mut DataReader,
     ) -> Result<Ruling> {
         let mut ruling = Ruling { verdict: Verdict::Accepted, message: String::new() };
         for checker in &hearing.trial.jury.checkers {
@@ -202,9 +203,9 @@ impl Bench {
 
     fn converse(
         &mut self,
-        hearing: &Hearing,
+        hearing: &CaseContext,
         interactor: &Program,
-        answer: &mut Option<Opened>,
+        answer: &mut Option<DataReader>,
     ) -> Result<Findings> {
         let (call, mut nothing) = (hearing.call(interactor), Data::of("").open()?);
         let has_answer = answer.is_some();
@@ -231,7 +232,7 @@ impl Bench {
                 ruling = self.ask_checkers(hearing, answer, &mut result)?;
             } else if has_answer && result.length > 0 && answer.length > 0 {
                 if let Some(cleaned) = feed::cleaned(&mut self.runner, answer)? {
-                    *answer = Opened::file(cleaned)?;
+                    *answer = DataReader::file(cleaned)?;
                 }
                 difference = compare(&mut *answer, &mut result, &hearing.comparison)?
                     .filter(|difference| !difference.only_layout);

@@ -17,14 +17,14 @@ const DESCRIPTORS: &[&str] = &[PROBLEM_FILE, "problem.yaml", "problem.xml", "dom
 const MOST_NEARBY: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Place {
+pub struct ProblemFolder {
     pub id: String,
     pub dir: PathBuf,
 }
 
 #[derive(Clone, Debug)]
 pub struct Target {
-    pub place: Place,
+    pub folder: ProblemFolder,
     /// Asked for by name, not found by walking.
     pub named: bool,
     /// The one solution that was named.
@@ -33,7 +33,7 @@ pub struct Target {
 
 /// What a walk came across.
 #[derive(Default)]
-pub struct Survey {
+pub struct Discovery {
     pub targets: Vec<Target>,
     pub errors: Vec<Error>,
     pub notes: Vec<String>,
@@ -41,19 +41,19 @@ pub struct Survey {
     strays: Vec<String>,
 }
 
-pub struct Finder<'a> {
+pub struct ProblemFinder<'a> {
     workspace: &'a Workspace,
-    everything: OnceCell<Vec<Place>>,
+    everything: OnceCell<Vec<ProblemFolder>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> ProblemFinder<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
         Self { workspace, everything: OnceCell::new() }
     }
 
     /// With no names: the problem that the current folder belongs to, or else all.
-    pub fn survey(&self, names: &[String]) -> Survey {
-        let mut survey = Survey::default();
+    pub fn discover(&self, names: &[String]) -> Discovery {
+        let mut survey = Discovery::default();
         let results = match names {
             [] => vec![self.survey_default(&mut survey)],
             _ => names.iter().map(|name| self.survey_name(name, &mut survey)).collect(),
@@ -72,7 +72,7 @@ impl<'a> Finder<'a> {
 
     /// The one problem that `name` stands for.
     pub fn one(&self, name: &str) -> Result<Target> {
-        let mut survey = self.survey(&[name.to_owned()]);
+        let mut survey = self.discover(&[name.to_owned()]);
         match (survey.errors.pop(), survey.targets.as_slice()) {
             (Some(error), _) => Err(error),
             (None, [target]) => Ok(target.clone()),
@@ -95,11 +95,11 @@ impl<'a> Finder<'a> {
         None
     }
 
-    fn survey_default(&self, survey: &mut Survey) -> Result<()> {
+    fn survey_default(&self, survey: &mut Discovery) -> Result<()> {
         let (workspace, here) = (self.workspace, files::current_dir());
         if here != workspace.root {
             if let Some(place) = self.owner_of(here) {
-                survey.targets.push(Target { place, named: true, source: None });
+                survey.targets.push(Target { folder: place, named: true, source: None });
                 return Ok(());
             }
             if here.starts_with(&workspace.problems) {
@@ -127,7 +127,7 @@ impl<'a> Finder<'a> {
         })
     }
 
-    fn survey_folder(&self, dir: &Path, survey: &mut Survey) -> Result<()> {
+    fn survey_folder(&self, dir: &Path, survey: &mut Discovery) -> Result<()> {
         let before = (survey.targets.len(), survey.errors.len());
         let problems = dir.join("problems");
         let top = if dir == self.workspace.root {
@@ -143,20 +143,20 @@ impl<'a> Finder<'a> {
                 survey.without_cases.clear();
                 bail!("there are no cases in {}; put a pair such as 1.in and 1.out there", files::shown(dir))
             }
-            [target] => target.named = target.place.dir == dir,
+            [target] => target.named = target.folder.dir == dir,
             _ => {}
         }
         Ok(())
     }
 
-    fn place(&self, dir: &Path, top: &Path) -> Place {
+    fn place(&self, dir: &Path, top: &Path) -> ProblemFolder {
         let bases = [&*self.workspace.problems, &self.workspace.root, top];
         let id = bases
             .into_iter()
             .find_map(|base| dir.strip_prefix(base).ok())
             .map(files::slashed)
             .filter(|id| !id.is_empty());
-        Place { id: id.unwrap_or_else(|| files::name(dir)), dir: dir.to_owned() }
+        ProblemFolder { id: id.unwrap_or_else(|| files::name(dir)), dir: dir.to_owned() }
     }
 
     fn evidence(&self, dir: &Path, entries: &[Found]) -> Result<Evidence> {
@@ -186,7 +186,7 @@ impl<'a> Finder<'a> {
         Ok(pairing::evidence(dir, &found))
     }
 
-    fn walk(&self, dir: &Path, depth: usize, top: &Path, survey: &mut Survey) {
+    fn walk(&self, dir: &Path, depth: usize, top: &Path, survey: &mut Discovery) {
         let listed = files::check_depth(dir, depth).and_then(|()| files::list(dir));
         let (evidence, entries) =
             match listed.and_then(|entries| Ok((self.evidence(dir, &entries)?, entries))) {
@@ -230,19 +230,19 @@ impl<'a> Finder<'a> {
                     || files::parent(dir) == self.workspace.problems))
         {
             survey.without_cases.truncate(bare_before);
-            survey.targets.push(Target { place: self.place(dir, top), named: false, source: None });
+            survey.targets.push(Target { folder: self.place(dir, top), named: false, source: None });
         } else if has_sources {
             survey.without_cases.push(files::shown(dir));
         }
     }
 
     /// Points out solutions whose names match no problem.
-    fn note_orphans(&self, survey: &mut Survey) {
+    fn note_orphans(&self, survey: &mut Discovery) {
         if !self.workspace.problems.is_dir() || self.workspace.problems.starts_with(&self.workspace.solutions)
         {
             return;
         }
-        let judged: BTreeSet<&Path> = survey.targets.iter().map(|target| &*target.place.dir).collect();
+        let judged: BTreeSet<&Path> = survey.targets.iter().map(|target| &*target.folder.dir).collect();
         let mirror = |path: &Path| {
             self.workspace.problems.join(path.strip_prefix(&self.workspace.solutions).unwrap_or(path))
         };

@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{DESCRIPTORS, Finder, Place, Survey, Target};
+use super::{DESCRIPTORS, Discovery, ProblemFinder, ProblemFolder, Target};
 use crate::config::SETTINGS_FILE;
 use crate::problem::pairing::{self, Evidence};
 use crate::{files, text};
 
-impl Finder<'_> {
-    pub(super) fn survey_name(&self, name: &str, survey: &mut Survey) -> Result<()> {
+impl ProblemFinder<'_> {
+    pub(super) fn survey_name(&self, name: &str, survey: &mut Discovery) -> Result<()> {
         let (by_id, by_path) =
             (files::absolute(&self.workspace.search_root().join(name)), files::absolute(Path::new(name)));
         let mirror = by_path.strip_prefix(&self.workspace.solutions).ok().filter(|_| by_path.is_dir());
         let mirror = mirror.map(|rest| files::absolute(&self.workspace.problems.join(rest)));
         let mut single = |place, source| {
-            survey.targets.push(Target { place, named: true, source });
+            survey.targets.push(Target { folder: place, named: true, source });
             Ok(())
         };
         if files::stays_inside(name)
@@ -42,7 +42,7 @@ impl Finder<'_> {
     }
 
     /// The problem whose folder, or whose folder of solutions, holds `path`.
-    pub(super) fn owner_of(&self, path: &Path) -> Option<Place> {
+    pub(super) fn owner_of(&self, path: &Path) -> Option<ProblemFolder> {
         let workspace = self.workspace;
         let mut candidates: Vec<PathBuf> = Vec::new();
         if let Ok(rest) = path.strip_prefix(&workspace.solutions) {
@@ -65,16 +65,16 @@ impl Finder<'_> {
         strong.or_else(near).map(|dir| self.place(dir, dir))
     }
 
-    fn everything(&self) -> &[Place] {
+    fn everything(&self) -> &[ProblemFolder] {
         self.everything.get_or_init(|| {
-            let mut survey = Survey::default();
+            let mut survey = Discovery::default();
             self.walk(self.workspace.search_root(), 0, self.workspace.search_root(), &mut survey);
-            survey.targets.into_iter().map(|target| target.place).collect()
+            survey.targets.into_iter().map(|target| target.folder).collect()
         })
     }
 
     /// By where it lies, else by an id in its name, as in `1000 - sum.c` or `p1000.java`.
-    fn problem_of_source(&self, path: &Path) -> Result<Place> {
+    fn problem_of_source(&self, path: &Path) -> Result<ProblemFolder> {
         if !self.workspace.languages.is_source(path) {
             let shown = files::shown(path);
             bail!(
@@ -100,9 +100,9 @@ impl Finder<'_> {
     }
 
     /// `a` stands for `abc300/a` and `1039` for `Gold/1039. Swap`, if for nothing else.
-    fn by_short_name(&self, name: &str) -> Result<Place> {
+    fn by_short_name(&self, name: &str) -> Result<ProblemFolder> {
         let all = self.everything();
-        let is_meant = |place: &&Place| {
+        let is_meant = |place: &&ProblemFolder| {
             let last = files::name(&place.dir);
             last == name
                 || last.split(|c: char| !c.is_alphanumeric()).next() == Some(name)

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail};
 
 use super::{Yaml, words};
 use crate::config::{Comparison, Layout};
+use crate::data::Data;
 use crate::files;
 use crate::limits::MAX_FOLDER_DEPTH;
-use crate::problem::{Case, CaseOptions, Data, Problem};
+use crate::problem::{Case, CaseOptions, Draft};
 
 const LONGEST_LINK: u64 = 255;
 const KNOWN_FOLDERS: &[&str] = &[
@@ -44,7 +45,7 @@ struct Reader<'a> {
     strays: Vec<PathBuf>,
 }
 
-pub fn read(problem: &mut Problem, problem_flags: &[String], is_legacy: bool, is_custom: bool) -> Result<()> {
+pub fn read(problem: &mut Draft, problem_flags: &[String], is_legacy: bool, is_custom: bool) -> Result<()> {
     let (data, extras) = (problem.dir.join("data"), problem.extras.clone());
     let mut reader = Reader {
         data: data.clone(),

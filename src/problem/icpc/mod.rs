@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
-use super::{DerivedTime, Problem, Program};
+use super::{DerivedTime, Draft, SolutionKind};
 use crate::config::units::{Size, Time};
 use crate::config::{ProblemKeys, Protocol, Workspace};
 use crate::limits::{GIB, Limits, MAX_SETTINGS_BYTES, MAX_SOURCE_BYTES, MIB};
@@ -104,7 +104,7 @@ fn recognise_python2(source: &mut Source, workspace: &Workspace) {
     }
 }
 
-pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+pub fn read(problem: &mut Draft, workspace: &Workspace) -> Result<()> {
     let dir = problem.dir.clone();
     let yaml = Yaml::read(dir.join(METADATA), &BTreeMap::new())?;
     let version = yaml.root.get("problem_format_version").map_or("legacy".into(), plain);
@@ -148,8 +148,8 @@ pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
     submissions::read(problem, workspace, is_legacy)?;
     if is_legacy {
         let solutions = problem.solutions.iter_mut().filter_map(|solution| match &mut solution.program {
-            Program::Source(source) => Some(source),
-            Program::Command(_) => None,
+            SolutionKind::Source(source) => Some(source),
+            SolutionKind::Command(_) => None,
         });
         let sources = solutions.chain(&mut problem.checkers).chain(&mut problem.interactor);
         sources.for_each(|source| recognise_python2(source, workspace));
@@ -169,7 +169,7 @@ pub fn read(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
-fn read_limits(problem: &mut Problem, yaml: &Yaml, is_legacy: bool) -> Result<()> {
+fn read_limits(problem: &mut Draft, yaml: &Yaml, is_legacy: bool) -> Result<()> {
     let ini_path = problem.dir.join(DOMJUDGE_INI);
     let optional =
         |path: &Path| path.is_file().then(|| files::read_text(path, MAX_SETTINGS_BYTES)).transpose();

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
+use crate::pattern::Pattern;
 use anyhow::{Context, Result, bail};
-use globset::{GlobBuilder, GlobMatcher};
 use serde_json::Value;
 
 use super::{Yaml, plain, words};
 use crate::config::Workspace;
 use crate::files::{self, Found};
 use crate::limits::MAX_SOURCE_BYTES;
-use crate::problem::{Problem, Program, ScopedRule, Solution, solutions};
+use crate::problem::{Draft, ScopedRule, Solution, SolutionKind, solutions};
 use crate::verdict::{CRASHED, Expectation, PASSED, Rule, SLOW, Verdict, WRONG};
 
-pub fn read(problem: &mut Problem, workspace: &Workspace, is_legacy: bool) -> Result<()> {
+pub fn read(problem: &mut Draft, workspace: &Workspace, is_legacy: bool) -> Result<()> {
     let root = problem.dir.join("submissions");
     if !root.is_dir() {
         return Ok(());
@@ -86,15 +86,6 @@ fn label(verdicts: &[Verdict]) -> String {
     if codes.is_empty() { verdicts.first().map_or("ANY", |only| only.code()).into() } else { codes.join("|") }
 }
 
-/// Matches the path itself and all below it.
-fn glob(pattern: &str) -> Result<GlobMatcher> {
-    let glob = GlobBuilder::new(&format!("{}{{,/**}}", pattern.trim_end_matches('/')))
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build();
-    Ok(glob.with_context(|| format!("`{pattern}` is not a valid pattern"))?.compile_matcher())
-}
-
 /// `base` as changed by the `permitted` and `required` keys.
 fn rule(keys: &Value, base: Rule) -> Result<Rule> {
     let list = |key: &str, usual: Vec<Verdict>| -> Result<Vec<Verdict>> {
@@ -111,7 +102,7 @@ fn apply_labels(solution: &mut Solution, labels: &Value, workspace: &Workspace) 
     let anything = || Rule { permitted: [PASSED, WRONG, SLOW, CRASHED].concat(), required: Vec::new() };
     let mut stated_use = None;
     for (pattern, keys) in labels.as_object().into_iter().flatten() {
-        if !glob(pattern)?.is_match(&solution.name) {
+        if !Pattern::new(pattern)?.covers(&solution.name) {
             continue;
         }
         let is_own_folder = solution.name.split('/').next() == Some(pattern);
@@ -137,14 +128,14 @@ fn apply_labels(solution: &mut Solution, labels: &Value, workspace: &Workspace) 
             let (rule, message) = (rule(keys, anything())?, keys.get("message").map(plain));
             if rule != anything() || message.is_some() {
                 solution.rules.push(ScopedRule {
-                    cases: cases.map(|cases| glob(cases)).transpose()?,
+                    cases: cases.map(|cases| Pattern::new(cases)).transpose()?,
                     rule,
                     message,
                 });
             }
         }
         stated_use = keys.get("use_for_time_limit").map(plain).or(stated_use);
-        if let Program::Source(source) = &mut solution.program {
+        if let SolutionKind::Source(source) = &mut solution.program {
             source.entry_point = keys.get("entrypoint").map(plain).or(source.entry_point.take());
             if let Some(name) = keys.get("language") {
                 source.language = workspace.languages.named(&plain(name)).ok().cloned();

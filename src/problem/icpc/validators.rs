@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::METADATA;
 use crate::config::Workspace;
 use crate::files::{self, Found};
-use crate::problem::Problem;
+use crate::problem::Draft;
 use crate::text;
 
 /// The first is itself one program; the second holds any number.
@@ -25,7 +25,7 @@ fn programs(folder: &Path, workspace: &Workspace) -> Result<Vec<Found>> {
     Ok(entries.into_iter().filter(is_program).collect())
 }
 
-pub fn read(problem: &mut Problem, workspace: &Workspace, interactive: bool) -> Result<()> {
+pub fn read(problem: &mut Draft, workspace: &Workspace, interactive: bool) -> Result<()> {
     let [single, several] = FOLDERS.map(|name| problem.dir.join(name));
     let is_scripted = |folder: &PathBuf| problem.source(folder.clone(), workspace).is_scripted();
     let paths = match programs(&single, workspace)?.as_slice() {

@@ -4,17 +4,16 @@
 //! word of its name. Two paths are a pair when they are the same without their markers. A path
 //! with no marker is the input of an answer that has its name, as `01` is of `01.a`.
 
-mod names;
-
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use self::names::{Role, is_container, is_sample, outline, read_path};
-pub use self::names::{is_case_folder, looks_like_answer, looks_like_case};
-use super::{Case, Data};
+use super::Case;
+use crate::case_names::{Role, is_container, is_sample, outline, read_path};
+pub use crate::case_names::{is_case_folder, looks_like_case};
+use crate::data::Data;
 use crate::files::{self, Found};
 use crate::limits::MAX_CASE_BYTES;
 use crate::text;

@@ -7,7 +7,7 @@ use crate::limits::MIB;
 use crate::text;
 
 #[derive(Default, PartialEq)]
-pub struct Sheet {
+pub struct NewProblemToml {
     pub title: Option<String>,
     pub url: Option<String>,
     pub site: Option<String>,
@@ -18,7 +18,7 @@ pub struct Sheet {
     pub interactive: bool,
 }
 
-impl Sheet {
+impl NewProblemToml {
     /// The usual keys that are not set appear as comments, to be filled in.
     pub fn to_toml(&self) -> String {
         let keys = [

@@ -27,7 +27,7 @@ pub enum Kind {
     Scripted,
 }
 
-pub struct Bundle {
+pub struct SourceSet {
     pub kind: Kind,
     /// By their paths in the build folder.
     pub files: BTreeMap<String, File>,
@@ -74,7 +74,7 @@ struct Gatherer<'a> {
     bytes: u64,
 }
 
-impl Bundle {
+impl SourceSet {
     pub fn gather(source: &Source, around: &Surroundings) -> Result<Self> {
         let is_folder = source.path.is_dir();
         let package = cargo::Package::of(&source.path)?;

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Bundle, File, Gatherer, Kind};
+use super::{File, Gatherer, Kind, SourceSet};
 use crate::config::Family;
 use crate::files;
 use crate::source::imports;
 use crate::source::java::Outline;
 
 impl Gatherer<'_> {
-    pub(super) fn finish(mut self, kind: Kind, mut main: PathBuf, single: bool) -> Bundle {
+    pub(super) fn finish(mut self, kind: Kind, mut main: PathBuf, single: bool) -> SourceSet {
         let family = self.family();
         let mut class = String::from("Main");
         if let (Some(file), Kind::Plain) = (self.placed.get(&main), kind) {
@@ -58,7 +58,7 @@ impl Gatherer<'_> {
         };
         let others =
             self.placed.keys().filter(|place| **place != main && self.is_unit(place)).filter(is_linked);
-        Bundle {
+        SourceSet {
             kind,
             units: [&main].into_iter().chain(others).map(|place| name(place)).collect(),
             main: name(&main),

@@ -1,0 +1,1 @@
+//! Notes about problems and the files in their folders.
