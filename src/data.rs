@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::encoding::{CaseEncoding, Conversion};
+use crate::encoding::{CaseEncoding, Cleaning};
 use crate::limits::MAX_CASE_BYTES;
 use crate::{files, text};
 
@@ -31,8 +31,9 @@ impl Data {
 
     /// The same for texts that differ only in encoding or line ends.
     pub fn digest(&self) -> Result<blake3::Hash> {
-        let (mut source, mut hasher) = (self.open()?, blake3::Hasher::new());
-        Conversion::for_case(&mut source, CaseEncoding::Unstated)?.copy(&mut source, &mut hasher)?;
+        let mut source = self.open()?;
+        let mut hasher = blake3::Hasher::new();
+        Cleaning::From(CaseEncoding::Unstated).conversion_of(&mut source)?.copy(&mut source, &mut hasher)?;
         Ok(hasher.finalize())
     }
 
@@ -73,6 +74,19 @@ impl DataReader {
     pub fn file(mut file: File) -> io::Result<Self> {
         file.rewind()?;
         Ok(Self { length: file.metadata()?.len(), content: Content::File(file) })
+    }
+
+    /// A link could lead to the answer, so only a regular file counts.
+    pub fn written_by_program(path: &Path) -> Option<Self> {
+        path.symlink_metadata().ok().filter(|meta| meta.is_file())?;
+        Self::file(File::open(path).ok()?).ok()
+    }
+
+    /// Copies all of it to a new file.
+    pub fn save_as(&mut self, path: &Path, cleaning: Cleaning) -> io::Result<()> {
+        let mut target = File::create(path)?;
+        let conversion = cleaning.conversion_of(self)?;
+        if conversion.is_needed() { conversion.copy(self, &mut target) } else { self.copy_to(&mut target) }
     }
 
     pub fn into_file(self) -> Result<File, Self> {

@@ -68,10 +68,39 @@ pub fn clean_text(bytes: &[u8]) -> String {
     String::from_utf8(Conversion::LINE_ENDS.apply(text.as_bytes())).expect("only line ends have changed")
 }
 
-/// What [`Conversion::for_case`] makes of a whole file whose encoding is not stated.
+/// A text that is treated as a case file is, when its encoding is not stated.
 pub fn clean(bytes: &[u8]) -> Vec<u8> {
-    let conversion = Conversion::for_case(&mut io::Cursor::new(bytes), CaseEncoding::Unstated);
-    conversion.expect("memory does not fail").apply(bytes)
+    Cleaning::From(CaseEncoding::Unstated).apply(bytes.to_vec())
+}
+
+/// Whether a case file is made clean before a program gets it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cleaning {
+    Off,
+    From(CaseEncoding),
+}
+
+impl Cleaning {
+    /// Leaves `source` rewound.
+    pub fn conversion_of(self, source: &mut (impl Read + Seek)) -> io::Result<Conversion> {
+        source.rewind()?;
+        match self {
+            Self::Off => Ok(Conversion::default()),
+            Self::From(stated) => Conversion::for_case(source, stated),
+        }
+    }
+
+    pub fn apply(self, bytes: Vec<u8>) -> Vec<u8> {
+        let conversion = self.conversion_of(&mut io::Cursor::new(&bytes)).expect("memory does not fail");
+        if conversion.is_needed() { conversion.apply(&bytes) } else { bytes }
+    }
+}
+
+/// An encoding other than UTF-8 that neither the file nor the settings state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Guess {
+    pub name: &'static str,
+    pub is_converted: bool,
 }
 
 /// What must be done to a file to make it clean.
@@ -79,41 +108,40 @@ pub fn clean(bytes: &[u8]) -> Vec<u8> {
 pub struct Conversion {
     /// `None` keeps the bytes as they are.
     from: Option<&'static Encoding>,
-    /// Neither the file nor the settings state that encoding.
-    is_guess: bool,
+    guess: Option<Guess>,
     changes_line_ends: bool,
 }
 
 impl Conversion {
-    const LINE_ENDS: Self = Self { from: None, is_guess: false, changes_line_ends: true };
+    const LINE_ENDS: Self = Self { from: None, guess: None, changes_line_ends: true };
 
     /// Reads `source` to find out, and rewinds it. Of the encodings that can only be guessed, Korean
     /// and UTF-16 are converted. Any other reaches the program as it is, as it would on its site.
-    pub fn for_case(source: &mut (impl Read + Seek), stated: CaseEncoding) -> io::Result<Self> {
+    fn for_case(source: &mut (impl Read + Seek), stated: CaseEncoding) -> io::Result<Self> {
         let scan = Scan::of(source)?;
         let has_mark = scan.sample_start == 0 && Encoding::for_bom(&scan.sample).is_some();
-        let (encoding, is_guess) = match stated {
-            CaseEncoding::Bytes => (None, false),
-            CaseEncoding::Stated(encoding) => (Some(encoding), false),
+        let mut guess = None;
+        let encoding = match stated {
+            CaseEncoding::Bytes => None,
+            CaseEncoding::Stated(encoding) => Some(encoding),
             CaseEncoding::Unstated => {
                 let detected = detect(&scan.sample);
-                (
-                    Some(detected).filter(|found| [UTF_8, UTF_16LE, UTF_16BE, EUC_KR].contains(found)),
-                    !has_mark,
-                )
+                let is_converted = [UTF_8, UTF_16LE, UTF_16BE, EUC_KR].contains(&detected);
+                guess =
+                    (!has_mark && detected != UTF_8).then(|| Guess { name: detected.name(), is_converted });
+                is_converted.then_some(detected)
             }
         };
         let from = encoding.filter(|encoding| has_mark || *encoding != UTF_8);
-        Ok(Self { from, is_guess: is_guess && from.is_some(), changes_line_ends: scan.has_other_line_ends })
+        Ok(Self { from, guess, changes_line_ends: scan.has_other_line_ends })
     }
 
     pub fn is_needed(&self) -> bool {
         self.from.is_some() || self.changes_line_ends
     }
 
-    /// The name of the encoding that the file is converted from, if that is a guess.
-    pub fn guess(&self) -> Option<&'static str> {
-        self.from.filter(|_| self.is_guess).map(Encoding::name)
+    pub fn guess(&self) -> Option<Guess> {
+        self.guess
     }
 
     pub fn apply(&self, bytes: &[u8]) -> Vec<u8> {

@@ -36,6 +36,13 @@ pub fn absolute(path: &Path) -> PathBuf {
     result
 }
 
+/// A path from the command line, which must exist.
+pub fn existing(path: &Path) -> Result<PathBuf> {
+    let absolute = absolute(path);
+    absolute.metadata().with_context(|| cannot_read(&absolute))?;
+    Ok(absolute)
+}
+
 /// The path with links resolved, as far as it exists.
 pub fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())

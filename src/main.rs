@@ -13,6 +13,7 @@ mod exec;
 mod explain;
 mod files;
 mod import;
+mod judge;
 mod lang;
 mod limits;
 mod pattern;
@@ -20,9 +21,9 @@ mod problem;
 mod report;
 mod shape;
 mod source;
-mod stress;
 mod text;
 mod verdict;
+mod workflow;
 
 use std::process::ExitCode;
 
@@ -47,12 +48,12 @@ fn main() -> ExitCode {
         screen::clear_progress();
         std::process::exit(INTERRUPTED.into());
     });
-    let standing = commands::dispatch(cli);
+    let status = commands::dispatch(cli);
     screen::clear_progress();
     if let Some(cause) = screen::write_failure() {
         screen::error(&format!("cannot write to stdout: {cause}"));
     }
-    ExitCode::from(match standing {
+    ExitCode::from(match status {
         _ if exec::interrupted() => INTERRUPTED,
         Status::AsExpected | Status::Failed if screen::write_failure().is_some() => 2,
         Status::AsExpected => 0,

@@ -1,19 +1,18 @@
 //! The protocols of checkers and interactors: what they are given, and what their exit means.
 
 use std::fs::{self, File};
-use std::io::{self, Seek};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use crate::build::Program;
 use crate::config::Protocol;
 use crate::data::DataReader;
-use crate::encoding::{CaseEncoding, Conversion};
+use crate::encoding::Cleaning;
 use crate::exec::{Exit, Job, Outcome, Runner, os};
 use crate::limits::{KIB, Limits};
+use crate::text;
 use crate::verdict::Verdict;
-use crate::{files, text};
 
 const ICPC_ACCEPTED: i32 = 42;
 const ICPC_REJECTED: i32 = 43;
@@ -27,23 +26,23 @@ pub struct Ruling {
 }
 
 impl Ruling {
-    fn fault(role: &str, fault: &str, said: &str) -> Self {
+    fn fault(role: &str, fault: &str, message: &str) -> Self {
         Self {
             verdict: Verdict::JudgeError,
-            message: format!("the {role} {fault}\n{said}").trim().to_owned(),
+            message: format!("the {role} {fault}\n{message}").trim().to_owned(),
         }
     }
 }
 
 /// One call of a checker or an interactor.
-pub struct Call<'a> {
+pub struct JuryCall<'a> {
     pub program: &'a Program,
     pub protocol: Protocol,
     pub limits: Limits,
-    /// Follow the ICPC protocol's own arguments.
+    /// These come after the arguments that the ICPC protocol prescribes.
     pub arguments: &'a [String],
-    /// Whether the input and answer are cleaned first.
-    pub convert: bool,
+    /// What is done to the input and the answer first.
+    pub cleaning: Cleaning,
 }
 
 /// The files of a call, in the scratch folder of the program that is called.
@@ -52,69 +51,52 @@ pub struct CheckerFiles {
     bytes: u64,
 }
 
-/// Copies `source` to a new file, cleaned if `convert` is set.
-pub fn copy_to(path: &Path, source: &mut DataReader, convert: bool) -> io::Result<()> {
-    let mut target = File::create(path)?;
-    source.rewind()?;
-    match convert
-        .then(|| Conversion::for_case(source, CaseEncoding::Unstated))
-        .transpose()?
-        .filter(Conversion::is_needed)
-    {
-        Some(repair) => repair.copy(source, &mut target),
-        None => source.copy_to(&mut target),
-    }
-}
-
-/// A file that a program wrote. A link could lead to the answer, so it does not count.
-pub fn open_written(path: &Path) -> Option<DataReader> {
-    path.symlink_metadata().ok().filter(|meta| meta.is_file())?;
-    DataReader::file(File::open(path).ok()?).ok()
-}
-
 impl CheckerFiles {
     fn path(&self, name: &str) -> String {
         self.dir.join(name).to_string_lossy().into_owned()
     }
 
     /// What a testlib interactor left for the checker.
-    pub fn interactor_result(&self) -> Option<DataReader> {
-        open_written(&self.dir.join("output"))
+    pub fn interactor_output(&self) -> Option<DataReader> {
+        DataReader::written_by_program(&self.dir.join("output"))
     }
 
     fn feedback(&self, name: &str) -> Option<String> {
-        let bytes = open_written(&self.dir.join("feedback").join(name))?.slice(0, LONGEST_MESSAGE).ok()?;
+        let bytes = DataReader::written_by_program(&self.dir.join("feedback").join(name))?
+            .slice(0, LONGEST_MESSAGE)
+            .ok()?;
         Some(String::from_utf8_lossy(&bytes).trim().to_owned()).filter(|text| !text.is_empty())
     }
 }
 
-impl Call<'_> {
-    pub fn lay_out(
+impl JuryCall<'_> {
+    pub fn write_files(
         &self,
         runner: &mut Runner,
         input: &mut DataReader,
         answer: &mut DataReader,
     ) -> Result<CheckerFiles> {
         let dir = runner.fresh_scratch()?;
-        let written = copy_to(&dir.join("input"), input, self.convert)
-            .and_then(|()| copy_to(&dir.join("answer"), answer, self.convert))
+        let written = input
+            .save_as(&dir.join("input"), self.cleaning)
+            .and_then(|()| answer.save_as(&dir.join("answer"), self.cleaning))
             .and_then(|()| fs::create_dir(dir.join("feedback")));
-        written.with_context(|| format!("cannot write to {}", files::shown(&dir)))?;
+        written.with_context(|| format!("cannot write to {}", dir.display()))?;
         Ok(CheckerFiles { dir, bytes: 2 * (input.length + answer.length) })
     }
 
     /// A testlib interactor is called like a checker, but writes the output file itself.
-    pub fn job(&self, desk: &CheckerFiles) -> Job {
-        let [input, answer, output] = ["input", "answer", "output"].map(|name| desk.path(name));
+    pub fn job(&self, files: &CheckerFiles) -> Job {
+        let [input, answer, output] = ["input", "answer", "output"].map(|name| files.path(name));
         let arguments = match self.protocol {
             Protocol::Testlib => vec![input, output, answer],
             Protocol::Boj => vec![input, answer, output, "0".into()],
             Protocol::Icpc => {
-                [&[input, answer, desk.path("feedback") + std::path::MAIN_SEPARATOR_STR], self.arguments]
+                [&[input, answer, files.path("feedback") + std::path::MAIN_SEPARATOR_STR], self.arguments]
                     .concat()
             }
         };
-        self.program.job(Limits { disk: self.limits.disk + desk.bytes, ..self.limits }, &arguments)
+        self.program.job(Limits { disk: self.limits.disk + files.bytes, ..self.limits }, &arguments)
     }
 
     pub fn check(
@@ -124,12 +106,12 @@ impl Call<'_> {
         answer: &mut DataReader,
         output: &mut DataReader,
     ) -> Result<Ruling> {
-        let desk = self.lay_out(runner, input, answer)?;
-        let (ruling, has_thrown) = self.ask(runner, desk, output, false)?;
-        // Baekjoon's checkers reject by dying. One that dies of the answer too is broken, not strict.
+        let files = self.write_files(runner, input, answer)?;
+        let (ruling, has_thrown) = self.ask(runner, files, output, Cleaning::Off)?;
+        // Baekjoon's checkers may reject by throwing. One that also throws on the answer is broken.
         if has_thrown && self.protocol == Protocol::Boj {
-            let desk = self.lay_out(runner, input, answer)?;
-            if let (second, true) = self.ask(runner, desk, answer, self.convert)? {
+            let files = self.write_files(runner, input, answer)?;
+            if let (second, true) = self.ask(runner, files, answer, self.cleaning)? {
                 return Ok(Ruling::fault("checker", "crashed, even on the answer itself", &second.message));
             }
         }
@@ -140,36 +122,37 @@ impl Call<'_> {
     fn ask(
         &self,
         runner: &mut Runner,
-        mut desk: CheckerFiles,
+        mut files: CheckerFiles,
         output: &mut DataReader,
-        convert: bool,
+        cleaning: Cleaning,
     ) -> Result<(Ruling, bool)> {
-        copy_to(&desk.dir.join("output"), output, convert)
+        output
+            .save_as(&files.dir.join("output"), cleaning)
             .context("cannot write the output for the checker")?;
-        desk.bytes += output.length;
+        files.bytes += output.length;
         let stdin = if self.protocol == Protocol::Icpc {
-            File::open(desk.dir.join("output"))?
+            File::open(files.dir.join("output"))?
         } else {
             runner.spool(0)?
         };
         let stdout = runner.spool(LONGEST_MESSAGE)?;
-        let mut outcome = runner.run(&self.job(&desk), &stdin, &stdout)?;
+        let mut outcome = runner.run(&self.job(&files), &stdin, &stdout)?;
         if outcome.stderr.trim().is_empty() {
             outcome.stderr =
                 String::from_utf8_lossy(&DataReader::file(stdout)?.slice(0, LONGEST_MESSAGE)?).into_owned();
         }
-        let ruling = self.ruling("checker", &outcome, &desk);
+        let ruling = self.ruling("checker", &outcome, &files);
         let has_thrown = ruling.verdict == Verdict::WrongAnswer
             && self.program.family().died_of_exception(&outcome.stderr)
             && !outcome.stderr.contains("AssertionError");
         Ok((ruling, has_thrown))
     }
 
-    pub fn ruling(&self, role: &str, outcome: &Outcome, desk: &CheckerFiles) -> Ruling {
-        let printed = self.program.names.restore(outcome.stderr.trim()).replace(&desk.path(""), "");
+    pub fn ruling(&self, role: &str, outcome: &Outcome, files: &CheckerFiles) -> Ruling {
+        let printed = self.program.names.restore(outcome.stderr.trim()).replace(&files.path(""), "");
         let feedback: Vec<_> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
             .into_iter()
-            .filter_map(|name| desk.feedback(name))
+            .filter_map(|name| files.feedback(name))
             .collect();
         let message = text::clip(
             &if feedback.is_empty() { printed } else { feedback.join("\n") },
@@ -177,7 +160,7 @@ impl Call<'_> {
         );
         let meaning = match outcome.broken_limit(&self.limits) {
             Some((_, reason)) => Err(format!("broke a limit ({reason})")),
-            None if desk.dir.join("feedback/nextpass.in").exists() => {
+            None if files.dir.join("feedback/nextpass.in").exists() => {
                 Err("asked for another pass, which is not supported".into())
             }
             None => self.meaning(outcome),
@@ -225,8 +208,8 @@ impl Call<'_> {
 }
 
 /// Checkers written for other systems print their verdict and always exit with 0.
-fn sounds_like_rejection(said: &str) -> bool {
-    let line = said.trim_start().lines().next().unwrap_or_default().trim_end().to_lowercase();
+fn sounds_like_rejection(message: &str) -> bool {
+    let line = message.trim_start().lines().next().unwrap_or_default().trim_end().to_lowercase();
     ["wa", "wrong", "incorrect"].contains(&line.as_str())
         || ["wa:", "wrong answer"].iter().any(|start| line.starts_with(start))
 }

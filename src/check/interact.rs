@@ -5,7 +5,6 @@
 //! it: if it rejects that, the wrong answer came before the failure. If it only waits for more,
 //! the solution's failure stands, whatever the interactor then makes of the end of file.
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Write;
 use std::sync::Mutex;
@@ -16,51 +15,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::checker::{Call, CheckerFiles, Ruling};
+use super::checker::{CheckerFiles, JuryCall, Ruling};
+use super::dialogue::{Dialogue, Speaker};
 use crate::build::Program;
 use crate::exec::{Control, Job, Outcome, Runner, Stop, os};
 use crate::limits::Limits;
 use crate::verdict::Verdict;
 
-const KEPT_LINES: usize = 12;
-const KEPT_LINE_BYTES: usize = 300;
-const GLANCE: Duration = Duration::from_millis(2);
+const POLL_EVERY: Duration = Duration::from_millis(2);
 /// A program that is seen waiting this many times in a row is waiting for good.
-const GLANCES: u32 = 10;
-const PATIENCE: Duration = Duration::from_millis(50);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Speaker {
-    Solution,
-    Interactor,
-}
-
-/// The last lines that were said.
-#[derive(Clone, Debug, Default)]
-pub struct Dialogue {
-    pub lines: VecDeque<(Speaker, Vec<u8>)>,
-    pub is_cut: bool,
-    line_is_open: bool,
-}
-
-impl Dialogue {
-    fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if !self.line_is_open || self.lines.back().is_none_or(|(last, _)| *last != speaker) {
-                if self.lines.len() == KEPT_LINES {
-                    self.lines.pop_front();
-                    self.is_cut = true;
-                }
-                self.lines.push_back((speaker, Vec::new()));
-            }
-            let text = piece.strip_suffix(b"\n");
-            self.line_is_open = text.is_none();
-            if let Some((_, line)) = self.lines.back_mut() {
-                line.extend(text.unwrap_or(piece).iter().take(KEPT_LINE_BYTES - line.len()));
-            }
-        }
-    }
-}
+const POLLS: u32 = 10;
+const RETRY_EVERY: Duration = Duration::from_millis(50);
 
 pub struct Interaction {
     pub outcome: Outcome,
@@ -79,8 +44,8 @@ struct Relay {
 }
 
 impl Relay {
-    /// Passes on all that `from` yields. When the listener is gone, the rest is dropped unheard.
-    fn carry(&self, speaker: Speaker, from: File, mut to: &File, mut on_bytes: impl FnMut(u64)) {
+    /// Passes on all that `from` yields. Once the other side has ended, the rest is dropped.
+    fn forward(&self, speaker: Speaker, from: File, mut to: &File, mut on_bytes: impl FnMut(u64)) {
         let mut buffer = [0; 16 * 1024];
         while let Ok(length @ 1..) = os::read_pipe(&from, &mut buffer) {
             on_bytes(length as u64);
@@ -90,11 +55,11 @@ impl Relay {
         }
     }
 
-    /// Whether nothing moves and all of `programs` wait, for several glances in a row.
-    fn is_still(&self, programs: &[&Control]) -> bool {
+    /// Whether nothing moves and all of `programs` wait, for several polls in a row.
+    fn is_stalled(&self, programs: &[&Control]) -> bool {
         let passed = self.passed.load(SeqCst);
-        (0..GLANCES).all(|_| {
-            thread::sleep(GLANCE);
+        (0..POLLS).all(|_| {
+            thread::sleep(POLL_EVERY);
             programs.iter().all(|program| program.is_waiting()) && self.passed.load(SeqCst) == passed
         })
     }
@@ -108,8 +73,8 @@ enum Ended {
 pub struct Sides<'a> {
     pub solution: &'a Program,
     pub job: Job,
-    pub interactor: &'a Call<'a>,
-    pub desk: &'a CheckerFiles,
+    pub interactor: &'a JuryCall<'a>,
+    pub files: &'a CheckerFiles,
 }
 
 pub fn run(
@@ -118,20 +83,24 @@ pub fn run(
     interactor_runner: &mut Runner,
 ) -> Result<Interaction> {
     let limits = sides.job.limits;
-    // Waiting for the other side is no fault, so only a standstill of both counts against the wall limit.
-    let patient = |job: Job| Job {
+    // Waiting for the other side is no fault, so only a stall of both counts against the wall limit.
+    let with_long_wall = |job: Job| Job {
         limits: Limits { wall: job.limits.wall.max(limits.wall) * 20, ..job.limits },
         ..job
     };
-    let (solution_job, interactor_job) =
-        (patient(sides.job.clone()), patient(sides.interactor.job(sides.desk)));
-    let controls = (solution_runner.control()?, interactor_runner.control()?);
-    let ((solution_in, to_solution), (from_solution, solution_out)) = (os::pipe()?, os::pipe()?);
-    let ((interactor_in, to_interactor), (from_interactor, interactor_out)) = (os::pipe()?, os::pipe()?);
-    let (relay, (report, endings)) = (&Relay::default(), mpsc::channel());
-    let ((release_solution, solution_released), (release_interactor, interactor_released)) =
-        (mpsc::channel::<()>(), mpsc::channel::<()>());
-    let (solution, interactor) = (&*controls.0, &*controls.1);
+    let solution_job = with_long_wall(sides.job.clone());
+    let interactor_job = with_long_wall(sides.interactor.job(sides.files));
+    let solution = &*solution_runner.control()?;
+    let interactor = &*interactor_runner.control()?;
+    let (solution_in, to_solution) = os::pipe()?;
+    let (from_solution, solution_out) = os::pipe()?;
+    let (interactor_in, to_interactor) = os::pipe()?;
+    let (from_interactor, interactor_out) = os::pipe()?;
+    let relay = &Relay::default();
+    let (report, endings) = mpsc::channel();
+    // A side sees the end of its input once its sender is dropped.
+    let (release_solution, solution_released) = mpsc::channel::<()>();
+    let (release_interactor, interactor_released) = mpsc::channel::<()>();
     let (outcome, ruling) = thread::scope(|scope| {
         let second_report = report.clone();
         scope.spawn(move || {
@@ -150,7 +119,7 @@ pub fn run(
         });
         scope.spawn(move || {
             let mut written = 0;
-            relay.carry(Speaker::Solution, from_solution, &to_interactor, |length| {
+            relay.forward(Speaker::Solution, from_solution, &to_interactor, |length| {
                 written += length;
                 if written > limits.output && !relay.overflowed.swap(true, SeqCst) {
                     solution.stop();
@@ -160,20 +129,20 @@ pub fn run(
             let _ = interactor_released.recv();
         });
         scope.spawn(move || {
-            relay.carry(Speaker::Interactor, from_interactor, &to_solution, |_| {});
+            relay.forward(Speaker::Interactor, from_interactor, &to_solution, |_| {});
             let _ = solution_released.recv();
         });
-        let referee = Referee { sides, relay, solution, interactor, endings, started: Instant::now() };
-        let decision = referee.decide(|| drop(release_solution), || drop(release_interactor));
+        let session = Session { sides, relay, solution, interactor, endings, started: Instant::now() };
+        let decision = session.decide(|| drop(release_solution), || drop(release_interactor));
         // However it ended, both must be gone before the threads can be joined.
-        referee.stop_both();
+        session.stop_both();
         decision
     })?;
     let dialogue = std::mem::take(&mut *relay.dialogue.lock().unwrap());
     Ok(Interaction { outcome, ruling, dialogue })
 }
 
-struct Referee<'a> {
+struct Session<'a> {
     sides: &'a Sides<'a>,
     relay: &'a Relay,
     solution: &'a Control,
@@ -182,22 +151,24 @@ struct Referee<'a> {
     started: Instant,
 }
 
-impl Referee<'_> {
+impl Session<'_> {
     fn stop_both(&self) {
         loop {
             self.solution.stop();
             self.interactor.stop();
-            if let Err(mpsc::RecvTimeoutError::Disconnected) = self.endings.recv_timeout(PATIENCE) {
+            if let Err(mpsc::RecvTimeoutError::Disconnected) = self.endings.recv_timeout(RETRY_EVERY) {
                 return;
             }
         }
     }
 
-    /// The next side to end. Once `deadline` has passed, a standstill of `running` stops the first of them.
+    /// The next side to end. Once `deadline` has passed, the first of `running` is stopped if they all stall.
     fn next(&self, running: &[&Control], deadline: Instant) -> Result<Ended> {
         let mut stopped = false;
         loop {
-            match self.endings.recv_timeout(deadline.saturating_duration_since(Instant::now()).max(PATIENCE))
+            match self
+                .endings
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()).max(RETRY_EVERY))
             {
                 Ok(Ended::Solution(Ok(outcome))) => {
                     let reason = if self.relay.overflowed.load(SeqCst) {
@@ -217,7 +188,7 @@ impl Referee<'_> {
                     })));
                 }
                 Ok(ended) => return Ok(ended),
-                Err(mpsc::RecvTimeoutError::Timeout) if self.relay.is_still(running) => {
+                Err(mpsc::RecvTimeoutError::Timeout) if self.relay.is_stalled(running) => {
                     stopped = true;
                     running[0].stop();
                 }
@@ -233,7 +204,7 @@ impl Referee<'_> {
     }
 
     fn rule(&self, outcome: &Outcome) -> Ruling {
-        self.sides.interactor.ruling("interactor", outcome, self.sides.desk)
+        self.sides.interactor.ruling("interactor", outcome, self.sides.files)
     }
 
     fn has_failed(&self, outcome: &Outcome) -> bool {
@@ -258,7 +229,7 @@ impl Referee<'_> {
                 // Repeated, since a stop that overtakes the solution's start is lost.
                 loop {
                     self.solution.stop();
-                    if let Ok(Ended::Solution(outcome)) = self.endings.recv_timeout(PATIENCE) {
+                    if let Ok(Ended::Solution(outcome)) = self.endings.recv_timeout(RETRY_EVERY) {
                         return Ok((outcome?, Some(ruling)));
                     }
                 }
@@ -266,7 +237,7 @@ impl Referee<'_> {
             Ended::Solution(outcome) => {
                 let outcome = outcome?;
                 let failed = self.has_failed(&outcome);
-                if failed && let Some(ended) = self.interactor_ends_unprompted() {
+                if failed && let Some(ended) = self.interactor_ends_before_eof() {
                     let ruling = self.rule(&ended?);
                     return Ok((outcome, (ruling.verdict != Verdict::Accepted).then_some(ruling)));
                 }
@@ -276,7 +247,7 @@ impl Referee<'_> {
                 }
                 // A solution that waited in vain is not at fault if the interactor is not listening.
                 if failed
-                    && (self.endings.recv_timeout(wall).is_ok() || !self.relay.is_still(&[self.interactor]))
+                    && (self.endings.recv_timeout(wall).is_ok() || !self.relay.is_stalled(&[self.interactor]))
                 {
                     return Ok((outcome, None));
                 }
@@ -289,13 +260,13 @@ impl Referee<'_> {
     }
 
     /// The interactor's end, if it comes from what the solution wrote and not from the end of file.
-    fn interactor_ends_unprompted(&self) -> Option<Result<Outcome>> {
+    fn interactor_ends_before_eof(&self) -> Option<Result<Outcome>> {
         loop {
             // An interactor that has stopped reading keeps the relay from ever draining.
             let is_settled =
                 self.relay.drained.load(SeqCst) || self.started.elapsed() > self.sides.job.limits.wall;
-            let is_waiting = is_settled && self.relay.is_still(&[self.interactor]);
-            match self.endings.recv_timeout(GLANCE) {
+            let is_waiting = is_settled && self.relay.is_stalled(&[self.interactor]);
+            match self.endings.recv_timeout(POLL_EVERY) {
                 Ok(Ended::Interactor(outcome) | Ended::Solution(outcome)) => return Some(outcome),
                 Err(_) if is_waiting => return None,
                 Err(_) => {}

@@ -2,8 +2,10 @@
 
 pub mod checker;
 mod compare;
+mod dialogue;
 pub mod interact;
 pub mod number;
 mod stream;
 
 pub use compare::{Difference, compare, is_space};
+pub use dialogue::{Dialogue, Speaker};

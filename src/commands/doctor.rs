@@ -12,8 +12,9 @@ use crate::build::{BuildFailure, Builder, Purpose};
 use crate::cli::Global;
 use crate::config::{Language, LanguageSettings};
 use crate::data::Data;
-use crate::engine::{CaseRunner, Status};
+use crate::engine::Status;
 use crate::exec::{Cancel, Containment, Runner, os};
+use crate::judge::CaseRunner;
 use crate::limits::{KIB, Limits, MIB};
 use crate::report::{Format, screen};
 use crate::source::Source;
@@ -31,7 +32,7 @@ enum Health {
 }
 
 #[derive(Serialize)]
-struct Checkup<'a> {
+struct LanguageCheck<'a> {
     language: &'a str,
     status: Health,
     detail: String,
@@ -57,10 +58,10 @@ pub fn run(global: &Global) -> Result<Status> {
             ));
         }
     };
-    let mut checkups = Vec::new();
+    let mut checks = Vec::new();
     for (number, language) in languages.iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
         if global.format == Format::Text {
-            screen::progress(number, languages.len(), &format!("trying {}", language.name));
+            screen::progress(&format!("[{number}/{}] trying {}", languages.len(), language.name));
         }
         let (status, detail) = match examine(&builder, language, &dir) {
             Ok(result) => result,
@@ -74,7 +75,7 @@ pub fn run(global: &Global) -> Result<Status> {
             Health::Broken => "broken".red(),
         };
         print(&language.name, word, &detail);
-        checkups.push(Checkup { language: &language.name, status, detail });
+        checks.push(LanguageCheck { language: &language.name, status, detail });
     }
     let (gaps, cache) = (os::containment_gaps(), builder.cache.root().to_string_lossy());
     match gaps.is_empty() {
@@ -82,11 +83,11 @@ pub fn run(global: &Global) -> Result<Status> {
         false => print("containment", "partial".yellow(), &gaps.join("\n")),
     }
     print("cache", "at".normal(), &cache);
-    let has = |status| checkups.iter().any(|checkup| checkup.status == status);
+    let has = |status| checks.iter().any(|check| check.status == status);
     let ok = has(Health::Ok) && !has(Health::Broken);
     if global.format == Format::Json {
         screen::print_json(
-            &json!({"version": 1, "ok": ok, "languages": checkups, "containment_gaps": gaps, "cache": cache}),
+            &json!({"version": 1, "ok": ok, "languages": checks, "containment_gaps": gaps, "cache": cache}),
         );
     }
     Ok(if ok { Status::AsExpected } else { Status::NotJudged })
@@ -109,14 +110,14 @@ fn examine(
         .map_or_else(|| tool.program.to_string_lossy().into_owned(), str::to_owned);
     let Some(hello) = &language.hello else { return Ok((Health::Found, version)) };
     let path = dir.join("hello").with_extension(language.extensions.first().map_or("txt", String::as_str));
-    let terms = LanguageSettings::plain(Some(language), 256 * MIB);
+    let settings = LanguageSettings::plain(Some(language), 256 * MIB);
     std::fs::write(&path, hello).map_err(anyhow::Error::from)?;
     let program = builder.build(
         &Source { path, language: Some(language.clone()), entry_point: None, extras: Arc::default() },
-        &terms,
+        &settings,
         Purpose::Solution,
     )?;
-    let limits = Limits::new(Duration::from_secs(10), terms.memory + terms.runtime_memory, MIB);
+    let limits = Limits::new(Duration::from_secs(10), settings.memory + settings.runtime_memory, MIB);
     let (outcome, mut output) =
         CaseRunner::new(builder).capture(&program, limits, &[], &Data::of("judge\n"))?;
     let printed = output.slice(0, KIB).map_err(anyhow::Error::from)?;

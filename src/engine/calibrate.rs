@@ -1,146 +1,140 @@
-//! Derives a package's time limit from its accepted solutions, where it states none.
+//! Settles a problem's time limit. Where a package states none, it is derived from the jury's solutions.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{SolutionResult, Submission};
-use crate::build::{Cache, Key};
+use serde::{Deserialize, Serialize};
+
+use super::event::{Activity, Event, Progress, Reporter};
+use super::options::{Options, StopRule};
+use super::results::SolutionResult;
+use super::schedule::{self, Assignment};
+use super::submission::Submission;
+use crate::build::{Builder, Key, Purpose};
+use crate::judge::{BuildMode, CaseResult, PreparedProblem, TimeLimit, TimeOrigin};
 use crate::problem::{Problem, Solution};
-use crate::text;
 use crate::verdict::Verdict;
 
-/// What the solutions that set the limit may take themselves.
+/// What the solutions that set the limit may take while they are timed.
 const PROVISIONAL: Duration = Duration::from_secs(30);
 
-#[derive(Default)]
-struct Derivation {
-    /// The entries that set the limit, and how many of them have not finished.
-    setters: Vec<usize>,
-    pending: usize,
-    slowest: Option<Duration>,
-    /// Setters that gave no time, for want of a toolchain or because they failed.
-    silent: usize,
+pub struct Calibrated {
+    pub problem: PreparedProblem,
+    /// The runs that were timed, so that judging need not repeat them.
+    timed: Vec<(Solution, SolutionResult)>,
 }
 
-/// By problem folder.
-pub struct Calibration(HashMap<PathBuf, Derivation>);
+#[derive(Serialize, Deserialize)]
+struct Measurement {
+    slowest: Duration,
+    unmeasured: usize,
+}
 
-fn setters(problem: &Problem) -> impl Iterator<Item = &Solution> {
-    problem.solutions.iter().filter(|solution| solution.sets_time_limit)
+fn is_same(a: &Solution, b: &Solution) -> bool {
+    let language = |solution: &Solution| solution.language().map(|language| language.name.clone());
+    a.path() == b.path() && language(a) == language(b)
+}
+
+/// `planned` are the submissions that will be judged. If they include all that must be timed, timing
+/// costs nothing, and is done afresh. Otherwise an earlier measurement will do.
+pub fn calibrate(
+    builder: &Builder,
+    problem: &Arc<Problem>,
+    planned: &[Submission],
+    options: Options,
+    reporter: &mut dyn Reporter,
+) -> Calibrated {
+    let stated = TimeLimit { time: problem.keys.time(), origin: TimeOrigin::Stated };
+    let prepared = PreparedProblem::new(problem.clone(), stated);
+    let Some(rule) = problem.derived_time else { return Calibrated { problem: prepared, timed: Vec::new() } };
+
+    let setters: Vec<&Solution> =
+        problem.solutions.iter().filter(|solution| solution.sets_time_limit).collect();
+    let is_planned = |setter: &&Solution| {
+        planned.iter().any(|submission| is_same(&submission.solution, setter) && !submission.is_partial())
+    };
+    let key = measurement_key(builder, problem, &setters);
+    let is_free = options.mode == BuildMode::Usual && setters.iter().all(is_planned);
+    let mut measurement = if is_free { None } else { builder.cache.recall::<Measurement>(&key) };
+    let mut timed = Vec::new();
+    if measurement.is_none() {
+        let provisional = prepared.with_time_limit(TimeLimit { time: PROVISIONAL, ..stated });
+        timed = time_setters(builder, &provisional, &setters, options.jobs, reporter);
+        measurement = Measurement::of(&timed);
+        measurement.iter().for_each(|measurement| builder.cache.remember(&key, measurement));
+    }
+    let time_limit = match measurement {
+        Some(Measurement { slowest, unmeasured }) => {
+            TimeLimit { time: rule.limit(slowest), origin: TimeOrigin::Derived { slowest, unmeasured } }
+        }
+        None => TimeLimit { origin: TimeOrigin::NotDerivable, ..stated },
+    };
+    Calibrated { problem: prepared.with_time_limit(time_limit), timed }
+}
+
+/// Empty if the work was cancelled.
+fn time_setters(
+    builder: &Builder,
+    problem: &PreparedProblem,
+    setters: &[&Solution],
+    jobs: usize,
+    reporter: &mut dyn Reporter,
+) -> Vec<(Solution, SolutionResult)> {
+    let submissions: Vec<_> =
+        setters.iter().map(|&setter| Submission::on_all_cases(&problem.problem, setter.clone())).collect();
+    let assign = |submission| Assignment { submission, problem: problem.clone(), passed: HashMap::new() };
+    let mut progress_only = |event: Event| {
+        if let Event::Progress(progress) = event {
+            reporter.event(Event::Progress(Progress { activity: Activity::Calibrating, ..progress }));
+        }
+    };
+    let options = Options { jobs, stop: StopRule::ThreeTimeLimits, mode: BuildMode::Usual };
+    let results =
+        schedule::run(builder, submissions.iter().map(assign).collect(), options, &mut progress_only);
+    submissions.into_iter().map(|submission| submission.solution).zip(results.unwrap_or_default()).collect()
 }
 
 /// Changes with any file that the measurement depends on.
-fn key(problem: &Problem) -> Key {
-    let paths = setters(problem)
-        .filter_map(Solution::path)
-        .chain(problem.cases.iter().filter_map(|case| case.input.path()));
-    paths.fold(Key::new("slowest"), Key::with_state_of)
+fn measurement_key(builder: &Builder, problem: &Problem, setters: &[&Solution]) -> Key {
+    let mut key = problem
+        .cases
+        .iter()
+        .filter_map(|case| case.input.path())
+        .fold(Key::new("slowest"), Key::with_state_of);
+    for source in setters.iter().filter_map(|setter| setter.source()) {
+        let settings = builder.workspace.sites.language_settings(&problem.keys, source.language.as_deref());
+        key = key.with_path(&source.path).with(settings.flags.join(" "));
+        key = key.with(source.language.as_ref().map_or("", |language| &language.name));
+        if let Ok(sources) = builder.gather(source, &settings, Purpose::Solution) {
+            key = sources.files.values().chain(&sources.outside).fold(key, |key, file| key.with(&file.bytes));
+        }
+    }
+    key
 }
 
-impl Calibration {
-    /// Appends to `entries` the runs that are needed but were not asked for.
-    pub fn plan(entries: &mut Vec<Submission>, cache: &Cache, debug: bool) -> Self {
-        let mut derivations = HashMap::new();
-        let problems: Vec<Arc<Problem>> = entries
+impl Measurement {
+    fn of(timed: &[(Solution, SolutionResult)]) -> Option<Self> {
+        let results = timed.iter().map(|(_, result)| result);
+        let usable = results.filter(|result| result.is_ok() && !result.cases.is_empty());
+        let times: Vec<Duration> = usable.map(|result| result.worst_usage().cpu).collect();
+        Some(Self { slowest: *times.iter().max()?, unmeasured: timed.len() - times.len() })
+    }
+}
+
+impl Calibrated {
+    pub(super) fn assign<'a>(&self, submission: &'a Submission, mode: BuildMode) -> Assignment<'a> {
+        let same_runs = self
+            .timed
             .iter()
-            .map(|entry| entry.problem.clone())
-            .filter(|problem| problem.derived_time.is_some())
-            .collect();
-        for problem in problems {
-            derivations.entry(problem.dir.clone()).or_insert_with(|| {
-                let asked = |solution: &Solution| {
-                    let is_it = |entry: &Submission| {
-                        Arc::ptr_eq(&entry.problem, &problem)
-                            && entry.solution.path() == solution.path()
-                            && !entry.is_partial
-                            && !debug
-                    };
-                    entries.iter().position(is_it)
-                };
-                let found: Vec<_> = setters(&problem).map(asked).collect();
-                if let Some((slowest, silent)) =
-                    cache.recall(&key(&problem)).filter(|_| found.contains(&None))
-                {
-                    return Derivation { slowest: Some(slowest), silent, ..Derivation::default() };
-                }
-                let mut add = |solution: &Solution| {
-                    entries.push(Submission::whole(&problem, solution.clone()));
-                    entries.len() - 1
-                };
-                let setters: Vec<_> = setters(&problem)
-                    .zip(found)
-                    .map(|(solution, found)| found.unwrap_or_else(|| add(solution)))
-                    .collect();
-                Derivation { pending: setters.len(), setters, ..Derivation::default() }
-            });
+            .filter(|(setter, _)| mode == BuildMode::Usual && is_same(setter, &submission.solution));
+        let passed =
+            same_runs.flat_map(|(_, result)| &result.cases).filter(|case| case.verdict == Verdict::Accepted);
+        let by_index = |case: &CaseResult| Some((case.index?, case.clone()));
+        Assignment {
+            submission,
+            problem: self.problem.clone(),
+            passed: passed.filter_map(by_index).collect(),
         }
-        Self(derivations)
-    }
-
-    /// The time limit for an entry, or `None` while that is not known yet.
-    pub fn time_for(&self, index: usize, entry: &Submission) -> Option<Duration> {
-        match self.0.get(&entry.problem.dir) {
-            Some(derivation) if derivation.setters.contains(&index) => Some(PROVISIONAL),
-            Some(derivation) if derivation.pending > 0 => None,
-            derivation => Some(
-                derivation
-                    .and_then(|derivation| derivation.limit(&entry.problem))
-                    .unwrap_or(entry.problem.keys.time()),
-            ),
-        }
-    }
-
-    pub fn learn(&mut self, index: usize, entry: &Submission, report: &SolutionResult, cache: &Cache) {
-        let Some(derivation) =
-            self.0.get_mut(&entry.problem.dir).filter(|derivation| derivation.setters.contains(&index))
-        else {
-            return;
-        };
-        derivation.pending -= 1;
-        if report.is_ok() && report.verdict != Verdict::CompileError {
-            derivation.slowest = derivation.slowest.max(Some(report.slowest()));
-        } else {
-            derivation.silent += 1;
-        }
-        if let (0, Some(slowest)) = (derivation.pending, derivation.slowest) {
-            cache.remember(&key(&entry.problem), &(slowest, derivation.silent));
-        }
-    }
-
-    pub fn is_settled(&self, entry: &Submission) -> bool {
-        self.0.get(&entry.problem.dir).is_none_or(|derivation| derivation.pending == 0)
-    }
-
-    /// Says in the report where its time limit came from.
-    pub fn annotate(&self, index: usize, entry: &Submission, report: &mut SolutionResult) {
-        let Some(derivation) = self.0.get(&entry.problem.dir) else { return };
-        match derivation.limit(&entry.problem).zip(derivation.slowest) {
-            Some((limit, slowest)) => {
-                if let Some(limits) = report
-                    .limits
-                    .as_mut()
-                    .filter(|_| derivation.setters.contains(&index) && report.verdict != Verdict::TimeLimit)
-                {
-                    limits.cpu = limit;
-                }
-                report
-                    .terms
-                    .push(format!("time derived from the slowest accepted run, {}", text::duration(slowest)));
-                report.terms.extend((derivation.silent > 0).then(|| {
-                    format!("{} of the jury gave no time", text::count(derivation.silent, "solution"))
-                }));
-            }
-            None => report.terms.push(
-                "the package states no time limit, and no accepted run gives one; set it with -t".into(),
-            ),
-        }
-    }
-}
-
-impl Derivation {
-    fn limit(&self, problem: &Problem) -> Option<Duration> {
-        Some(problem.derived_time?.limit(self.slowest?))
     }
 }

@@ -1,168 +1,105 @@
 //! Decides which solutions are run on which cases.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::pattern::Pattern;
-
-use crate::config::{Language, ProblemKeys, Workspace};
+use super::selection::{self, Selection};
+use super::submission::Submission;
+use crate::config::{PROBLEM_FILE, Workspace};
 use crate::exec::os;
-use crate::problem::{Case, Problem, ProblemFinder, ProblemFolder, Solution, SolutionKind, Target};
-use crate::verdict::Expectation;
+use crate::problem::{self, Problem, ProblemFinder, ProblemFolder, Target};
 use crate::{files, text};
-
-/// What the user asked for.
-#[derive(Default)]
-pub struct Selection {
-    pub targets: Vec<String>,
-    pub solutions: Vec<PathBuf>,
-    pub command: Option<Vec<String>>,
-    pub cases: Vec<Pattern>,
-    pub language: Option<Arc<Language>>,
-    pub flags: ProblemKeys,
-}
-
-/// One solution on one problem.
-#[derive(Clone)]
-pub struct Submission {
-    pub problem: Arc<Problem>,
-    pub solution: Solution,
-    /// Indices of the problem's cases, in the order to run them.
-    pub cases: Vec<usize>,
-    /// Some of its cases are left out.
-    pub is_partial: bool,
-}
 
 #[derive(Default)]
 pub struct Plan {
-    pub entries: Vec<Submission>,
+    pub submissions: Vec<Submission>,
     pub unsolved: Vec<Arc<Problem>>,
-    /// What cannot be judged, with the id of the problem at fault if there is one.
-    pub errors: Vec<(Option<String>, String)>,
-    pub notes: Vec<String>,
+    pub errors: Vec<PlanError>,
+    pub notes: Vec<PlanNote>,
     /// All that was found, broken problems included.
-    pub places: Vec<ProblemFolder>,
+    pub folders: Vec<ProblemFolder>,
+    /// The user named what to judge, so a new problem would not be part of it.
+    pub has_targets: bool,
 }
 
-impl Submission {
-    pub fn whole(problem: &Arc<Problem>, solution: Solution) -> Self {
-        let cases = solution.own_cases.clone().unwrap_or_else(|| (0..problem.cases.len()).collect());
-        Self { problem: problem.clone(), solution, cases, is_partial: false }
-    }
-
-    pub fn keep_cases(&mut self, wanted: impl Fn(&Case) -> bool) {
-        let before = self.cases.len();
-        self.cases.retain(|&index| wanted(&self.problem.cases[index]));
-        self.is_partial |= self.cases.len() < before;
-    }
+/// Something that was asked for and cannot be done.
+pub struct PlanError {
+    /// The id of the problem at fault, if there is one.
+    pub problem: Option<String>,
+    pub message: String,
 }
 
-impl Selection {
-    /// The problem's own solution at `path`, with what is expected of it, or else a new one.
-    pub fn solution_at(problem: &Problem, path: &std::path::Path, workspace: &Workspace) -> Solution {
-        let is_it = |solution: &&Solution| {
-            solution.path().is_some_and(|own| own == path || (path.starts_with(own) && own != problem.dir))
-        };
-        problem.solutions.iter().find(is_it).cloned().unwrap_or_else(|| {
-            let source = SolutionKind::Source(problem.source(path.to_owned(), workspace));
-            Solution {
-                sets_time_limit: false,
-                ..Solution::new(files::name(path), source, Expectation::Accepted)
-            }
-        })
-    }
-
-    fn solutions_for(&self, problem: &Problem, target: &Target, workspace: &Workspace) -> Vec<Solution> {
-        let mut chosen: Vec<_> = self
-            .solutions
-            .iter()
-            .chain(&target.source)
-            .map(|path| Self::solution_at(problem, path, workspace))
-            .collect();
-        chosen.extend(self.command.clone().map(|words| Solution {
-            sets_time_limit: false,
-            ..Solution::new(os::join_command(&words), SolutionKind::Command(words), Expectation::Accepted)
-        }));
-        if chosen.is_empty() {
-            chosen.clone_from(&problem.solutions);
-        }
-        if let Some(wanted) = &self.language {
-            chosen.retain_mut(|solution| match &mut solution.program {
-                SolutionKind::Source(source) => {
-                    // `--lang pypy` takes `.py` files, and any language a named file that none claims.
-                    let is_adopted = (wanted.reads(&source.path) && files::extension(&source.path) == "py")
-                        || (source.language.is_none() && self.solutions.contains(&source.path));
-                    if is_adopted && source.language.as_ref().is_none_or(|own| own.name != "python2") {
-                        source.language = Some(wanted.clone());
-                    }
-                    source.language.as_ref().is_some_and(|own| own.name == wanted.name)
-                }
-                SolutionKind::Command(_) => true,
-            });
-        }
-        chosen
-    }
-}
-
-/// A pattern may match a case's name, any part of its path, or its input file.
-fn matches(pattern: &Pattern, case: &Case) -> bool {
-    let folders =
-        case.name.match_indices('/').flat_map(|(slash, _)| [&case.name[..slash], &case.name[slash + 1..]]);
-    let file = case.input.path().into_iter().flat_map(|path| [files::name(path), files::shown(path)]);
-    let mut spellings = [case.name.as_str()].into_iter().chain(folders).map(str::to_owned).chain(file);
-    spellings.any(|spelling| pattern.matches(&spelling))
+pub enum PlanNote {
+    Discovery(problem::Note),
+    Problem {
+        id: String,
+        note: problem::Note,
+    },
+    /// In a folder where each source has the cases that bear its name, this one has none.
+    SolutionWithoutCases(String),
+    ContainmentGaps(Vec<String>),
+    /// `--failed` knows nothing of these solutions.
+    NeverJudged(Vec<String>),
+    NothingFailed,
 }
 
 impl Plan {
     pub fn new(selection: &Selection, workspace: &Workspace) -> Self {
-        let survey = ProblemFinder::new(workspace).discover(&selection.targets);
-        let mut plan = Self { notes: survey.notes, ..Self::default() };
-        plan.errors.extend(survey.errors.iter().map(|error| (None, format!("{error:#}"))));
+        let discovery = ProblemFinder::new(workspace).discover(&selection.targets);
+        let mut plan = Self {
+            notes: discovery.notes.into_iter().map(PlanNote::Discovery).collect(),
+            has_targets: !selection.targets.is_empty(),
+            ..Self::default()
+        };
+        for error in &discovery.errors {
+            plan.add_error(None, format!("{error:#}"));
+        }
         let mut loaded: HashMap<PathBuf, Option<Arc<Problem>>> = HashMap::new();
-        let mut seen = std::collections::HashSet::new();
-        for target in survey.targets {
-            let problem = loaded
-                .entry(target.folder.dir.clone())
-                .or_insert_with(|| plan.load(&target, selection, workspace));
-            if let Some(problem) =
-                problem.clone().filter(|_| seen.insert((target.folder.dir.clone(), target.source.clone())))
+        let mut seen = HashSet::new();
+        for target in discovery.targets {
+            let dir = target.folder.dir.clone();
+            let problem =
+                loaded.entry(dir.clone()).or_insert_with(|| plan.load(&target, selection, workspace));
+            if let Some(problem) = problem
+                && seen.insert((dir, target.source.clone()))
+                && let Err(message) = plan.add(problem, &target, selection, workspace)
             {
-                plan.add(&problem, &target, selection, workspace);
+                plan.add_error(Some(&problem.id), message);
             }
         }
-        if !plan.entries.is_empty() {
+        if !plan.submissions.is_empty() {
             plan.report_unused(selection);
         } else if plan.errors.is_empty() {
-            let reason = match (&selection.language, selection.cases.first()) {
-                (_, Some(pattern)) => format!("no case matches `{}`", pattern.as_str()),
-                (Some(language), _) => format!("there is no solution in {}", language.name),
-                _ => format!(
-                    "there is nothing to judge; put a solution at {}/ID.EXT",
-                    files::shown(&workspace.solutions)
-                ),
-            };
-            plan.errors.push((None, reason));
+            plan.add_error(None, why_nothing(selection, workspace));
         }
         plan
     }
 
+    pub fn add_error(&mut self, problem: Option<&str>, message: String) {
+        self.errors.push(PlanError { problem: problem.map(str::to_owned), message });
+    }
+
     /// What was asked for by name must not be left out in silence.
     fn report_unused(&mut self, selection: &Selection) {
-        let is_judged = |path: &&PathBuf| {
-            self.entries.iter().any(|entry| entry.solution.path().is_some_and(|own| path.starts_with(own)))
-        };
-        let other_language = selection.language.iter().flat_map(|language| {
-            let left_out = selection.solutions.iter().filter(|path| !is_judged(path));
-            left_out.map(|path| format!("{} is not in {}", files::shown(path), language.name))
-        });
-        let cases =
-            || self.entries.iter().flat_map(|entry| entry.cases.iter().map(|&at| &entry.problem.cases[at]));
-        let unmatched = selection.cases.iter().filter(|pattern| !cases().any(|case| matches(pattern, case)));
-        let errors: Vec<_> = other_language
-            .chain(unmatched.map(|pattern| format!("no case matches `{}`", pattern.as_str())))
-            .collect();
-        self.errors.extend(errors.into_iter().map(|error| (None, error)));
+        for path in &selection.solutions {
+            let mut judged = self.submissions.iter().filter_map(|submission| submission.solution.path());
+            if let Some(language) = &selection.language
+                && !judged.any(|own| path.starts_with(own))
+            {
+                self.add_error(None, format!("{} is not in {}", files::shown(path), language.name));
+            }
+        }
+        for pattern in &selection.cases {
+            if !self
+                .submissions
+                .iter()
+                .flat_map(Submission::cases)
+                .any(|case| selection::matches(pattern, case))
+            {
+                self.add_error(None, format!("no case matches `{}`", pattern.as_str()));
+            }
+        }
     }
 
     fn load(
@@ -171,65 +108,106 @@ impl Plan {
         selection: &Selection,
         workspace: &Workspace,
     ) -> Option<Arc<Problem>> {
-        self.places.push(target.folder.clone());
-        let loaded = Problem::load(&target.folder, workspace, &selection.flags);
-        let problem = loaded
-            .map_err(|error| self.errors.push((Some(target.folder.id.clone()), format!("{error:#}"))))
-            .ok()?;
-        self.notes.extend(problem.notes.iter().map(|note| format!("{}: {note}", problem.id)));
-        Some(Arc::new(problem))
+        self.folders.push(target.folder.clone());
+        match Problem::load(&target.folder, workspace, &selection.flags) {
+            Ok(problem) => {
+                let about =
+                    |note: &problem::Note| PlanNote::Problem { id: problem.id.clone(), note: note.clone() };
+                self.notes.extend(problem.notes.iter().map(about));
+                Some(Arc::new(problem))
+            }
+            Err(error) => {
+                self.add_error(Some(&target.folder.id), format!("{error:#}"));
+                None
+            }
+        }
     }
 
-    fn add(&mut self, problem: &Arc<Problem>, target: &Target, selection: &Selection, workspace: &Workspace) {
-        let (id, solutions) = (&problem.id, selection.solutions_for(problem, target, workspace));
-        let mut error = |message: String| self.errors.push((Some(id.clone()), message));
-        if problem.cases.is_empty()
-            && (target.named
-                || !solutions.is_empty()
-                || !problem.dir.join(crate::config::PROBLEM_FILE).exists())
-        {
-            let add = os::join_command(&["judge".into(), "add".into(), id.clone()]);
-            return error(format!(
-                "there are no cases in {}; add one with `{add}`, or put 1.in and 1.out there",
-                files::shown(&problem.dir)
+    fn add(
+        &mut self,
+        problem: &Arc<Problem>,
+        target: &Target,
+        selection: &Selection,
+        workspace: &Workspace,
+    ) -> Result<(), String> {
+        let solutions = selection.solutions_for(problem, target, workspace);
+        let is_just_started =
+            !target.named && solutions.is_empty() && problem.dir.join(PROBLEM_FILE).exists();
+        if problem.cases.is_empty() && !is_just_started {
+            let add = os::join_command(&["judge".into(), "add".into(), problem.id.clone()]);
+            let dir = files::shown(&problem.dir);
+            return Err(format!(
+                "there are no cases in {dir}; add one with `{add}`, or put 1.in and 1.out there"
             ));
         }
         if solutions.is_empty() {
-            let place = files::shown(&workspace.solutions.join(id));
-            match (&selection.language, target.named) {
-                (Some(language), true) => error(format!("{id} has no solution in {}", language.name)),
-                (None, true) => {
-                    error(format!("{id} has no solution yet; write one as {place}.EXT, or name one with -s"))
-                }
-                (None, false) => self.unsolved.push(problem.clone()),
-                (Some(_), false) => {}
-            }
-            return;
+            return self.add_unsolved(problem, target, selection, workspace);
         }
-        let mut entries: Vec<_> =
-            solutions.into_iter().map(|solution| Submission::whole(problem, solution)).collect();
-        for entry in entries.extract_if(.., |entry| entry.cases.is_empty()) {
-            let message = format!("{} is not judged, as no case bears its name", entry.solution.shown());
-            let is_asked_for = target.source.is_some() || !selection.solutions.is_empty();
-            if is_asked_for { error(message) } else { self.notes.push(message) }
-        }
-        if !selection.cases.is_empty() {
-            let is_wanted = |case: &Case| selection.cases.iter().any(|pattern| matches(pattern, case));
-            entries.iter_mut().for_each(|entry| entry.keep_cases(is_wanted));
-            entries.retain(|entry| !entry.cases.is_empty());
-            if entries.is_empty() && target.named {
-                let pattern = selection.cases[0].as_str();
-                let names =
-                    text::nearest(pattern, problem.cases.iter().map(|case| case.name.as_str()), 3).join(", ");
-                return error(format!("no case of {id} matches `{pattern}`; the nearest are {names}"));
+        let mut submissions: Vec<_> =
+            solutions.into_iter().map(|solution| Submission::on_all_cases(problem, solution)).collect();
+        for without_cases in submissions.extract_if(.., |submission| submission.cases.is_empty()) {
+            let shown = without_cases.solution.shown();
+            if target.source.is_some() || !selection.solutions.is_empty() {
+                self.add_error(
+                    Some(&problem.id),
+                    format!("{shown} is not judged, as no case bears its name"),
+                );
+            } else {
+                self.notes.push(PlanNote::SolutionWithoutCases(shown));
             }
         }
-        self.entries.extend(entries);
+        submissions.iter_mut().for_each(|submission| submission.keep_cases(|case| selection.wants(case)));
+        submissions.retain(|submission| !submission.cases.is_empty());
+        if let Some(pattern) = selection.cases.first().filter(|_| submissions.is_empty() && target.named) {
+            let names = problem.cases.iter().map(|case| case.name.as_str());
+            let nearest = text::nearest(pattern.as_str(), names, 3).join(", ");
+            return Err(format!(
+                "no case of {} matches `{}`; the nearest are {nearest}",
+                problem.id,
+                pattern.as_str()
+            ));
+        }
+        self.submissions.extend(submissions);
+        Ok(())
+    }
+
+    fn add_unsolved(
+        &mut self,
+        problem: &Arc<Problem>,
+        target: &Target,
+        selection: &Selection,
+        workspace: &Workspace,
+    ) -> Result<(), String> {
+        let id = &problem.id;
+        match &selection.language {
+            Some(language) if target.named => {
+                return Err(format!("{id} has no solution in {}", language.name));
+            }
+            None if target.named => {
+                let place = files::shown(&workspace.solutions.join(id));
+                return Err(format!(
+                    "{id} has no solution yet; write one as {place}.EXT, or name one with -s"
+                ));
+            }
+            Some(_) => {}
+            None => self.unsolved.push(problem.clone()),
+        }
+        Ok(())
     }
 
     /// The real paths that no solution may read.
     pub fn secrets(&self) -> Vec<PathBuf> {
-        let problems = self.entries.chunk_by(|a, b| Arc::ptr_eq(&a.problem, &b.problem));
-        problems.flat_map(|entries| entries[0].problem.secrets()).collect()
+        let by_problem = self.submissions.chunk_by(|a, b| Arc::ptr_eq(&a.problem, &b.problem));
+        by_problem.flat_map(|submissions| submissions[0].problem.secrets()).collect()
+    }
+}
+
+fn why_nothing(selection: &Selection, workspace: &Workspace) -> String {
+    if let Some(pattern) = selection.cases.first() {
+        format!("no case matches `{}`", pattern.as_str())
+    } else if let Some(language) = &selection.language {
+        format!("there is no solution in {}", language.name)
+    } else {
+        format!("there is nothing to judge; put a solution at {}/ID.EXT", files::shown(&workspace.solutions))
     }
 }

@@ -5,7 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{CaseResult, StopRule, Submission};
+use super::options::StopRule;
+use super::submission::Submission;
+use crate::judge::{CaseResult, Reason};
 use crate::verdict::Verdict;
 
 const TIME_LIMITS_BEFORE_SKIPPING: usize = 3;
@@ -25,51 +27,56 @@ pub struct Tally {
 
 impl Tally {
     /// The position of the next case to run, if any is left.
-    pub fn start(&mut self, entry: &Submission) -> Option<usize> {
-        (self.started < entry.cases.len()).then(|| {
-            (self.started, self.running) = (self.started + 1, self.running + 1);
-            self.started - 1
-        })
+    pub fn start(&mut self, submission: &Submission) -> Option<usize> {
+        if self.started == submission.cases.len() {
+            return None;
+        }
+        self.started += 1;
+        self.running += 1;
+        Some(self.started - 1)
     }
 
-    pub fn is_complete(&self, entry: &Submission) -> bool {
-        self.running == 0 && self.settled.len() == entry.cases.len()
+    pub fn is_complete(&self, submission: &Submission) -> bool {
+        self.running == 0 && self.settled.len() == submission.cases.len()
     }
 
-    pub fn finish(&mut self, entry: &Submission, stop: StopRule, position: usize, result: CaseResult) {
+    pub fn finish(&mut self, submission: &Submission, stop: StopRule, position: usize, result: CaseResult) {
         self.running -= 1;
         self.early.insert(position, result);
         while let Some(result) = self.early.remove(&self.settled.len()) {
-            let (verdict, expectation) = (result.verdict, &entry.solution.expectation);
+            let verdict = result.verdict;
             self.settle(result);
-            let is_decisive =
-                verdict.is_failure() && (!expectation.permits(verdict) || expectation.is_met_by(&[verdict]));
-            let reason = match stop {
-                StopRule::FirstFailure if is_decisive => "skipped after the first failure",
-                StopRule::ThreeTimeLimits
-                    if self.time_limits >= TIME_LIMITS_BEFORE_SKIPPING && !self.awaits_its_failure(entry) =>
-                {
-                    "skipped after three TLEs; --all-cases runs it"
-                }
-                _ => continue,
-            };
-            let skip = |&index: &usize| {
-                CaseResult::without_run(
-                    index,
-                    &entry.problem.cases[index].name,
-                    Verdict::Skipped,
-                    Some(reason.into()),
-                )
-            };
-            self.settled.extend(entry.cases[self.settled.len()..].iter().map(skip));
-            self.started = entry.cases.len();
+            if let Some(reason) = self.reason_to_stop(submission, stop, verdict) {
+                self.skip_rest(submission, &reason);
+            }
         }
     }
 
+    fn reason_to_stop(&self, submission: &Submission, stop: StopRule, last: Verdict) -> Option<Reason> {
+        let expectation = &submission.solution.expectation;
+        let is_decisive = last.is_failure() && (!expectation.permits(last) || expectation.is_met_by(&[last]));
+        let is_too_slow =
+            || self.time_limits >= TIME_LIMITS_BEFORE_SKIPPING && !self.awaits_its_failure(submission);
+        match stop {
+            StopRule::FirstFailure if is_decisive => Some(Reason::SkippedAfterFailure),
+            StopRule::ThreeTimeLimits if is_too_slow() => Some(Reason::SkippedAfterTimeLimits),
+            _ => None,
+        }
+    }
+
+    fn skip_rest(&mut self, submission: &Submission, reason: &Reason) {
+        for &index in &submission.cases[self.settled.len()..] {
+            let name = &submission.problem.cases[index].name;
+            let skipped = CaseResult::without_run(name, Verdict::Skipped, Some(reason.clone()));
+            self.settled.push(CaseResult { index: Some(index), ..skipped });
+        }
+        self.started = submission.cases.len();
+    }
+
     /// A solution filed under crashes may be slow on the way to the case that it crashes on.
-    fn awaits_its_failure(&self, entry: &Submission) -> bool {
+    fn awaits_its_failure(&self, submission: &Submission) -> bool {
         let verdicts: Vec<Verdict> = self.settled.iter().map(|case| case.verdict).collect();
-        entry.solution.expectation.is_still_open(&verdicts)
+        submission.solution.expectation.is_still_open(&verdicts)
     }
 
     /// Drops the evidence that will not be shown.

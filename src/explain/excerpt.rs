@@ -2,8 +2,8 @@
 
 use std::io;
 
-use crate::check::{Difference, is_space};
 use crate::data::DataReader;
+use crate::encoding::Cleaning;
 use crate::text::{self, is_continuation};
 
 /// How many bytes are read on each side of a position.
@@ -11,7 +11,6 @@ const SPAN: u64 = 2048;
 const HEAD_LINES: usize = 10;
 /// Enough for a small grid to be shown whole.
 const CONTEXT_LINES: usize = 10;
-const QUOTED_COLUMNS: usize = 24;
 
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
@@ -38,20 +37,6 @@ pub fn visible(bytes: &[u8]) -> String {
     text::escape(bytes).chars().map(spell).collect()
 }
 
-/// The line and the column, in characters, of an offset.
-fn position(data: &mut DataReader, offset: u64) -> io::Result<(u64, u64)> {
-    let (mut line, mut column) = (1, 1);
-    data.scan(offset, |piece| {
-        let start = memchr::memrchr(b'\n', piece).map_or(0, |last| last + 1);
-        line += memchr::memchr_iter(b'\n', &piece[..start]).count() as u64;
-        column = if start > 0 { 1 } else { column }
-            + piece[start..].iter().filter(|&&byte| !is_continuation(byte)).count() as u64;
-    })?;
-    // Two characters may differ only in a later byte.
-    let is_inside = column > 1 && data.slice(offset, 1)?.first().is_some_and(|&byte| is_continuation(byte));
-    Ok((line, column - u64::from(is_inside)))
-}
-
 fn split(bytes: &[u8]) -> Vec<Line> {
     let line = |bytes: &[u8]| Line {
         bytes: bytes.strip_suffix(b"\n").unwrap_or(bytes).to_vec(),
@@ -62,15 +47,18 @@ fn split(bytes: &[u8]) -> Vec<Line> {
 }
 
 impl Excerpt {
-    pub fn head(data: &mut DataReader, clean: bool) -> io::Result<Self> {
+    pub fn head(data: &mut DataReader, cleaning: Cleaning) -> io::Result<Self> {
+        // The whole file decides the encoding, since its start may end inside a character.
+        let conversion = cleaning.conversion_of(data)?;
         let bytes = data.slice(0, 2 * SPAN)?;
-        let mut lines = if clean { split(&crate::encoding::clean(&bytes)) } else { split(&bytes) };
+        let mut lines = if conversion.is_needed() { split(&conversion.apply(&bytes)) } else { split(&bytes) };
         let has_more = lines.len() > HEAD_LINES || data.length > bytes.len() as u64;
         lines.truncate(HEAD_LINES);
         Ok(Self { lines, first: 1, has_more, mark: None })
     }
 
-    fn around(data: &mut DataReader, offset: u64, line: u64) -> io::Result<Self> {
+    /// `offset` lies on the line of that number.
+    pub(super) fn around(data: &mut DataReader, offset: u64, line: u64) -> io::Result<Self> {
         let start = offset.saturating_sub(SPAN);
         let window = data.slice(start, offset - start + SPAN)?;
         let torn = if start > 0 {
@@ -78,7 +66,8 @@ impl Excerpt {
         } else {
             0
         };
-        let (window, at) = (&window[torn..], (offset - start) as usize - torn);
+        let window = &window[torn..];
+        let at = (offset - start) as usize - torn;
         let row = memchr::memchr_iter(b'\n', &window[..at]).count();
         let column = at - memchr::memrchr(b'\n', &window[..at]).map_or(0, |last| last + 1);
         let mut lines = split(window);
@@ -97,106 +86,6 @@ impl Excerpt {
             first: line - (row - dropped) as u64,
             has_more,
             mark: Some((row - dropped, column)),
-        })
-    }
-}
-
-/// Where an output departs from its answer.
-pub struct Mismatch {
-    pub message: String,
-    pub expected: Excerpt,
-    pub got: Excerpt,
-    /// The white space that each has at the difference, if that is all that differs.
-    pub gaps: Option<(Gap, Gap)>,
-    /// Where each has the word that holds the difference.
-    pub word_starts: (u64, u64),
-}
-
-pub struct Gap {
-    pub bytes: Vec<u8>,
-    pub starts_text: bool,
-    pub ends_text: bool,
-}
-
-/// The bytes on both sides of `offset` that `belongs` accepts, and where `offset` is among them.
-fn run_at(data: &mut DataReader, offset: u64, belongs: impl Fn(u8) -> bool) -> io::Result<(Vec<u8>, usize)> {
-    let start = offset.saturating_sub(256);
-    let window = data.slice(start, 512)?;
-    let at = (offset - start) as usize;
-    let before = window[..at].iter().rev().take_while(|&&byte| belongs(byte)).count();
-    let after = window[at..].iter().take_while(|&&byte| belongs(byte)).count();
-    Ok((window[at - before..at + after].to_vec(), before))
-}
-
-struct Word {
-    shown: String,
-    starts_here: bool,
-}
-
-fn word_start(data: &mut DataReader, offset: u64) -> io::Result<u64> {
-    Ok(offset - run_at(data, offset, |byte| !is_space(byte))?.1 as u64)
-}
-
-fn word_at(data: &mut DataReader, offset: u64) -> io::Result<Option<Word>> {
-    let (word, at) = run_at(data, offset, |byte| !is_space(byte))?;
-    let starts_here = at == 0;
-    let mut shown = visible(&word);
-    if text::width(&shown) > QUOTED_COLUMNS {
-        let at = text::char_start(&word, at);
-        shown = text::clip_start(&visible(&word[..at]), QUOTED_COLUMNS / 2)
-            + &text::clip(&visible(&word[at..]), QUOTED_COLUMNS / 2);
-    }
-    Ok((!word.is_empty()).then_some(Word { shown, starts_here }))
-}
-
-impl Gap {
-    fn at(data: &mut DataReader, offset: u64) -> io::Result<Self> {
-        let (bytes, at) = run_at(data, offset, is_space)?;
-        Ok(Self {
-            starts_text: offset == at as u64,
-            ends_text: offset + (bytes.len() - at) as u64 == data.length,
-            bytes,
-        })
-    }
-
-    fn shown(&self) -> String {
-        let drawn = text::clip(&text::escape(&self.bytes).replace(' ', "·"), QUOTED_COLUMNS);
-        if drawn.is_empty() { "no white space".into() } else { format!("\"{drawn}\"") }
-    }
-}
-
-impl Mismatch {
-    pub fn describe(
-        expected: &mut DataReader,
-        got: &mut DataReader,
-        difference: Difference,
-    ) -> io::Result<Self> {
-        let (line, column) = position(got, difference.got)?;
-        let (expected_line, _) = position(expected, difference.expected)?;
-        let gaps = if difference.only_layout {
-            Some((Gap::at(expected, difference.expected)?, Gap::at(got, difference.got)?))
-        } else {
-            None
-        };
-        let (wanted, found) = match &gaps {
-            Some((wanted, found)) => (wanted.shown(), found.shown()),
-            None => {
-                let words = [word_at(expected, difference.expected)?, word_at(got, difference.got)?];
-                // If only one word starts here, the other text has ended after a word that matched.
-                let is_new_word = words.iter().flatten().any(|word| word.starts_here);
-                let [wanted, found] = words.map(|word| {
-                    word.filter(|word| word.starts_here || !is_new_word)
-                        .map_or("the end of the output".into(), |word| word.shown)
-                });
-                (wanted, found)
-            }
-        };
-        Ok(Self {
-            message: format!("line {line}, column {column}: expected {wanted}, got {found}"),
-            expected: Excerpt::around(expected, difference.expected, expected_line)?,
-            got: Excerpt::around(got, difference.got, line)?,
-            gaps,
-            word_starts: (word_start(expected, difference.expected)?, word_start(got, difference.got)?),
         })
     }
 }

@@ -5,11 +5,15 @@
 pub mod crash;
 mod exception;
 mod excerpt;
+mod hint;
+mod mismatch;
 pub mod named_files;
 mod native;
 mod resources;
 mod words;
 pub mod wrong_answer;
 
-pub use excerpt::{Excerpt, Line, Mismatch, visible};
+pub use excerpt::{Excerpt, Line, visible};
+pub use hint::{CaseFile, FloatMistake, Hint, LineRun, Resource, Slowness, Spacing, WordMistake, WordPair};
+pub use mismatch::{FirstDifference, Mismatch, Piece};
 pub use resources::{near_limit, too_slow};

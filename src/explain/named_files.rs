@@ -1,5 +1,6 @@
 //! Programs that use files where the problem has none, and the other way round.
 
+use super::hint::Hint;
 use crate::build::Program;
 use crate::config::ProblemKeys;
 use crate::files;
@@ -12,7 +13,7 @@ const WRITERS: &[&str] =
 const READS_STDIN_UNSEEN: &[&str] = &["/dev/stdin", "mmap"];
 
 /// What a run left untouched.
-pub struct Unused {
+pub struct UnusedStreams {
     pub stdin: bool,
     pub stdout: bool,
 }
@@ -24,19 +25,14 @@ fn code_of(program: &Program) -> String {
 }
 
 /// A file's name in the source proves little, so the run must bear it out.
-pub fn hint(program: &Program, keys: &ProblemKeys, unused: &Unused) -> Option<String> {
+pub fn hint(program: &Program, keys: &ProblemKeys, unused: &UnusedStreams) -> Option<Hint> {
     if program.language.is_none() || !(unused.stdin || unused.stdout || keys.input_file.is_some()) {
         return None;
     }
     let code = code_of(program);
     if let Some(name) = &keys.input_file {
         let is_named = code.contains(&files::stem(name.0.as_ref()));
-        return (!is_named).then(|| {
-            format!(
-                "the input is in `{}`, the problem's `input_file`, which the source does not name",
-                name.0
-            )
-        });
+        return (!is_named).then(|| Hint::InputFileNotNamed(name.0.clone()));
     }
     let is_data = |name: &&str| [".txt", ".in", ".inp", ".out"].iter().any(|end| name.ends_with(end));
     let opened = |for_writing: bool| {
@@ -47,14 +43,11 @@ pub fn hint(program: &Program, keys: &ProblemKeys, unused: &Unused) -> Option<St
             .find_map(|call| call.split(['"', '\'']).skip(1).step_by(2).find(is_data))
     };
     let ignores_stdin = unused.stdin && !READS_STDIN_UNSEEN.iter().any(|sign| code.contains(sign));
-    let (name, stream, key) = match opened(false).filter(|_| ignores_stdin) {
-        Some(name) => (name, "reads nothing from stdin", "input_file"),
+    match opened(false).filter(|_| ignores_stdin) {
+        Some(name) => Some(Hint::ReadsFileInsteadOfStdin(name.to_owned())),
         None if unused.stdout && keys.output_file.is_none() => {
-            (opened(true)?, "prints nothing", "output_file")
+            Some(Hint::WritesFileInsteadOfStdout(opened(true)?.to_owned()))
         }
-        None => return None,
-    };
-    Some(format!(
-        "the program opens `{name}` and {stream}; leave the file out, or set `{key}` if the problem has one"
-    ))
+        None => None,
+    }
 }

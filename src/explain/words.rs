@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use super::hint::{FloatMistake, WordMistake, WordPair};
 use crate::check::is_space;
 use crate::check::number::{self, decimal};
 use crate::config::Comparison;
@@ -14,7 +15,7 @@ const EXACT_IN_A_DOUBLE: f64 = (1u64 << 53) as f64;
 
 /// What would turn an expected word into the printed one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Slip {
+enum Explanation {
     LetterCase,
     Unsigned,
     Wrapped(u32),
@@ -25,18 +26,18 @@ enum Slip {
 }
 
 /// If several fit every difference, the first is named.
-const SLIPS: [Slip; 8] = [
-    Slip::LetterCase,
-    Slip::Unsigned,
-    Slip::Wrapped(64),
-    Slip::Wrapped(32),
-    Slip::ThroughDouble,
-    Slip::NotANumber,
-    Slip::NegativeZero,
-    Slip::Float,
+const EXPLANATIONS: [Explanation; 8] = [
+    Explanation::LetterCase,
+    Explanation::Unsigned,
+    Explanation::Wrapped(64),
+    Explanation::Wrapped(32),
+    Explanation::ThroughDouble,
+    Explanation::NotANumber,
+    Explanation::NegativeZero,
+    Explanation::Float,
 ];
 
-impl Slip {
+impl Explanation {
     fn fits(self, expected: &str, got: &str) -> bool {
         let value = decimal(expected.as_bytes());
         match self {
@@ -89,7 +90,8 @@ fn is_wrapped(expected: &str, got: &str, bits: u32) -> bool {
 /// The relative error, if rounding or the way of printing accounts for it.
 fn float_error(expected: &str, got: &str) -> Option<f64> {
     let (wanted, found) = (decimal(expected.as_bytes())?, decimal(got.as_bytes())?);
-    let (gap, error) = ((wanted - found).abs(), (wanted - found).abs() / wanted.abs().max(f64::MIN_POSITIVE));
+    let gap = (wanted - found).abs();
+    let error = gap / wanted.abs().max(f64::MIN_POSITIVE);
     let places = |word: &str| word.split_once('.').map_or(0, |(_, digits)| digits.len() as i32);
     // One is the other, to the digits that it shows.
     let shorter = places(got).min(places(expected));
@@ -125,12 +127,48 @@ fn read_word(source: &mut impl BufRead, word: &mut Vec<u8>) -> io::Result<()> {
     }
 }
 
-/// Names the slip that accounts for every differing word, if there is one.
-pub fn hint(expected: impl Read, got: impl Read, comparison: &Comparison) -> io::Result<Option<String>> {
-    let (mut expected, mut got) = (BufReader::new(expected), BufReader::new(got));
-    let (mut wanted, mut found) = (Vec::new(), Vec::new());
-    let (mut slips, mut example) = (SLIPS.to_vec(), None);
-    let (mut worst, mut has_exponent, mut is_long) = (0f64, false, false);
+/// What the differing words have in common, if they are all floats.
+#[derive(Default)]
+struct FloatDifferences {
+    worst_error: f64,
+    has_exponent: bool,
+    has_more_digits_than_a_double: bool,
+}
+
+impl FloatDifferences {
+    fn add(&mut self, expected: &str, got: &str) {
+        self.worst_error = self.worst_error.max(float_error(expected, got).unwrap_or(0.0));
+        self.has_exponent |= got.contains(['e', 'E']) && !expected.contains(['e', 'E']);
+        self.has_more_digits_than_a_double |=
+            [expected, got].iter().any(|word| significant_digits(word) > f64::DIGITS as usize);
+    }
+
+    fn mistake(&self) -> FloatMistake {
+        if self.has_exponent {
+            FloatMistake::Exponent
+        } else if self.worst_error > 0.0 {
+            FloatMistake::RelativeError(self.worst_error)
+        } else if self.has_more_digits_than_a_double {
+            FloatMistake::LateDigits
+        } else {
+            FloatMistake::WrittenDifferently
+        }
+    }
+}
+
+/// The mistake that accounts for every differing word, if there is one.
+pub fn mistake(
+    expected: impl Read,
+    got: impl Read,
+    comparison: &Comparison,
+) -> io::Result<Option<WordMistake>> {
+    let mut expected = BufReader::new(expected);
+    let mut got = BufReader::new(got);
+    let mut wanted = Vec::new();
+    let mut found = Vec::new();
+    let mut fitting = EXPLANATIONS.to_vec();
+    let mut example = None;
+    let mut floats = FloatDifferences::default();
     loop {
         read_word(&mut expected, &mut wanted)?;
         read_word(&mut got, &mut found)?;
@@ -143,49 +181,30 @@ pub fn hint(expected: impl Read, got: impl Read, comparison: &Comparison) -> io:
         {
             continue;
         }
-        let (wanted, found) = (String::from_utf8_lossy(&wanted), String::from_utf8_lossy(&found));
-        slips.retain(|slip| slip.fits(&wanted, &found));
-        if slips.is_empty() {
+        let wanted = String::from_utf8_lossy(&wanted);
+        let found = String::from_utf8_lossy(&found);
+        fitting.retain(|explanation| explanation.fits(&wanted, &found));
+        if fitting.is_empty() {
             return Ok(None);
         }
-        if slips.contains(&Slip::Float) {
-            worst = worst.max(float_error(&wanted, &found).unwrap_or(0.0));
-            is_long |= [&wanted, &found].iter().any(|word| significant_digits(word) > f64::DIGITS as usize);
-            has_exponent |= found.contains(['e', 'E']) && !wanted.contains(['e', 'E']);
+        if fitting.contains(&Explanation::Float) {
+            floats.add(&wanted, &found);
         }
-        example.get_or_insert_with(|| (text::clip(&wanted, 42), text::clip(&found, 42)));
+        example.get_or_insert_with(|| WordPair {
+            expected: text::clip(&wanted, 42),
+            got: text::clip(&found, 42),
+        });
     }
-    let Some((wanted, found)) = example else { return Ok(None) };
-    let setting =
-        if comparison.has_tolerance() { "" } else { ", or set `tolerance` if the problem allows an error" };
-    Ok(Some(match slips[0] {
-        Slip::LetterCase => {
-            "only the letter case differs; if the site ignores it, set `ignore_case = true`".into()
+    Ok(example.map(|example| match fitting[0] {
+        Explanation::LetterCase => WordMistake::LetterCase,
+        Explanation::Unsigned => WordMistake::Unsigned(example),
+        Explanation::Wrapped(bits) => WordMistake::Wrapped { bits, example },
+        Explanation::ThroughDouble => WordMistake::ThroughDouble(example),
+        Explanation::NotANumber => WordMistake::NotANumber(example.got),
+        Explanation::NegativeZero => WordMistake::NegativeZero(example.got),
+        Explanation::Float => {
+            WordMistake::Float { mistake: floats.mistake(), has_tolerance: comparison.has_tolerance() }
         }
-        Slip::Unsigned => format!("unsigned overflow: {found} is {wanted} wrapped around; use a signed type"),
-        Slip::Wrapped(bits) => {
-            let wider = if bits == 32 { "64-bit" } else { "128-bit or big" };
-            format!("{bits}-bit overflow: {found} is {wanted} wrapped around; use {wider} integers")
-        }
-        Slip::ThroughDouble => {
-            format!("float precision: {found} is the nearest double to {wanted}; keep it in an integer type")
-        }
-        Slip::NotANumber => format!(
-            "{found} is printed for a number; look for a division by zero, or a root or logarithm out of its range"
-        ),
-        Slip::NegativeZero => format!("float format: {found} is a negative zero; print it without the sign"),
-        Slip::Float if has_exponent => {
-            format!("float format: a number is printed with an exponent; print it in fixed notation{setting}")
-        }
-        Slip::Float if worst == 0.0 && is_long => {
-            format!("float precision: the first {} digits agree; match the rest{setting}", f64::DIGITS)
-        }
-        Slip::Float if worst == 0.0 => {
-            format!("float format: the values are equal but written differently; match the digits{setting}")
-        }
-        Slip::Float => format!(
-            "float precision: the largest relative error is {worst:.0e}; check the digits printed and the type{setting}"
-        ),
     }))
 }
 
@@ -195,8 +214,12 @@ mod tests {
 
     use super::*;
 
-    fn named(expected: &str, got: &str) -> String {
-        hint(expected.as_bytes(), got.as_bytes(), &Comparison::default()).unwrap().unwrap_or_default()
+    fn named(expected: &str, got: &str) -> Option<WordMistake> {
+        mistake(expected.as_bytes(), got.as_bytes(), &Comparison::default()).unwrap()
+    }
+
+    fn is_wrapped_at(expected: &str, got: &str, width: u32) -> bool {
+        matches!(named(expected, got), Some(WordMistake::Wrapped { bits, .. }) if bits == width)
     }
 
     #[test]
@@ -214,15 +237,15 @@ mod tests {
             ("12", "INF"),
         ];
         for (expected, got) in table {
-            assert_eq!(named(expected, got), "", "{expected} / {got}");
+            assert_eq!(named(expected, got), None, "{expected} / {got}");
         }
     }
 
     #[test]
     fn words_are_whole_across_reads() {
         let [expected, got] = ["5000000000 ", "705032704\n"].map(|word| word.repeat(5000));
-        assert!(named(&expected, &got).starts_with("32-bit"));
-        assert!(named(&"A".repeat(20_000), &"a".repeat(20_000)).contains("letter case"));
+        assert!(is_wrapped_at(&expected, &got, 32));
+        assert_eq!(named(&"A".repeat(20_000), &"a".repeat(20_000)), Some(WordMistake::LetterCase));
     }
 
     proptest! {
@@ -233,9 +256,9 @@ mod tests {
             let value = if negate { -value - 1 } else { value } >> (value % 50);
             let forms = [(32, i128::from(value as i32)), (64, i128::from(value as i64))];
             for (bits, wrapped) in forms.into_iter().filter(|(_, wrapped)| ![0, value].contains(wrapped)) {
-                let (expected, hint) = (value.to_string(), format!("{bits}-bit overflow"));
-                prop_assert!(named(&expected, &wrapped.to_string()).starts_with(&hint));
-                prop_assert_eq!(named(&expected, &(wrapped + 1).to_string()), "");
+                let expected = value.to_string();
+                prop_assert!(is_wrapped_at(&expected, &wrapped.to_string(), bits));
+                prop_assert_eq!(named(&expected, &(wrapped + 1).to_string()), None);
             }
         }
     }

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::io::{self, Seek, SeekFrom};
 
-use super::excerpt::Gap;
-use super::{Excerpt, Mismatch, words};
+use super::excerpt::Excerpt;
+use super::hint::{Hint, LineRun, Spacing};
+use super::mismatch::{Gap, Mismatch};
+use super::words;
 use crate::config::Comparison;
 use crate::data::DataReader;
 use crate::limits::MIB;
@@ -13,24 +15,24 @@ use crate::text;
 /// Larger texts are only streamed, which keeps the judge's memory flat.
 const LARGEST: u64 = 2 * MIB;
 /// Fewer lines than this may agree by chance, unless they start the text.
-const TELLING_LINES: usize = 3;
+const LINES_BEYOND_CHANCE: usize = 3;
 
 pub fn hint(
     expected: &mut DataReader,
     got: &mut DataReader,
     mismatch: &Mismatch,
     comparison: &Comparison,
-) -> io::Result<Option<String>> {
+) -> io::Result<Option<Hint>> {
     if let Some((wanted, found)) = &mismatch.gaps {
-        return Ok(Some(format!("the words are right, but {}", spacing(wanted, found))));
+        return Ok(Some(Hint::Spacing(spacing(wanted, found))));
     }
     if got.length == 0 {
-        return Ok(Some(NOTHING.into()));
+        return Ok(Some(Hint::NothingPrinted));
     }
     expected.seek(SeekFrom::Start(mismatch.word_starts.0))?;
     got.seek(SeekFrom::Start(mismatch.word_starts.1))?;
-    if let Some(hint) = words::hint(&mut *expected, &mut *got, comparison)? {
-        return Ok(Some(hint));
+    if let Some(mistake) = words::mistake(&mut *expected, &mut *got, comparison)? {
+        return Ok(Some(Hint::Words(mistake)));
     }
     if expected.length.max(got.length) > LARGEST {
         return Ok(uneven_ends(mismatch));
@@ -40,70 +42,59 @@ pub fn hint(
 }
 
 /// One text ends just where the other starts a new line.
-fn uneven_ends(Mismatch { expected, got, .. }: &Mismatch) -> Option<String> {
+fn uneven_ends(Mismatch { expected, got, .. }: &Mismatch) -> Option<Hint> {
     let has_ended = |text: &Excerpt| text.mark.is_some_and(|(row, _)| row >= text.lines.len());
     let starts_line = |text: &Excerpt| text.mark.is_some_and(|(_, offset)| offset == 0);
     if has_ended(got) && starts_line(expected) {
-        Some("the output is right as far as it goes, but lines at the end are missing".into())
+        Some(Hint::MissingLines(LineRun::AtEnd { count: None }))
     } else {
-        (has_ended(expected) && starts_line(got))
-            .then(|| "the whole answer is there, followed by extra lines".into())
+        (has_ended(expected) && starts_line(got)).then_some(Hint::ExtraLines(LineRun::AtEnd { count: None }))
     }
 }
 
-pub const NOTHING: &str = "the program printed nothing; is its output flushed, and sent to stdout?";
-
-fn spacing(wanted: &Gap, found: &Gap) -> &'static str {
+fn spacing(wanted: &Gap, found: &Gap) -> Spacing {
     let breaks = |gap: &Gap| gap.bytes.iter().filter(|&&byte| byte == b'\n').count();
     let indent = |gap: &Gap| gap.bytes.iter().rev().take_while(|&&byte| byte != b'\n').count();
     let has_return = |gap: &Gap| gap.bytes.contains(&b'\r');
     match (breaks(wanted), breaks(found)) {
-        (1, 0) if found.ends_text => "the final newline is missing",
-        (0, 1) if found.ends_text => "the answer has no final newline",
-        (1.., 0) if !found.starts_text => "a line break is missing",
-        (0, 1..) if !found.starts_text => "a line is broken where the answer's goes on",
-        (wanted, found) if wanted < found => "there is an extra empty line",
-        (wanted, found) if wanted > found => "an empty line is missing",
-        (0, 0) if !found.starts_text && !found.ends_text => "the blanks between two of them differ",
-        _ if !found.ends_text && indent(wanted) > indent(found) => {
-            "blanks are missing at the start of a line"
-        }
-        _ if !found.ends_text && indent(wanted) < indent(found) => {
-            "there are extra blanks at the start of a line"
-        }
-        _ if has_return(wanted) != has_return(found) => {
-            "one text ends its lines with CRLF and the other with LF"
-        }
-        _ if wanted.bytes.len() < found.bytes.len() => "there is an extra space at the end of a line",
-        _ => "the blanks at the edge of a line differ",
+        (1, 0) if found.ends_text => Spacing::FinalNewlineMissing,
+        (0, 1) if found.ends_text => Spacing::AnswerHasNoFinalNewline,
+        (1.., 0) if !found.starts_text => Spacing::LineBreakMissing,
+        (0, 1..) if !found.starts_text => Spacing::ExtraLineBreak,
+        (wanted, found) if wanted < found => Spacing::ExtraEmptyLine,
+        (wanted, found) if wanted > found => Spacing::EmptyLineMissing,
+        (0, 0) if !found.starts_text && !found.ends_text => Spacing::BetweenWords,
+        _ if !found.ends_text && indent(wanted) > indent(found) => Spacing::IndentMissing,
+        _ if !found.ends_text && indent(wanted) < indent(found) => Spacing::ExtraIndent,
+        _ if has_return(wanted) != has_return(found) => Spacing::LineEnds,
+        _ if wanted.bytes.len() < found.bytes.len() => Spacing::TrailingSpace,
+        _ => Spacing::AtEdgeOfLine,
     }
 }
 
-fn pattern(expected: &str, got: &str) -> Option<String> {
+fn pattern(expected: &str, got: &str) -> Option<Hint> {
     if got.trim_ascii().is_empty() {
-        return Some("the program printed nothing but white space".into());
+        return Some(Hint::OnlyWhiteSpacePrinted);
     }
-    invisible(expected, got).or_else(|| buried(expected, got)).or_else(|| line_by_line(expected, got))
+    invisible(expected, got)
+        .or_else(|| among_other_text(expected, got))
+        .or_else(|| line_by_line(expected, got))
 }
 
-fn invisible(expected: &str, got: &str) -> Option<String> {
+fn invisible(expected: &str, got: &str) -> Option<Hint> {
     let is_hidden =
         |c: char| !c.is_ascii_whitespace() && (c.is_control() || c.is_whitespace() || text::is_invisible(c));
-    let (culprit, whose) = got
-        .chars()
-        .find(|&c| is_hidden(c))
-        .map(|c| (c, "output"))
-        .or_else(|| Some((expected.chars().find(|&c| is_hidden(c))?, "answer")))?;
+    let in_output = got.chars().find(|&c| is_hidden(c));
+    let character = in_output.or_else(|| expected.chars().find(|&c| is_hidden(c)))?;
     let visible =
         |text: &str| text.chars().filter(|&c| !is_hidden(c) || c.is_whitespace()).collect::<String>();
-    visible(expected).split_whitespace().eq(visible(got).split_whitespace()).then(|| {
-        format!("the {whose} holds an invisible character, U+{:04X}; the rest is right", culprit as u32)
-    })
+    let is_rest_right = visible(expected).split_whitespace().eq(visible(got).split_whitespace());
+    is_rest_right.then_some(Hint::Invisible { character, is_in_answer: in_output.is_none() })
 }
 
 /// The whole answer is there, in order, among text that reads like a prompt or a debug print.
-fn buried(expected: &str, got: &str) -> Option<String> {
-    let is_chatter = |line: &str| {
+fn among_other_text(expected: &str, got: &str) -> Option<Hint> {
+    let reads_like_prompt = |line: &str| {
         let lower = line.to_lowercase();
         let is_labelled = line.contains([':', '=', '?', '>'])
             || ["debug", "enter ", "입력"].iter().any(|word| lower.contains(word));
@@ -112,7 +103,8 @@ fn buried(expected: &str, got: &str) -> Option<String> {
     };
     // One `Case #3: 5` too many is no debug print.
     let lead = |line: &str| line.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().to_owned();
-    let answer_leads: BTreeSet<String> = expected.lines().filter(|line| is_chatter(line)).map(lead).collect();
+    let answer_leads: BTreeSet<String> =
+        expected.lines().filter(|line| reads_like_prompt(line)).map(lead).collect();
     let mut wanted = expected.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     wanted.peek()?;
     let mut example = None;
@@ -130,15 +122,13 @@ fn buried(expected: &str, got: &str) -> Option<String> {
             None => line,
         };
         example = example.or(Some(extra));
-        (is_chatter(extra) && !answer_leads.contains(&lead(extra))).then_some(())?;
+        (reads_like_prompt(extra) && !answer_leads.contains(&lead(extra))).then_some(())?;
     }
     let example = text::clip(example.filter(|_| wanted.peek().is_none())?.trim(), 30);
-    Some(format!(
-        "the answer is there, but among other text such as `{example}`; remove prompts, and send debug prints to stderr"
-    ))
+    Some(Hint::OtherText { example })
 }
 
-fn line_by_line(expected: &str, got: &str) -> Option<String> {
+fn line_by_line(expected: &str, got: &str) -> Option<Hint> {
     let [mut expected, mut got] =
         [expected, got].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
     if expected.len() != got.len() {
@@ -148,27 +138,26 @@ fn line_by_line(expected: &str, got: &str) -> Option<String> {
     got.sort_unstable();
     // Two wrong answers out of YES and NO look like a swap.
     let kinds = expected.chunk_by(|a, b| a == b).count();
-    let is_telling = kinds > 2 || expected.iter().all(|line| line.trim().contains(' '));
-    (expected == got && is_telling).then(|| "the lines are all right, but in another order".into())
+    let is_no_accident = kinds > 2 || expected.iter().all(|line| line.trim().contains(' '));
+    (expected == got && is_no_accident).then_some(Hint::LinesInAnotherOrder)
 }
 
 /// The longer text is the shorter with one run of lines put in.
-fn one_run_of_lines(expected: &[&str], got: &[&str]) -> Option<String> {
-    let (shared, gap) = (expected.len().min(got.len()), expected.len().abs_diff(got.len()));
+fn one_run_of_lines(expected: &[&str], got: &[&str]) -> Option<Hint> {
+    let shared = expected.len().min(got.len());
+    let count = expected.len().abs_diff(got.len());
     let before = expected.iter().zip(got).take_while(|(a, b)| a == b).count();
     let after = expected.iter().rev().zip(got.iter().rev()).take_while(|(a, b)| a == b).count();
-    let (lines, extra) = (text::count(gap, "line"), text::count(gap, "extra line"));
-    let (verb, line) = (if gap == 1 { "is" } else { "are" }, before + 1);
-    Some(match (before == shared, got.len() < expected.len()) {
-        (true, true) => {
-            format!("the output is right as far as it goes, but {lines} at the end {verb} missing")
-        }
-        (true, false) if shared == 0 => "the answer is empty, but the program printed something".into(),
-        (true, false) => format!("the whole answer is there, followed by {extra}"),
-        _ if before + after < shared || shared < TELLING_LINES => return None,
-        (false, true) => format!("{lines} {verb} missing at line {line}; the rest is right"),
-        (false, false) => format!("there {verb} {extra} at line {line}; the rest is right"),
-    })
+    let run = if expected.is_empty() {
+        return Some(Hint::AnswerIsEmpty);
+    } else if before == shared {
+        LineRun::AtEnd { count: Some(count) }
+    } else if before + after >= shared && shared >= LINES_BEYOND_CHANCE {
+        LineRun::Inside { count, line: before + 1 }
+    } else {
+        return None;
+    };
+    Some(if got.len() < expected.len() { Hint::MissingLines(run) } else { Hint::ExtraLines(run) })
 }
 
 #[cfg(test)]
@@ -193,7 +182,7 @@ mod tests {
     #[test]
     fn a_run_of_lines_is_placed_and_counted() {
         let (long, short) = ("a\nb\nc\nd\ne", "a\nd\ne");
-        assert_eq!(pattern(long, short).unwrap(), "2 lines are missing at line 2; the rest is right");
-        assert_eq!(pattern(short, long).unwrap(), "there are 2 extra lines at line 2; the rest is right");
+        assert_eq!(pattern(long, short).unwrap(), Hint::MissingLines(LineRun::Inside { count: 2, line: 2 }));
+        assert_eq!(pattern(short, long).unwrap(), Hint::ExtraLines(LineRun::Inside { count: 2, line: 2 }));
     }
 }

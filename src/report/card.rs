@@ -2,13 +2,16 @@
 
 use colored::Colorize;
 
-use super::excerpt::{self, Style};
+use super::draw_excerpt::{self, Style};
 use super::screen::{self, paint};
-use super::{View, grid, rerun, table};
-use crate::check::interact::{Dialogue, Speaker};
-use crate::engine::{CaseResult, Evidence, SolutionResult, Submission};
-use crate::explain::crash;
+use super::view::View;
+use super::wording::{Worded, file_and_line, limits_and_origin};
+use super::{grid, rerun};
+use crate::check::{Dialogue, Speaker};
+use crate::engine::{Judged, SolutionReason, Submission};
+use crate::explain::{Hint, crash};
 use crate::files;
+use crate::judge::{CaseResult, Evidence};
 use crate::text::{self, clip, escape, pad};
 use crate::verdict::Verdict;
 
@@ -33,14 +36,15 @@ fn shorten(mut lines: Vec<String>, head: usize, tail: usize) -> Vec<String> {
 }
 
 impl<'a> Card<'a> {
-    fn new(entry: &'a Submission, view: &'a View, verdict: Verdict, case: Option<&CaseResult>) -> Self {
-        let mut heading = format!("{}  {}", escape(&entry.problem.id), escape(&entry.solution.name));
+    fn new(submission: &'a Submission, view: &'a View, verdict: Verdict, case: Option<&CaseResult>) -> Self {
+        let mut heading =
+            format!("{}  {}", escape(&submission.problem.id), escape(&submission.solution.name));
         if let Some(case) = case {
             heading += &format!("  on {}", escape(&case.name));
         }
         let room = screen::edge().unwrap_or(usize::MAX).saturating_sub(verdict.code().len() + 2);
         let file = case
-            .and_then(|case| entry.problem.cases.get(case.index)?.input.path())
+            .and_then(|case| submission.problem.cases.get(case.index?)?.input.path())
             .map(|path| format!("  ({})", escape(files::shown(path))));
         let file = file
             .filter(|file| text::width(&heading) + text::width(file) <= room)
@@ -59,37 +63,44 @@ impl<'a> Card<'a> {
     }
 
     /// For a solution that did not get what was expected.
-    pub fn of_report(entry: &'a Submission, report: &SolutionResult, view: &'a View) -> String {
-        let failure = report.first_failure().filter(|_| report.verdict != Verdict::Skipped);
-        let mut card = Self::new(entry, view, report.verdict, failure);
-        let own_message = report
-            .message
-            .as_ref()
-            .filter(|message| failure.is_none_or(|case| case.message.as_ref() != Some(message)));
-        match own_message {
-            Some(message) if message.contains('\n') || report.verdict == Verdict::CompileError => {
-                let lines = text::escape_lines(message).iter().map(|line| format!("  {line}")).collect();
-                card.lines.extend(if view.verbose { lines } else { shorten(lines, MESSAGE_LINES, 0) });
-            }
-            Some(message) => card.prose("why", message),
+    pub fn of_failure(judged: &'a Judged, view: &'a View) -> String {
+        let Judged { submission, result, .. } = judged;
+        let failure = result.first_failure().filter(|_| result.verdict != Verdict::Skipped);
+        let mut card = Self::new(submission, view, result.verdict, failure);
+        match &result.reason {
+            // The case will say it.
+            Some(SolutionReason::Case(reason))
+                if failure.is_some_and(|case| case.reason.as_ref() == Some(reason)) => {}
+            Some(reason) => card.message(&reason.words(), result.verdict),
             None => {}
         }
         if let Some(case) = failure {
-            card.describe(case);
-            if matches!(case.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
-                report.limits.iter().for_each(|limits| card.prose("limits", &limits_line(limits, report)));
+            card.describe(case, judged.hints(case));
+            if let (Verdict::TimeLimit | Verdict::MemoryLimit, Some((limits, origin))) =
+                (case.verdict, &result.limits)
+            {
+                card.prose("limits", &limits_and_origin(limits, origin));
             }
-            if entry.problem.cases.get(case.index).is_some() {
-                card.field("again", vec![rerun::command(entry, case, view)]);
+            if case.index.is_some() {
+                card.field("again", vec![rerun::command(submission, case, view)]);
             }
         }
         card.lines.join("\n")
     }
 
+    /// A compiler's output keeps its own layout, and the whole width.
+    fn message(&mut self, message: &str, verdict: Verdict) {
+        if !message.contains('\n') && verdict != Verdict::CompileError {
+            return self.prose("why", message);
+        }
+        let lines = text::escape_lines(message).iter().map(|line| format!("  {line}")).collect();
+        self.lines.extend(if self.view.verbose { lines } else { shorten(lines, MESSAGE_LINES, 0) });
+    }
+
     /// For an output that there is no answer to compare with.
-    pub fn of_unchecked(entry: &'a Submission, case: &CaseResult, view: &'a View) -> String {
-        let mut card = Self::new(entry, view, case.verdict, Some(case));
-        card.describe(case);
+    pub fn of_unchecked(submission: &'a Submission, case: &CaseResult, view: &'a View) -> String {
+        let mut card = Self::new(submission, view, case.verdict, Some(case));
+        card.describe(case, &case.hints);
         card.lines.join("\n")
     }
 
@@ -110,18 +121,18 @@ impl<'a> Card<'a> {
         self.field(label, if self.view.verbose { lines } else { shorten(lines, MESSAGE_LINES, 0) });
     }
 
-    fn describe(&mut self, case: &CaseResult) {
+    fn describe(&mut self, case: &CaseResult, hints: &[Hint]) {
         if let Some(evidence) = &case.evidence {
             self.data(evidence, case.verdict);
             self.stderr(&evidence.stderr);
         }
-        if let Some(message) = &case.message {
-            self.prose("why", message);
+        if let Some(reason) = &case.reason {
+            self.prose("why", &reason.words());
         }
-        for hint in &case.hints {
-            match hint.strip_prefix("at ") {
-                Some(place) => self.place(&escape(place)),
-                None => self.prose("hint", hint),
+        for hint in hints {
+            match hint {
+                Hint::At(location) => self.location(location),
+                other => self.prose("hint", &other.words()),
             }
         }
     }
@@ -149,20 +160,14 @@ impl<'a> Card<'a> {
     }
 
     /// `file:line` is never cut, as terminals and editors make a link of it.
-    fn place(&mut self, place: &str) {
-        let ends_line_number = |(at, _): &(usize, &str)| {
-            place[..*at].rsplit_once(':').is_some_and(|(_, number)| number.parse::<usize>().is_ok())
-        };
-        let lines = match place.match_indices(": ").find(ends_line_number) {
-            Some((at, _)) => vec![place[..at].bold().to_string(), clip(&place[at + 2..], self.columns)],
-            None => vec![place.to_owned()],
-        };
-        self.field("at", lines);
+    fn location(&mut self, location: &crash::Location) {
+        let code = clip(&escape(&location.code), self.columns);
+        self.field("at", vec![escape(file_and_line(location)).bold().to_string(), code]);
     }
 
     fn data(&mut self, evidence: &Evidence, verdict: Verdict) {
         let (columns, spaces) = (self.columns, evidence.only_layout);
-        self.field("input", excerpt::draw(&evidence.input, Style::default(), columns));
+        self.field("input", draw_excerpt::draw(&evidence.input, Style::default(), columns));
         if let Some(dialogue) = &evidence.dialogue {
             self.dialogue(dialogue);
         }
@@ -181,8 +186,8 @@ impl<'a> Card<'a> {
             evidence
                 .expected
                 .iter()
-                .for_each(|expected| self.field("expected", excerpt::draw(expected, style, columns)));
-            self.field("got", excerpt::draw(got, Style { is_output: true, ..style }, columns));
+                .for_each(|expected| self.field("expected", draw_excerpt::draw(expected, style, columns)));
+            self.field("got", draw_excerpt::draw(got, Style { is_output: true, ..style }, columns));
         }
     }
 
@@ -204,10 +209,4 @@ impl<'a> Card<'a> {
                 .collect(),
         );
     }
-}
-
-pub fn limits_line(limits: &crate::limits::Limits, report: &SolutionResult) -> String {
-    let terms =
-        if report.terms.is_empty() { String::new() } else { format!(" ({})", report.terms.join("; ")) };
-    table::limits(limits) + &terms
 }

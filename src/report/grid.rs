@@ -2,7 +2,7 @@
 
 use colored::{Color, Colorize};
 
-use super::excerpt::Gutter;
+use super::draw_excerpt::Gutter;
 use crate::explain::{self, Excerpt, Line};
 use crate::text::{self, pad};
 

@@ -4,12 +4,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::screen;
-use crate::engine::{CaseResult, Event, Reporter, SolutionResult, Status, Submission};
+use super::screen::Console;
+use super::summary;
+use super::wording::Worded;
+use crate::engine::{Event, Judged, PlanError, Reporter, Status};
+use crate::judge::CaseResult;
 use crate::limits::KIB;
 use crate::verdict::Verdict;
 
-pub struct Json;
+pub struct Json(pub Console);
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -18,7 +21,7 @@ struct Document<'a> {
     results: Vec<Solution<'a>>,
     unsolved: Vec<&'a str>,
     errors: Vec<Error<'a>>,
-    notes: &'a [String],
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -35,10 +38,10 @@ struct Solution<'a> {
     verdict: Verdict,
     expected: &'a str,
     ok: bool,
-    message: Option<&'a str>,
+    message: Option<String>,
     time_limit_ms: Option<f64>,
     memory_limit_kib: Option<u64>,
-    notes: &'a [String],
+    notes: Vec<String>,
     cases: Vec<Case<'a>>,
 }
 
@@ -50,55 +53,66 @@ struct Case<'a> {
     cpu_ms: f64,
     wall_ms: f64,
     memory_kib: u64,
-    message: Option<&'a str>,
-    hints: &'a [String],
+    message: Option<String>,
+    hints: Vec<String>,
 }
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
-fn solution<'a>((entry, report): (&'a Submission, &'a SolutionResult)) -> Solution<'a> {
-    let case = |case: &'a CaseResult| Case {
+fn all_words(values: &[impl Worded]) -> Vec<String> {
+    values.iter().map(Worded::words).collect()
+}
+
+fn case<'a>(judged: &'a Judged, case: &'a CaseResult) -> Case<'a> {
+    let problem = &judged.submission.problem;
+    let group = case.index.and_then(|index| problem.group_of(&problem.cases[index]));
+    Case {
         name: &case.name,
-        group: entry.problem.cases.get(case.index).and_then(|case| case.group.as_deref()),
+        group: group.map(|group| group.name.as_str()),
         verdict: case.verdict,
-        cpu_ms: milliseconds(case.cpu),
-        wall_ms: milliseconds(case.wall),
-        memory_kib: case.memory / KIB,
-        message: case.message.as_deref(),
-        hints: &case.hints,
-    };
-    Solution {
-        problem: &entry.problem.id,
-        solution: entry.solution.shown(),
-        language: entry.solution.language().map(|language| language.name.as_str()),
-        verdict: report.verdict,
-        expected: entry.solution.expectation.label(),
-        ok: report.is_ok(),
-        message: report.message.as_deref(),
-        time_limit_ms: report.limits.map(|limits| milliseconds(limits.cpu)),
-        memory_limit_kib: report.limits.map(|limits| limits.memory / KIB),
-        notes: &report.notes,
-        cases: report.cases.iter().map(case).collect(),
+        cpu_ms: milliseconds(case.usage.cpu),
+        wall_ms: milliseconds(case.usage.wall),
+        memory_kib: case.usage.memory / KIB,
+        message: case.reason.as_ref().map(Worded::words),
+        hints: all_words(judged.hints(case)),
     }
+}
+
+fn solution(judged: &Judged) -> Solution<'_> {
+    let Judged { submission, result, .. } = judged;
+    let limits = result.limits.as_ref().map(|(limits, _)| limits);
+    Solution {
+        problem: &submission.problem.id,
+        solution: submission.solution.shown(),
+        language: submission.solution.language().map(|language| language.name.as_str()),
+        verdict: result.verdict,
+        expected: submission.solution.expectation.label(),
+        ok: result.is_ok(),
+        message: result.reason.as_ref().map(Worded::words),
+        time_limit_ms: limits.map(|limits| milliseconds(limits.cpu)),
+        memory_limit_kib: limits.map(|limits| limits.memory / KIB),
+        notes: all_words(&result.notes),
+        cases: result.cases.iter().map(|result| case(judged, result)).collect(),
+    }
+}
+
+fn error(error: &PlanError) -> Error<'_> {
+    Error { problem: error.problem.as_deref(), message: &error.message }
 }
 
 impl Reporter for Json {
     fn event(&mut self, event: Event) {
-        let Event::Finished(plan, reports) = event else { return };
-        super::print_notes_and_errors(plan);
-        screen::print_json(&Document {
+        let Event::Finished(plan, all) = event else { return };
+        summary::print_notes_and_errors(&mut self.0, plan);
+        self.0.json(&Document {
             version: 1,
-            ok: Status::of_run(plan, reports) == Status::AsExpected,
-            results: plan.entries.iter().zip(reports).map(solution).collect(),
+            ok: Status::of_run(plan, all) == Status::AsExpected,
+            results: all.iter().map(solution).collect(),
             unsolved: plan.unsolved.iter().map(|problem| problem.id.as_str()).collect(),
-            errors: plan
-                .errors
-                .iter()
-                .map(|(problem, message)| Error { problem: problem.as_deref(), message })
-                .collect(),
-            notes: &plan.notes,
+            errors: plan.errors.iter().map(error).collect(),
+            notes: all_words(&plan.notes),
         });
     }
 }

@@ -2,20 +2,24 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::screen;
-use crate::engine::{CaseResult, Event, Reporter, SolutionResult, Status, Submission};
+use super::screen::Console;
+use super::summary;
+use super::wording::Worded;
+use crate::engine::{Event, Judged, PlanError, Reporter, Status};
+use crate::explain::Hint;
+use crate::judge::CaseResult;
 use crate::text::{self, escape};
 use crate::verdict::Verdict;
 
-pub struct Junit;
+pub struct Junit(pub Console);
 
 /// XML cannot hold most control characters, even as references.
 fn prose(text: &str) -> String {
     text::escape_lines(text).join("\n")
 }
 
-fn status(standing: Status, verdict: Verdict, message: Option<&str>, hints: &[String]) -> TestCaseStatus {
-    let mut status = match standing {
+fn test_status(status: Status, verdict: Verdict, message: Option<String>, hints: &[Hint]) -> TestCaseStatus {
+    let mut test_status = match status {
         Status::AsExpected if verdict == Verdict::Skipped || verdict == Verdict::Ran => {
             TestCaseStatus::skipped()
         }
@@ -23,42 +27,48 @@ fn status(standing: Status, verdict: Verdict, message: Option<&str>, hints: &[St
         Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Status::NotJudged => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
-    let message = message.unwrap_or(verdict.code());
+    let message = message.unwrap_or_else(|| verdict.code().to_owned());
     let description =
-        [message].into_iter().chain(hints.iter().map(String::as_str)).collect::<Vec<_>>().join("\n");
-    status
+        [message.clone()].into_iter().chain(hints.iter().map(Worded::words)).collect::<Vec<_>>().join("\n");
+    test_status
         .set_type(verdict.code())
         .set_message(prose(message.lines().next().unwrap_or_default()))
         .set_description(prose(&description));
-    status
+    test_status
 }
 
-fn suite((entry, report): (&Submission, &SolutionResult)) -> TestSuite {
-    let name = escape(format!("{} {}", entry.problem.id, entry.solution.shown()));
+fn suite(judged: &Judged) -> TestSuite {
+    let Judged { submission, result, .. } = judged;
+    let name = escape(format!("{} {}", submission.problem.id, submission.solution.shown()));
     // A failure that the solution is filed under is a success.
-    let standing = |case: &CaseResult| match case.verdict {
+    let status_of = |case: &CaseResult| match case.verdict {
         Verdict::JudgeError => Status::NotJudged,
-        verdict if report.is_ok() || entry.solution.expectation.permits(verdict) => Status::AsExpected,
+        verdict if result.is_ok() || submission.solution.expectation.permits(verdict) => Status::AsExpected,
         _ => Status::Failed,
     };
     let mut suite = TestSuite::new(&name);
-    for case in &report.cases {
+    for case in &result.cases {
         let mut test = TestCase::new(
             escape(&case.name),
-            status(standing(case), case.verdict, case.message.as_deref(), &case.hints),
+            test_status(
+                status_of(case),
+                case.verdict,
+                case.reason.as_ref().map(Worded::words),
+                judged.hints(case),
+            ),
         );
-        test.set_classname(&name).set_time(case.wall);
+        test.set_classname(&name).set_time(case.usage.wall);
         if let Some(evidence) = case.evidence.as_ref().filter(|evidence| !evidence.stderr.is_empty()) {
             test.set_system_err(prose(&evidence.stderr));
         }
         suite.add_test_case(test);
     }
-    if report.cases.iter().all(|case| standing(case) == Status::AsExpected)
-        && (!report.is_ok() || report.cases.is_empty())
+    if result.cases.iter().all(|case| status_of(case) == Status::AsExpected)
+        && (!result.is_ok() || result.cases.is_empty())
     {
         let mut test = TestCase::new(
             "solution",
-            status(report.standing, report.verdict, report.message.as_deref(), &[]),
+            test_status(result.status, result.verdict, result.reason.as_ref().map(Worded::words), &[]),
         );
         test.set_classname(&name);
         suite.add_test_case(test);
@@ -68,18 +78,18 @@ fn suite((entry, report): (&Submission, &SolutionResult)) -> TestSuite {
 
 impl Reporter for Junit {
     fn event(&mut self, event: Event) {
-        let Event::Finished(plan, reports) = event else { return };
-        super::print_notes_and_errors(plan);
+        let Event::Finished(plan, all) = event else { return };
+        summary::print_notes_and_errors(&mut self.0, plan);
         let mut document = quick_junit::Report::new("judge");
-        document.add_test_suites(plan.entries.iter().zip(reports).map(suite));
-        for (problem, message) in &plan.errors {
+        document.add_test_suites(all.iter().map(suite));
+        for PlanError { problem, message } in &plan.errors {
             let mut suite = TestSuite::new(escape(problem.as_deref().unwrap_or("judge")));
             suite.add_test_case(TestCase::new(
                 "loading",
-                status(Status::NotJudged, Verdict::JudgeError, Some(message), &[]),
+                test_status(Status::NotJudged, Verdict::JudgeError, Some(message.clone()), &[]),
             ));
             document.add_test_suite(suite);
         }
-        screen::print(document.to_string().expect("writing to memory does not fail").trim_end());
+        self.0.line(document.to_string().expect("writing to memory does not fail").trim_end());
     }
 }

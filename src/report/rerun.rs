@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::View;
-use crate::engine::{CaseResult, Submission};
+use super::view::View;
+use crate::engine::Submission;
 use crate::exec::os;
+use crate::judge::CaseResult;
+use crate::pattern::Pattern;
 use crate::problem::SolutionKind;
 use crate::{files, text};
 
@@ -29,16 +31,16 @@ fn quote(word: String) -> String {
     format!("$'{}'", word.as_bytes().escape_ascii())
 }
 
-pub fn command(entry: &Submission, case: &CaseResult, view: &View) -> String {
-    let problem = &entry.problem;
+pub fn command(submission: &Submission, case: &CaseResult, view: &View) -> String {
+    let problem = &submission.problem;
     let as_operand = |path: String| if path.starts_with('-') { format!("./{path}") } else { path };
     let is_id = view.problems.join(&problem.id) == problem.dir && !problem.id.starts_with('-');
     let target = if is_id { problem.id.clone() } else { as_operand(files::shown(&problem.dir)) };
-    let program = match &entry.solution.program {
+    let program = match &submission.solution.program {
         SolutionKind::Source(source) => ["-s".into(), as_operand(files::shown(&source.path))],
         SolutionKind::Command(words) => ["-c".into(), os::join_command(words)],
     };
-    let pattern = crate::pattern::Pattern::escape(&case.name);
+    let pattern = Pattern::escape(&case.name);
     let case = if pattern.starts_with('-') {
         vec![format!("--case={pattern}")]
     } else {

@@ -50,50 +50,118 @@ pub fn width() -> usize {
     edge().unwrap_or(PIPE_WIDTH)
 }
 
-fn write(text: &str) {
-    let mut stdout = io::stdout().lock();
-    if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        let _ = FAILED.set((error.kind(), Instant::now()));
+/// Where a reporter writes. Texts must already be safe to print, except those of notes and errors.
+pub struct Console {
+    pub out: Box<dyn Write + Send>,
+    pub err: Box<dyn Write + Send>,
+}
+
+impl Console {
+    pub fn standard() -> Self {
+        Self { out: Box::new(Stdout), err: Box::new(Stderr) }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        let _ = self.out.write_all(format!("{text}\n").as_bytes());
+    }
+
+    pub fn note(&mut self, message: &str) {
+        self.remark("note:".cyan(), message);
+    }
+
+    pub fn error(&mut self, message: &str) {
+        self.remark("error:".red().bold(), message);
+    }
+
+    fn remark(&mut self, label: ColoredString, message: &str) {
+        let label = if COLOURS_STDERR.load(Relaxed) { label } else { label.clear() };
+        let _ =
+            self.err.write_all(format!("{label} {}\n", text::escape_lines(message).join("\n")).as_bytes());
+    }
+
+    /// One line of JSON. Control characters that JSON lets through are escaped too, for terminals' sake.
+    pub fn json(&mut self, document: &impl serde::Serialize) {
+        let json = serde_json::to_string(document).expect("our documents have string keys");
+        let mut safe = String::with_capacity(json.len());
+        for c in json.chars() {
+            if c.is_control() || text::is_invisible(c) {
+                safe += &format!("\\u{:04x}", c as u32);
+            } else {
+                safe.push(c);
+            }
+        }
+        self.line(&safe);
     }
 }
 
-/// `text` must already be safe to print.
+/// Takes the progress line away before it writes, and remembers a failure for the exit status.
+struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        clear_progress();
+        let mut stdout = io::stdout().lock();
+        let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+        written.map(|()| bytes.len()).inspect_err(|error| _ = FAILED.set((error.kind(), Instant::now())))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Takes the progress line away before it writes.
+struct Stderr;
+
+impl Write for Stderr {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        clear_progress();
+        io::stderr().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 pub fn print(text: &str) {
-    clear_progress();
-    write(&format!("{text}\n"));
+    Console::standard().line(text);
+}
+
+pub fn print_json(document: &impl serde::Serialize) {
+    Console::standard().json(document);
+}
+
+pub fn note(message: &str) {
+    Console::standard().note(message);
+}
+
+pub fn error(message: &str) {
+    Console::standard().error(message);
+}
+
+/// Shows a line on stderr, if that is a terminal, until something else is printed.
+pub fn progress(line: &str) {
+    if is_capable(&io::stderr()) {
+        let columns =
+            terminal_size::terminal_size_of(io::stderr()).map_or(width(), |(width, _)| usize::from(width.0));
+        let line = text::clip(&text::escape(line), columns.max(20) - 1);
+        let mut is_shown = SHOWS_PROGRESS.lock().unwrap();
+        let _ = io::stderr().write_all(format!("\r{}\x1b[K", line.dimmed()).as_bytes());
+        *is_shown = true;
+    }
 }
 
 pub fn clear_progress() {
     if std::mem::take(&mut *SHOWS_PROGRESS.lock().unwrap()) {
-        write("\r\x1b[K");
-    }
-}
-
-pub fn progress(done: usize, total: usize, doing: &str) {
-    if is_interactive() {
-        let line = text::clip(&format!("[{done}/{total}] {}", text::escape(doing)), width() - 1);
-        let mut shown = SHOWS_PROGRESS.lock().unwrap();
-        write(&format!("\r{}\x1b[K", line.dimmed()));
-        *shown = true;
+        let _ = io::stderr().write_all(b"\r\x1b[K");
     }
 }
 
 pub fn clear() {
-    write(if is_interactive() { "\x1b[2J\x1b[H" } else { "" });
-}
-
-fn remark(label: ColoredString, message: &str) {
-    clear_progress();
-    let label = if COLOURS_STDERR.load(Relaxed) { label } else { label.clear() };
-    let _ = writeln!(io::stderr(), "{label} {}", text::escape_lines(message).join("\n"));
-}
-
-pub fn note(message: &str) {
-    remark("note:".cyan(), message);
-}
-
-pub fn error(message: &str) {
-    remark("error:".red().bold(), message);
+    if is_interactive() {
+        let _ = Stdout.write_all(b"\x1b[2J\x1b[H");
+    }
 }
 
 /// How long nobody has been reading stdout.
@@ -116,18 +184,4 @@ pub fn paint(verdict: Verdict, text: &str) -> ColoredString {
         Verdict::Ran => text.cyan(),
         Verdict::Skipped => text.dimmed(),
     }
-}
-
-/// One line of JSON. Control characters that JSON lets through are escaped too, for terminals' sake.
-pub fn print_json(document: &impl serde::Serialize) {
-    let json = serde_json::to_string(document).expect("our documents have string keys");
-    let mut safe = String::with_capacity(json.len());
-    for c in json.chars() {
-        if c.is_control() || text::is_invisible(c) {
-            safe += &format!("\\u{:04x}", c as u32);
-        } else {
-            safe.push(c);
-        }
-    }
-    print(&safe);
 }

@@ -1,11 +1,11 @@
 //! Rows for solutions, groups and cases, in columns that fit the screen.
 
-use std::time::Duration;
-
 use colored::Colorize;
 
 use super::screen::{self, paint};
-use crate::engine::{CaseResult, Plan, SolutionResult, Submission};
+use super::wording::{Worded, difference_alone, limits_alone};
+use crate::engine::{Coverage, Plan, SolutionResult, Submission};
+use crate::judge::{CaseResult, Reason, Usage};
 use crate::limits::{Limits, MIB};
 use crate::problem::{Case, Problem};
 use crate::text::{self, clip, clip_start, escape, pad};
@@ -54,7 +54,6 @@ pub struct Table {
     case: usize,
     shows_usage: bool,
     pub shows_limits: bool,
-    is_hunt: bool,
     edge: usize,
 }
 
@@ -62,18 +61,41 @@ fn title(problem: &Problem) -> &str {
     problem.keys.title.as_deref().unwrap_or_default()
 }
 
-fn group_of(case: &Case) -> &str {
-    case.group.as_deref().unwrap_or("other cases")
+fn group_name<'a>(problem: &'a Problem, case: &Case) -> &'a str {
+    problem.group_of(case).map_or("other cases", |group| &group.name)
 }
 
-fn usage(cpu: Duration, memory: u64) -> String {
+fn has_several_groups(problem: &Problem) -> bool {
+    problem.cases.windows(2).any(|two| group_name(problem, &two[0]) != group_name(problem, &two[1]))
+}
+
+fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
+    texts.map(|text| text::width(&escape(text))).max().unwrap_or(0)
+}
+
+/// The columns that its count takes, as `17/17` or as `1000 inputs`.
+fn count_width(submission: &Submission) -> usize {
+    match submission.coverage {
+        Coverage::GeneratedInputs => HUNT_COUNT,
+        _ => 2 * submission.cases.len().to_string().len() + 1,
+    }
+}
+
+fn usage(Usage { cpu, memory, .. }: Usage) -> String {
     let mebibytes = memory as f64 / MIB as f64;
     let memory = format!("{mebibytes:.*} MB", usize::from(mebibytes < 99.95));
     format!("{:>TIME$}{GAP}{memory:>MEMORY$}", text::duration(cpu))
 }
 
-pub fn limits(limits: &Limits) -> String {
-    format!("{}, {}", text::seconds(limits.cpu), text::size(limits.memory))
+/// What stands to the right of a row's name.
+struct Tail<'a> {
+    verdict: Verdict,
+    /// An expected failure is dimmed.
+    is_expected: bool,
+    count: String,
+    cases: &'a [CaseResult],
+    limits: Option<&'a Limits>,
+    remark: String,
 }
 
 fn passed(cases: &[CaseResult]) -> String {
@@ -82,14 +104,17 @@ fn passed(cases: &[CaseResult]) -> String {
 }
 
 /// A mark for each case, or for each few if there is no room; then the worst of them shows.
-fn strip(cases: &[CaseResult], room: usize) -> String {
+fn case_marks(cases: &[CaseResult], room: usize) -> String {
     let mark = |few: &[CaseResult]| {
         let has = |verdict| few.iter().any(|case| case.verdict == verdict);
-        match () {
-            _ if few.iter().any(|case| case.verdict.is_failure()) => '✗',
-            _ if has(Verdict::Skipped) => '-',
-            _ if has(Verdict::Ran) => '?',
-            _ => '·',
+        if few.iter().any(|case| case.verdict.is_failure()) {
+            '✗'
+        } else if has(Verdict::Skipped) {
+            '-'
+        } else if has(Verdict::Ran) {
+            '?'
+        } else {
+            '·'
         }
     };
     let marks = cases.len().min(room);
@@ -97,55 +122,45 @@ fn strip(cases: &[CaseResult], room: usize) -> String {
 }
 
 impl Table {
-    pub fn new(plan: &Plan, is_hunt: bool) -> Self {
-        let problems = || plan.entries.iter().map(|entry| &entry.problem).chain(&plan.unsolved);
-        let widest = |texts: &mut dyn Iterator<Item = &str>| {
-            texts.map(|text| text::width(&escape(text))).max().unwrap_or(0)
-        };
+    pub fn new(plan: &Plan) -> Self {
+        let submissions = || plan.submissions.iter();
+        let problems = || submissions().map(|submission| &submission.problem).chain(&plan.unsolved);
         let edge = screen::edge().unwrap_or(usize::MAX);
-        let mut table =
-            Self {
-                id: widest(&mut problems().map(|problem| problem.id.as_str())),
-                title: widest(&mut problems().map(|problem| title(problem))).min(30),
-                name: widest(&mut plan.entries.iter().map(|entry| entry.solution.name.as_str())),
-                count: plan
-                    .entries
-                    .iter()
-                    .map(|entry| 2 * entry.cases.len().to_string().len() + 1)
-                    .max()
-                    .unwrap_or(0),
-                case: widest(&mut plan.entries.iter().flat_map(|entry| {
-                    entry.cases.iter().map(|&index| entry.problem.cases[index].name.as_str())
-                })),
-                shows_usage: true,
-                shows_limits: true,
-                is_hunt,
-                edge,
-            };
-        if is_hunt {
-            table.count = HUNT_COUNT;
-        }
-        let grouped =
-            problems().filter(|problem| problem.cases.windows(2).any(|two| two[0].group != two[1].group));
-        let group = widest(&mut grouped.flat_map(|problem| problem.cases.iter().map(group_of)));
+        let room_for_case = edge.saturating_sub(VERDICT + TIME + MEMORY + 8).max(SHORTEST_NAME);
+        let mut table = Self {
+            id: widest(problems().map(|problem| problem.id.as_str())),
+            title: widest(problems().map(|problem| title(problem))).min(30),
+            name: widest(submissions().map(|submission| submission.solution.name.as_str())),
+            count: submissions().map(count_width).max().unwrap_or(0),
+            case: widest(submissions().flat_map(Submission::cases).map(|case| case.name.as_str()))
+                .min(room_for_case),
+            shows_usage: true,
+            shows_limits: true,
+            edge,
+        };
+        // A group's name stands under the first three columns.
+        let grouped = problems().filter(|problem| has_several_groups(problem));
+        let group =
+            widest(grouped.flat_map(|problem| problem.cases.iter().map(|case| group_name(problem, case))));
         table.name += (group + 2 * GAP.len()).saturating_sub(table.lead("", "", "").len());
-        table.case = table.case.min(edge.saturating_sub(VERDICT + TIME + MEMORY + 8).max(SHORTEST_NAME));
-        // What matters least gives way first.
         table.shows_limits = table.width() + GAP.len() + REMARK <= edge;
-        while table.width() > edge {
-            let longest = if table.id > table.name { &mut table.id } else { &mut table.name };
-            match () {
-                _ if *longest > 36 => *longest -= 1,
-                _ if table.title > 0 => {
-                    table.title = if table.title > SHORTEST_NAME { table.title - 1 } else { 0 }
-                }
-                _ if *longest > 24 => *longest -= 1,
-                _ if table.shows_usage && *longest <= 2 * SHORTEST_NAME => table.shows_usage = false,
-                _ if *longest > 2 => *longest -= 1,
-                _ => break,
-            }
-        }
+        while table.width() > edge && table.narrow() {}
         table
+    }
+
+    /// Takes room from what matters least. Returns whether there was any to take.
+    fn narrow(&mut self) -> bool {
+        let longest = if self.id > self.name { &mut self.id } else { &mut self.name };
+        if *longest <= 36 && self.title > 0 {
+            self.title = if self.title > SHORTEST_NAME { self.title - 1 } else { 0 };
+        } else if *longest <= 2 * SHORTEST_NAME && self.shows_usage {
+            self.shows_usage = false;
+        } else if *longest > 2 {
+            *longest -= 1;
+        } else {
+            return false;
+        }
+        true
     }
 
     fn width(&self) -> usize {
@@ -176,81 +191,84 @@ impl Table {
         cells.iter().filter(|(_, width)| *width > 0).map(|(cell, width)| pad(cell, *width) + GAP).collect()
     }
 
-    /// The verdict, the count and what the cases used, then `remark` as far as it fits.
-    fn tail(
-        &self,
-        verdict: Verdict,
-        is_calm: bool,
-        cases: &[CaseResult],
-        shown_limits: Option<&Limits>,
-        remark: &str,
-    ) -> String {
+    fn tail(&self, Tail { verdict, is_expected, count, cases, limits, remark }: Tail) -> String {
         let code = pad(verdict.code(), if cases.is_empty() && remark.is_empty() { 0 } else { VERDICT });
         let mut row =
-            if is_calm && verdict != Verdict::Accepted { code.dimmed() } else { paint(verdict, &code) }
+            if is_expected && verdict != Verdict::Accepted { code.dimmed() } else { paint(verdict, &code) }
                 .to_string();
-        if let Some(first) = cases.first() {
-            let count =
-                if self.is_hunt { clip_start(&escape(&first.name), self.count) } else { passed(cases) };
+        if let Some(worst) = cases.iter().map(|case| case.usage).reduce(Usage::max) {
             row += &format!("{GAP}{count:>0$}", self.count);
+            if self.shows_usage {
+                row += &format!("{GAP}{}", usage(worst));
+            }
         }
-        if !cases.is_empty() && self.shows_usage {
-            let (cpu, memory) =
-                (cases.iter().map(|case| case.cpu).max(), cases.iter().map(|case| case.memory).max());
-            row += &format!("{GAP}{}", usage(cpu.unwrap_or_default(), memory.unwrap_or_default()));
-        }
-        let remark = if self.room() >= 4 { clip(remark, self.room()) } else { String::new() };
-        if self.shows_limits && !cases.is_empty() && (shown_limits.is_some() || !remark.is_empty()) {
-            let cell = shown_limits.map(|shown| format!("of {}", limits(shown))).unwrap_or_default();
+        let remark = if self.room() >= 4 { clip(&remark, self.room()) } else { String::new() };
+        if self.shows_limits && !cases.is_empty() && (limits.is_some() || !remark.is_empty()) {
+            let cell = limits.map(|shown| format!("of {}", limits_alone(shown))).unwrap_or_default();
             row += &format!("{GAP}{}", pad(&cell, if remark.is_empty() { 0 } else { LIMITS }).dimmed());
         }
         if !remark.is_empty() {
-            row += &format!("{GAP}{}", if is_calm { remark.dimmed() } else { remark.normal() });
+            row += &format!("{GAP}{}", if is_expected { remark.dimmed() } else { remark.normal() });
         }
         row
     }
 
-    pub fn solution_row(&self, entry: &Submission, report: &SolutionResult) -> String {
-        let expectation = &entry.solution.expectation;
-        let unchecked = report.cases.iter().filter(|case| case.verdict == Verdict::Ran).count();
-        let remark = match report.is_ok() {
-            true if *expectation == Expectation::Anything => "no label".into(),
-            true if report.verdict.is_failure() => "as expected".into(),
-            true if report.cases.iter().any(|case| !case.hints.is_empty()) => "near a limit".into(),
-            true if unchecked > 0 && !self.is_hunt => format!("+{unchecked} RAN"),
-            true => String::new(),
-            false
-                if matches!(expectation, Expectation::Rule { .. }) && report.verdict != Verdict::Skipped =>
-            {
-                format!("expected {}", expectation.label())
-            }
-            false if report.cases.len() == 1 => String::new(),
-            false => strip(&report.cases, self.room()),
+    pub fn solution_row(&self, submission: &Submission, result: &SolutionResult) -> String {
+        let count = match (submission.coverage, result.cases.first()) {
+            (Coverage::GeneratedInputs, Some(case)) => clip_start(&escape(&case.name), self.count),
+            _ => passed(&result.cases),
         };
-        let lead = self.lead(&entry.problem.id, title(&entry.problem), &entry.solution.name);
-        lead + &self.tail(report.verdict, report.is_ok(), &report.cases, report.limits.as_ref(), &remark)
+        let tail = Tail {
+            verdict: result.verdict,
+            is_expected: result.is_ok(),
+            count,
+            cases: &result.cases,
+            limits: result.limits.as_ref().map(|(limits, _)| limits),
+            remark: if result.is_ok() {
+                remark_on_pass(submission, result)
+            } else {
+                self.remark_on_failure(submission, result)
+            },
+        };
+        self.lead(&submission.problem.id, title(&submission.problem), &submission.solution.name)
+            + &self.tail(tail)
+    }
+
+    fn remark_on_failure(&self, submission: &Submission, result: &SolutionResult) -> String {
+        let expectation = &submission.solution.expectation;
+        if matches!(expectation, Expectation::Rule { .. }) && result.verdict != Verdict::Skipped {
+            format!("expected {}", expectation.label())
+        } else if result.cases.len() > 1 {
+            case_marks(&result.cases, self.room())
+        } else {
+            String::new()
+        }
     }
 
     /// A row for each group of cases, if there are several.
-    pub fn group_rows(&self, entry: &Submission, report: &SolutionResult) -> Vec<String> {
+    pub fn group_rows(&self, submission: &Submission, result: &SolutionResult) -> Vec<String> {
+        let problem = &submission.problem;
         let mut groups: Vec<(&str, Vec<CaseResult>)> = Vec::new();
-        for case in &report.cases {
-            let name = entry.problem.cases.get(case.index).map_or("", group_of);
-            let position = groups.iter().rposition(|(known, _)| *known == name).unwrap_or_else(|| {
-                groups.push((name, Vec::new()));
-                groups.len() - 1
-            });
-            groups[position].1.push(case.clone());
+        for case in &result.cases {
+            let name = case.index.map_or("", |index| group_name(problem, &problem.cases[index]));
+            match groups.iter_mut().rfind(|(known, _)| *known == name) {
+                Some((_, cases)) => cases.push(case.clone()),
+                None => groups.push((name, vec![case.clone()])),
+            }
         }
         let indent = self.lead("", "", "").len();
         let row = |(name, cases): &(&str, Vec<CaseResult>)| {
             let verdict = Verdict::overall(cases.iter().map(|case| case.verdict));
             let name = clip_start(&escape(name), indent.saturating_sub(2 * GAP.len()));
-            format!(
-                "{}{}",
-                pad(&format!("{GAP}{name}"), indent).dimmed(),
-                self.tail(verdict, report.is_ok(), cases, None, "")
-            )
+            let tail = Tail {
+                verdict,
+                is_expected: result.is_ok(),
+                count: passed(cases),
+                cases,
+                limits: None,
+                remark: String::new(),
+            };
+            format!("{}{}", pad(&format!("{GAP}{name}"), indent).dimmed(), self.tail(tail))
         };
         if groups.len() > 1 { groups.iter().map(row).collect() } else { Vec::new() }
     }
@@ -268,29 +286,53 @@ impl Table {
         .to_string()
     }
 
-    pub fn case_row(&self, case: &CaseResult, is_calm: bool) -> String {
+    pub fn case_row(&self, submission: &Submission, case: &CaseResult) -> String {
         let name = pad(&clip_start(&escape(&case.name), self.case), self.case);
-        if case.verdict == Verdict::Skipped {
-            return format!("{GAP}{name}{GAP}{}", paint(case.verdict, case.verdict.code()));
-        }
+        let is_expected = case.verdict.is_failure() && submission.solution.expectation.permits(case.verdict);
         let used = self.case + VERDICT + TIME + MEMORY + 5 * GAP.len();
         let code = pad(case.verdict.code(), VERDICT);
-        let mut row =
-            format!("{GAP}{name}{GAP}{}", if is_calm { code.dimmed() } else { paint(case.verdict, &code) });
+        let mut row = format!(
+            "{GAP}{name}{GAP}{}",
+            if is_expected { code.dimmed() } else { paint(case.verdict, &code) }
+        );
         if used - GAP.len() <= self.edge {
-            row += &format!("{GAP}{}", usage(case.cpu, case.memory));
+            row += &format!("{GAP}{}", usage(case.usage));
         }
-        let remark =
-            if case.verdict == Verdict::Accepted { case.hints.first() } else { case.message.as_ref() };
-        if let Some(remark) =
-            remark.and_then(|remark| remark.lines().next()).filter(|_| self.edge >= used + SHORTEST_NAME)
-        {
-            let (remark, room) = (escape(remark), (self.edge - used).min(100));
-            // What differs tells more than where.
-            let is_crowded = text::width(&remark) > room && remark.starts_with("line ");
-            let remark = remark.split_once(": ").filter(|_| is_crowded).map_or(&*remark, |(_, what)| what);
-            row += &format!("{GAP}{}", clip(remark, room).dimmed());
+        let room = self.edge.saturating_sub(used).min(100);
+        if let Some(remark) = remark_on_case(case, room).filter(|_| room >= SHORTEST_NAME) {
+            row += &format!("{GAP}{}", clip(&remark, room).dimmed());
         }
         row
     }
+}
+
+fn remark_on_pass(submission: &Submission, result: &SolutionResult) -> String {
+    let unchecked = result.cases.iter().filter(|case| case.verdict == Verdict::Ran).count();
+    if submission.solution.expectation == Expectation::Anything {
+        "no label".into()
+    } else if result.verdict.is_failure() {
+        "as expected".into()
+    } else if result.cases.iter().any(|case| !case.hints.is_empty()) {
+        "near a limit".into()
+    } else if unchecked > 0 && submission.coverage != Coverage::GeneratedInputs {
+        format!("+{unchecked} RAN")
+    } else {
+        String::new()
+    }
+}
+
+fn remark_on_case(case: &CaseResult, room: usize) -> Option<String> {
+    let words = if case.verdict == Verdict::Accepted {
+        case.hints.first()?.words()
+    } else {
+        case.reason.as_ref()?.words()
+    };
+    let remark = escape(words.lines().next()?);
+    Some(match &case.reason {
+        // What differs tells more than where.
+        Some(Reason::Differs(difference)) if text::width(&remark) > room => {
+            escape(difference_alone(difference))
+        }
+        _ => remark,
+    })
 }

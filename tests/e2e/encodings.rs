@@ -155,3 +155,43 @@ fn a_local_header_is_converted_too() {
         workspace.submit("main.c", source, &[]).verdicts("AC");
     }
 }
+
+#[test]
+fn a_case_in_another_encoding_arrives_as_it_is_or_the_guess_is_named() {
+    let texts = [
+        (encoding_rs::WINDOWS_1252, "AÇÃO\n"),
+        (encoding_rs::WINDOWS_1251, "Иван\n"),
+        (encoding_rs::GBK, "你好\n"),
+    ];
+    for (encoding, text) in texts {
+        let workspace = Workspace::new();
+        let saved = encoding.encode(text).0;
+        workspace.case("problems/p/1", &saved, hex(&saved)).write("solutions/p.rs", DUMP_RS);
+        let guessed = workspace.judge(&[]);
+        if guessed.status != 0 {
+            guessed.says("EUC-KR by a guess").says("`encoding`");
+        }
+        workspace.write("problems/p/problem.toml", "encoding = 'bytes'").json(&[]).verdicts("AC");
+
+        workspace.write("problems/p/problem.toml", format!("encoding = '{}'", encoding.name()));
+        workspace.json(&[]).verdicts("WA").never_says("guess");
+        workspace.write("problems/p/1.out", hex(text)).json(&[]).verdicts("AC");
+    }
+}
+
+#[test]
+fn a_failure_names_the_guess_and_a_bad_label_is_refused() {
+    let workspace = Workspace::new();
+    workspace.case("problems/p/1", cp949("판화\n"), "0\n").write("solutions/p.rs", DUMP_RS);
+    workspace.judge(&[]).exits(1).says("the input is not UTF-8, and was read as EUC-KR by a guess");
+    workspace.write("problems/p/problem.toml", "encoding = 'cp949'").judge(&[]).exits(1).never_says("guess");
+    workspace.write("problems/p/problem.toml", "encoding = 'klingon'");
+    workspace.judge(&[]).exits(2).says("problem.toml:1").says("`klingon` is not an encoding");
+}
+
+#[test]
+fn a_card_reads_a_file_whose_start_ends_inside_a_character() {
+    let workspace = Workspace::new();
+    workspace.case("1", cp949(&format!("판화\n{}\n", "가".repeat(3000))), "0\n").write("dump.rs", DUMP_RS);
+    workspace.judge(&[]).exits(1).says("input     판화").says("가가가");
+}

@@ -27,6 +27,7 @@ mod screens;
 mod settings;
 mod stage;
 mod stress;
+mod stress_limits;
 mod systems;
 mod verdicts;
 mod watch;

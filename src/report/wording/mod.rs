@@ -2,7 +2,13 @@
 
 mod build;
 mod crash;
+mod hints;
+mod hunts;
 mod problem;
+mod results;
+
+pub use hints::file_and_line;
+pub use results::{difference_alone, limits_alone, limits_and_origin};
 
 pub trait Worded {
     fn words(&self) -> String;

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use crate::build::{Builder, Program};
 use crate::config::ShapeText;
 use crate::data::Data;
-use crate::engine::{CaseRunner, jury_program};
+use crate::judge::{CaseRunner, build_jury_program};
 use crate::limits::Limits;
 use crate::problem::Problem;
 use crate::shape::{MAX_INPUT_BYTES, Sample, Shape, ShapeError};
@@ -35,6 +35,14 @@ pub struct Input {
 enum Origin {
     Choices(Sample),
     Size(u64),
+}
+
+/// Tells a search for a smaller input how each candidate does.
+pub trait Oracle {
+    fn should_go_on(&mut self) -> bool;
+    fn still_fails(&mut self, text: &[u8]) -> bool;
+    /// For running the generator.
+    fn runner(&mut self) -> &mut CaseRunner;
 }
 
 impl Input {
@@ -69,7 +77,7 @@ fn generator_seed(seed: u64, index: u64) -> u64 {
 impl Inputs {
     pub fn of(problem: &Problem, builder: &Builder) -> Result<Self> {
         if let Some(source) = &problem.jury.generator {
-            let program = jury_program(builder, problem, "generator", source)
+            let program = build_jury_program(builder, problem, "generator", source)
                 .map_err(|failure| anyhow!(failure.message))?;
             let limits = Limits { output: MAX_INPUT_BYTES, ..problem.jury.limits };
             return Ok(Self::Generator { program, limits, name: files::shown(&source.path) });
@@ -88,7 +96,7 @@ impl Inputs {
     }
 
     /// Input number `index` of a hunt: small ones first, or with `largest` only the largest.
-    pub fn make(&self, bench: &mut CaseRunner, seed: u64, index: u64, largest: bool) -> Result<Input> {
+    pub fn make(&self, runner: &mut CaseRunner, seed: u64, index: u64, largest: bool) -> Result<Input> {
         match self {
             Self::Shape(shape, text) => {
                 let sample = if largest { shape.largest(seed, index) } else { shape.sample(seed, index) };
@@ -102,15 +110,15 @@ impl Inputs {
                     _ if index.is_multiple_of(2) => 1 + seed % SMALL_SIZE,
                     _ => 1 + seed % LARGEST_SIZE,
                 };
-                self.generate(bench, seed, size)
+                self.generate(runner, seed, size)
             }
         }
     }
 
-    fn generate(&self, bench: &mut CaseRunner, seed: u64, size: u64) -> Result<Input> {
+    fn generate(&self, runner: &mut CaseRunner, seed: u64, size: u64) -> Result<Input> {
         let Self::Generator { program, limits, name } = self else { bail!("only a generator takes a size") };
         let (outcome, mut output) =
-            bench.capture(program, *limits, &[seed.to_string(), size.to_string()], &Data::of(""))?;
+            runner.capture(program, *limits, &[seed.to_string(), size.to_string()], &Data::of(""))?;
         if let Some((_, reason)) = outcome.failure(limits, program.out_of_memory_signs()) {
             bail!(
                 "the generator {name} failed for SEED {seed} and SIZE {size}: {reason}\n{}",
@@ -123,36 +131,35 @@ impl Inputs {
         Ok(Input { text: output.slice(0, MAX_INPUT_BYTES)?.into(), origin: Origin::Size(size) })
     }
 
-    /// Offers smaller inputs to `still_fails`, until it returns `None` or there are no more, and
-    /// returns the last that failed. An offer of nothing only asks whether to go on.
-    pub fn shrink(
-        &self,
-        bench: &mut CaseRunner,
-        seed: u64,
-        found: Input,
-        mut still_fails: impl FnMut(&mut CaseRunner, Option<&[u8]>) -> Option<bool>,
-    ) -> Input {
-        let largest = match (self, &found.origin) {
-            (Self::Shape(shape, _), Origin::Choices(sample)) => {
-                return Input::of_sample(shape.shrink(sample.clone(), |text| still_fails(bench, Some(text))));
-            }
-            (_, Origin::Size(size)) => *size,
-            (_, Origin::Choices(_)) => return found,
-        };
+    /// The smallest input found that still fails.
+    pub fn shrink(&self, seed: u64, found: Input, oracle: &mut dyn Oracle) -> Input {
+        let largest =
+            match (self, &found.origin) {
+                (Self::Shape(shape, _), Origin::Choices(sample)) => {
+                    return Input::of_sample(shape.shrink(sample.clone(), |text| {
+                        oracle.should_go_on().then(|| oracle.still_fails(text))
+                    }));
+                }
+                (_, Origin::Size(size)) => *size,
+                (_, Origin::Choices(_)) => return found,
+            };
         // The shortest failure of the smallest size that has one. Above the small sizes, most are left out.
         let next = |&size: &u64| (size < largest).then(|| (size + 1 + size / SMALL_SIZE * 2).min(largest));
-        let (length, mut best, mut seen) = (found.length(), found, HashSet::new());
+        let length = found.length();
+        let mut best = found;
+        let mut seen = HashSet::new();
         for size in std::iter::successors(Some(1), next) {
             for attempt in 0..TRIES_PER_SIZE_WHEN_SHRINKING {
-                let Ok(input) = self.generate(bench, generator_seed(!seed, size << 32 | attempt), size)
+                let Ok(input) =
+                    self.generate(oracle.runner(), generator_seed(!seed, size << 32 | attempt), size)
                 else {
                     return best;
                 };
                 let is_promising = input.length() < best.length() && seen.insert(blake3::hash(&input.text));
-                match still_fails(bench, is_promising.then_some(&input.text)) {
-                    Some(true) => best = input,
-                    Some(false) => {}
-                    None => return best,
+                if !oracle.should_go_on() {
+                    return best;
+                } else if is_promising && oracle.still_fails(&input.text) {
+                    best = input;
                 }
             }
             if best.length() < length {

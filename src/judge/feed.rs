@@ -1,0 +1,99 @@
+//! Gets a case's data to a program, and its output back.
+
+use std::fs::{self, File};
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::context::CaseContext;
+use crate::data::{Data, DataReader};
+use crate::encoding::Cleaning;
+use crate::exec::{Outcome, Runner, Stop, os};
+use crate::files;
+use crate::limits::{Limits, MIB};
+
+/// A larger input that needs no cleaning is not worth copying.
+const COPIED_UP_TO: u64 = MIB;
+
+/// A cleaned copy, or `None` if `data` is clean as it is.
+pub fn cleaned(runner: &mut Runner, data: &mut DataReader, cleaning: Cleaning) -> Result<Option<File>> {
+    let conversion = cleaning.conversion_of(data)?;
+    if !conversion.is_needed() {
+        return Ok(None);
+    }
+    let mut copy = runner.spool(data.length)?;
+    conversion.copy(data, &mut copy).context("cannot write a temporary file")?;
+    Ok(Some(copy))
+}
+
+fn spooled(runner: &mut Runner, bytes: &[u8]) -> Result<File> {
+    let mut file = runner.spool(bytes.len() as u64)?;
+    file.write_all(bytes).context("cannot write a temporary file")?;
+    Ok(file)
+}
+
+pub fn as_stdin(runner: &mut Runner, mut input: DataReader, cleaning: Cleaning) -> Result<File> {
+    let mut file = if input.length <= COPIED_UP_TO {
+        spooled(runner, &cleaning.apply(input.slice(0, COPIED_UP_TO)?))?
+    } else if let Some(copy) = cleaned(runner, &mut input, cleaning)? {
+        copy
+    } else {
+        input.into_file().or_else(|mut in_memory| spooled(runner, &in_memory.slice(0, u64::MAX)?))?
+    };
+    os::seal(&file);
+    file.rewind()?;
+    Ok(file)
+}
+
+/// The folder that a solution runs in.
+pub struct Scratch {
+    pub dir: PathBuf,
+    /// At least what the files that we put there take.
+    pub placed_bytes: u64,
+}
+
+impl Scratch {
+    /// A fresh one, with the files that the case provides.
+    pub fn for_case(runner: &mut Runner, context: &CaseContext) -> Result<Self> {
+        let mut scratch = Self { dir: runner.fresh_scratch()?, placed_bytes: 0 };
+        if let Some(folder) = context.case.options.as_ref().and_then(|options| options.files.as_ref()) {
+            for path in files::all_below(folder)? {
+                scratch.place(path.strip_prefix(folder)?, &Data::File(path.clone()), Cleaning::Off)?;
+            }
+        }
+        let problem = &context.solution.problem;
+        if let (Some(name), None) = (&problem.keys.input_file, problem.interactor()) {
+            scratch.place(name.0.as_ref(), &context.case.input, context.cleaning)?;
+        }
+        Ok(scratch)
+    }
+
+    fn place(&mut self, name: &Path, data: &Data, cleaning: Cleaning) -> Result<()> {
+        let path = self.dir.join(name);
+        let mut data = data.open()?;
+        // Decoding may make it larger.
+        self.placed_bytes += 2 * data.length;
+        fs::create_dir_all(files::parent(&path))
+            .and_then(|()| data.save_as(&path, cleaning))
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+/// The output file, copied out of the scratch folder. A missing one is empty.
+pub fn collect(
+    runner: &mut Runner,
+    path: &Path,
+    outcome: &mut Outcome,
+    limits: &Limits,
+) -> Result<DataReader> {
+    let mut copy = runner.spool(limits.output)?;
+    if let Some(mut written) = DataReader::written_by_program(path) {
+        if written.length > limits.output {
+            outcome.stopped = Some(Stop::Output);
+        }
+        written.copy_to(&mut copy)?;
+        os::undo_text_mode(&copy)?;
+    }
+    Ok(DataReader::file(copy)?)
+}

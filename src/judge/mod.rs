@@ -1,0 +1,21 @@
+//! One solution on one case. Judging, hunting and everything else that runs a solution come here.
+
+mod batch;
+mod conclude;
+mod context;
+mod diagnose;
+mod feed;
+mod interactive;
+mod jury;
+mod limits;
+mod load;
+mod prepared;
+mod result;
+mod runner;
+
+pub use diagnose::{Diagnosis, diagnose};
+pub use jury::build_jury_program;
+pub use limits::{LimitsOrigin, TimeLimit, TimeOrigin};
+pub use prepared::{BuildMode, NotPrepared, PreparedProblem, PreparedSolution};
+pub use result::{CaseResult, Evidence, Reason, Usage};
+pub use runner::CaseRunner;

@@ -1,0 +1,116 @@
+//! The one way to run a prepared solution on a case.
+
+use std::sync::atomic::Ordering::SeqCst;
+
+use anyhow::Result;
+
+use super::conclude::conclude;
+use super::context::{CaseContext, Observation};
+use super::prepared::PreparedSolution;
+use super::result::{CaseResult, Reason};
+use super::{batch, feed, interactive, load};
+use crate::build::{Builder, Program};
+use crate::data::{Data, DataReader};
+use crate::encoding::Cleaning;
+use crate::exec::{Containment, Outcome, Runner, Stop};
+use crate::limits::{Limits, MAX_CASE_BYTES};
+use crate::problem::Case;
+use crate::verdict::Verdict;
+
+/// Each worker thread has one.
+pub struct CaseRunner {
+    runner: Runner,
+    /// Starts only when there is an interactor to run.
+    interactor_runner: Runner,
+}
+
+impl CaseRunner {
+    pub fn new(builder: &Builder) -> Self {
+        let runner = || Runner::new(builder.sandbox.containment(Containment::Program), &builder.cancel);
+        Self { runner: runner(), interactor_runner: runner() }
+    }
+
+    /// Whatever goes wrong on the judge's side is a JE for this case.
+    pub fn judge(&mut self, solution: &PreparedSolution, case: &Case) -> CaseResult {
+        let result = self.observe(solution, case).and_then(|(context, seen)| conclude(&context, seen));
+        result.unwrap_or_else(|error| judge_error(case, &error))
+    }
+
+    /// Judges the problem's case of that index.
+    pub fn judge_stored(&mut self, solution: &PreparedSolution, index: usize) -> CaseResult {
+        CaseResult { index: Some(index), ..self.judge(solution, &solution.problem.cases[index]) }
+    }
+
+    /// What a solution prints on a case that has no answer, or else how it failed there.
+    pub fn output_of(&mut self, solution: &PreparedSolution, case: &Case) -> Result<Data, Box<CaseResult>> {
+        let mut run = || {
+            let (context, mut seen) = self.observe(solution, case)?;
+            Ok(match (seen.decision.verdict, &mut seen.output) {
+                (Verdict::Ran, Some(output)) => Ok(Data::of(output.slice(0, MAX_CASE_BYTES)?)),
+                _ => Err(conclude(&context, seen)?),
+            })
+        };
+        run().unwrap_or_else(|error| Err(judge_error(case, &error))).map_err(Box::new)
+    }
+
+    /// Runs a program that is not a solution, such as a generator, on the standard streams.
+    pub fn capture(
+        &mut self,
+        program: &Program,
+        limits: Limits,
+        arguments: &[String],
+        input: &Data,
+    ) -> Result<(Outcome, DataReader)> {
+        self.runner.fresh_scratch()?;
+        let stdin = feed::as_stdin(&mut self.runner, input.open()?, Cleaning::Off)?;
+        let stdout = self.runner.spool(0)?;
+        let job = program.job(limits, arguments);
+        let outcome = load::beside_other_work(|| self.runner.run(&job, &stdin, &stdout)).value?;
+        Ok((outcome, DataReader::file(stdout)?))
+    }
+
+    /// A run that was stopped for waiting may have waited for our other work, so it is repeated alone.
+    fn observe<'a>(
+        &mut self,
+        solution: &'a PreparedSolution,
+        case: &'a Case,
+    ) -> Result<(CaseContext<'a>, Observation)> {
+        let was_idle = |seen: &Observation| {
+            seen.decision.verdict == Verdict::TimeLimit && seen.outcome.stopped == Some(Stop::Wall)
+        };
+        let shared = load::beside_other_work(|| self.run_once(solution, case));
+        let first = shared.value?;
+        if !was_idle(&first.1) || !shared.was_crowded || solution.idles_alone.load(SeqCst) {
+            return Ok(first);
+        }
+        load::alone(|| {
+            // Another case may have settled it while this one waited for its turn.
+            if solution.idles_alone.load(SeqCst) {
+                return Ok(first);
+            }
+            let second = self.run_once(solution, case)?;
+            solution.idles_alone.store(was_idle(&second.1), SeqCst);
+            Ok(second)
+        })
+    }
+
+    fn run_once<'a>(
+        &mut self,
+        solution: &'a PreparedSolution,
+        case: &'a Case,
+    ) -> Result<(CaseContext<'a>, Observation)> {
+        let answer = case.answer.as_ref().map(Data::open).transpose()?;
+        let context = CaseContext::new(solution, case, answer.as_ref());
+        let seen = match &solution.jury.interactor {
+            Some(interactor) => {
+                interactive::run(&mut self.runner, &mut self.interactor_runner, &context, interactor, answer)?
+            }
+            None => batch::run(&mut self.runner, &context, answer)?,
+        };
+        Ok((context, seen))
+    }
+}
+
+fn judge_error(case: &Case, error: &anyhow::Error) -> CaseResult {
+    CaseResult::without_run(&case.name, Verdict::JudgeError, Some(Reason::Fault(format!("{error:#}"))))
+}

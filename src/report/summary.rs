@@ -1,0 +1,79 @@
+//! What closes a run: the notes, the errors and the line of counts.
+
+use std::collections::HashSet;
+
+use colored::Colorize;
+
+use super::screen::Console;
+use super::wording::{Worded, limits_and_origin};
+use crate::engine::{Coverage, Judged, Plan, SolutionResult, Status};
+use crate::verdict::Verdict;
+
+/// These go to stderr in every format.
+pub fn print_notes_and_errors(console: &mut Console, plan: &Plan) {
+    plan.notes.iter().for_each(|note| console.note(&note.words()));
+    plan.errors.iter().for_each(|error| console.error(&error.message));
+}
+
+/// A hunt's notes are not among them, as they stand under its row.
+pub fn solution_notes(judged: &Judged) -> Vec<String> {
+    let Judged { submission, result, .. } = judged;
+    if submission.coverage == Coverage::GeneratedInputs {
+        return Vec::new();
+    }
+    let notes = result.notes.iter().map(Worded::words).chain(nearest_to_a_limit(result));
+    notes.map(|note| format!("{}: {note}", submission.solution.shown())).collect()
+}
+
+fn nearest_to_a_limit(result: &SolutionResult) -> Option<String> {
+    let near =
+        result.cases.iter().filter(|case| result.verdict == Verdict::Accepted && !case.hints.is_empty());
+    let case = near.max_by_key(|case| case.usage.cpu)?;
+    Some(format!(
+        "{} on {}",
+        case.hints.iter().map(Worded::words).collect::<Vec<_>>().join(" and "),
+        case.name
+    ))
+}
+
+/// One note for each problem whose time limit is not stated.
+pub fn derived_limit_notes(all: &[Judged]) -> Vec<String> {
+    let mut told = HashSet::new();
+    let mut notes = Vec::new();
+    for Judged { submission, result, .. } in all {
+        if let Some((limits, origin)) = &result.limits
+            && submission.problem.derived_time.is_some()
+            && result.is_ok()
+            && told.insert(&submission.problem.id)
+        {
+            notes.push(format!(
+                "{}: the limits are {}",
+                submission.problem.id,
+                limits_and_origin(limits, origin)
+            ));
+        }
+    }
+    notes
+}
+
+pub fn counts(plan: &Plan, all: &[Judged]) -> String {
+    let count =
+        |wanted: fn(&SolutionResult) -> bool| all.iter().filter(|judged| wanted(&judged.result)).count();
+    // A hunt that finds nothing does not prove a solution right.
+    let is_proof = all.iter().all(|judged| judged.submission.coverage != Coverage::GeneratedInputs);
+    let parts = [
+        (
+            count(|result| result.is_ok() && !result.verdict.is_failure()),
+            if is_proof { "accepted" } else { "passed" },
+            "green",
+        ),
+        (count(|result| result.is_ok() && result.verdict.is_failure()), "rejected as expected", "green"),
+        (count(|result| result.status == Status::Failed), "failed", "red"),
+        (count(|result| result.status == Status::NotJudged) + plan.errors.len(), "not judged", "yellow"),
+    ];
+    let shown = parts.into_iter().filter(|(count, ..)| *count > 0);
+    shown
+        .map(|(count, what, colour)| format!("{count} {what}").color(colour).bold().to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
+}

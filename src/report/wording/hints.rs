@@ -1,0 +1,214 @@
+//! The hints on a case.
+
+use super::Worded;
+use crate::explain::crash::Location;
+use crate::explain::{
+    CaseFile, FloatMistake, Hint, LineRun, Resource, Slowness, Spacing, WordMistake, WordPair,
+};
+use crate::{files, text};
+
+impl Worded for Hint {
+    fn words(&self) -> String {
+        match self {
+            Self::Crash(cause) => cause.words(),
+            Self::At(location) => {
+                format!("at {}: {}", file_and_line(location), text::clip(&location.code, 100))
+            }
+            Self::NoSanitizers => {
+                "the compiler's sanitizers are not installed, so the line is not known".into()
+            }
+            Self::DebugBuildDoesNotCrash => {
+                "a debug build does not crash here, which points to undefined behaviour".into()
+            }
+            Self::NearLimit { resource, share } => {
+                let limit = if *resource == Resource::Time { "time" } else { "memory" };
+                format!("used {:.0}% of the {limit} limit", share * 100.0)
+            }
+            Self::TooSlow(slowness) => slowness.words(),
+            Self::Spacing(spacing) => format!("the words are right, but {}", spacing.words()),
+            Self::Words(mistake) => mistake.words(),
+            Self::NothingPrinted => {
+                "the program printed nothing; is its output flushed, and sent to stdout?".into()
+            }
+            Self::OnlyWhiteSpacePrinted => "the program printed nothing but white space".into(),
+            Self::AnswerIsEmpty => "the answer is empty, but the program printed something".into(),
+            Self::Invisible { character, is_in_answer } => {
+                let text = if *is_in_answer { "answer" } else { "output" };
+                format!(
+                    "the {text} holds an invisible character, U+{:04X}; the rest is right",
+                    *character as u32
+                )
+            }
+            Self::OtherText { example } => format!(
+                "the answer is there, but among other text such as `{example}`; \
+                 remove prompts, and send debug prints to stderr"
+            ),
+            Self::LinesInAnotherOrder => "the lines are all right, but in another order".into(),
+            Self::MissingLines(run) => missing_lines(*run),
+            Self::ExtraLines(run) => extra_lines(*run),
+            Self::OutputFileEmpty(name) => {
+                format!("nothing was written to `{name}`, the problem's `output_file`")
+            }
+            Self::InputFileNotNamed(name) => {
+                format!(
+                    "the input is in `{name}`, the problem's `input_file`, which the source does not name"
+                )
+            }
+            Self::ReadsFileInsteadOfStdin(name) => opens_file(name, "reads nothing from stdin", "input_file"),
+            Self::WritesFileInsteadOfStdout(name) => opens_file(name, "prints nothing", "output_file"),
+            Self::GuessedEncoding { file, guess } if guess.is_converted => format!(
+                "the {} is not UTF-8, and was read as {} by a guess; if that is wrong, set `encoding` in \
+                 problem.toml to the right one, or to \"bytes\"",
+                file.words(),
+                guess.name
+            ),
+            Self::GuessedEncoding { file, guess } => format!(
+                "the {} is not UTF-8, and was left as it is; it looks like {}, and `encoding` in problem.toml \
+                 would have it converted",
+                file.words(),
+                guess.name
+            ),
+        }
+    }
+}
+
+pub fn file_and_line(location: &Location) -> String {
+    format!("{}:{}", files::shown(&location.path), location.line)
+}
+
+fn opens_file(name: &str, symptom: &str, key: &str) -> String {
+    format!(
+        "the program opens `{name}` and {symptom}; leave the file out, or set `{key}` if the problem has one"
+    )
+}
+
+fn is_or_are(count: usize) -> &'static str {
+    if count == 1 { "is" } else { "are" }
+}
+
+fn missing_lines(run: LineRun) -> String {
+    match run {
+        LineRun::AtEnd { count: None } => {
+            "the output is right as far as it goes, but lines at the end are missing".into()
+        }
+        LineRun::AtEnd { count: Some(count) } => format!(
+            "the output is right as far as it goes, but {} at the end {} missing",
+            text::count(count, "line"),
+            is_or_are(count)
+        ),
+        LineRun::Inside { count, line } => {
+            format!(
+                "{} {} missing at line {line}; the rest is right",
+                text::count(count, "line"),
+                is_or_are(count)
+            )
+        }
+    }
+}
+
+fn extra_lines(run: LineRun) -> String {
+    let lines = |count| text::count(count, "extra line");
+    match run {
+        LineRun::AtEnd { count } => {
+            format!("the whole answer is there, followed by {}", count.map_or("extra lines".into(), lines))
+        }
+        LineRun::Inside { count, line } => {
+            format!("there {} {} at line {line}; the rest is right", is_or_are(count), lines(count))
+        }
+    }
+}
+
+impl Worded for CaseFile {
+    fn words(&self) -> String {
+        match self {
+            Self::Input => "input",
+            Self::Answer => "answer",
+        }
+        .into()
+    }
+}
+
+impl Worded for Slowness {
+    fn words(&self) -> String {
+        match self {
+            Self::BothSidesWaited => "idle: both sides were waiting to read; flush the output after every line",
+            Self::Waited => "idle: it was waiting, not computing; look for a sleep or a deadlock",
+            Self::FinishedLate => "busy: it finished, but just too late; faster input and output may be enough",
+            Self::StillComputing => {
+                "busy: it was computing when it was stopped; the method is too slow for this input, or a loop never ends"
+            }
+        }
+        .into()
+    }
+}
+
+impl Worded for Spacing {
+    fn words(&self) -> String {
+        match self {
+            Self::FinalNewlineMissing => "the final newline is missing",
+            Self::AnswerHasNoFinalNewline => "the answer has no final newline",
+            Self::LineBreakMissing => "a line break is missing",
+            Self::ExtraLineBreak => "a line is broken where the answer's goes on",
+            Self::ExtraEmptyLine => "there is an extra empty line",
+            Self::EmptyLineMissing => "an empty line is missing",
+            Self::BetweenWords => "the blanks between two of them differ",
+            Self::IndentMissing => "blanks are missing at the start of a line",
+            Self::ExtraIndent => "there are extra blanks at the start of a line",
+            Self::LineEnds => "one text ends its lines with CRLF and the other with LF",
+            Self::TrailingSpace => "there is an extra space at the end of a line",
+            Self::AtEdgeOfLine => "the blanks at the edge of a line differ",
+        }
+        .into()
+    }
+}
+
+impl Worded for WordMistake {
+    fn words(&self) -> String {
+        match self {
+            Self::LetterCase => {
+                "only the letter case differs; if the site ignores it, set `ignore_case = true`".into()
+            }
+            Self::Unsigned(WordPair { expected, got }) => {
+                format!("unsigned overflow: {got} is {expected} wrapped around; use a signed type")
+            }
+            Self::Wrapped { bits, example: WordPair { expected, got } } => {
+                let wider = if *bits == 32 { "64-bit" } else { "128-bit or big" };
+                format!("{bits}-bit overflow: {got} is {expected} wrapped around; use {wider} integers")
+            }
+            Self::ThroughDouble(WordPair { expected, got }) => {
+                format!(
+                    "float precision: {got} is the nearest double to {expected}; keep it in an integer type"
+                )
+            }
+            Self::NotANumber(got) => format!(
+                "{got} is printed for a number; look for a division by zero, or a root or logarithm out of its range"
+            ),
+            Self::NegativeZero(got) => {
+                format!("float format: {got} is a negative zero; print it without the sign")
+            }
+            Self::Float { mistake, has_tolerance: true } => mistake.words(),
+            Self::Float { mistake, has_tolerance: false } => {
+                format!("{}, or set `tolerance` if the problem allows an error", mistake.words())
+            }
+        }
+    }
+}
+
+impl Worded for FloatMistake {
+    fn words(&self) -> String {
+        match self {
+            Self::Exponent => {
+                "float format: a number is printed with an exponent; print it in fixed notation".into()
+            }
+            Self::LateDigits => {
+                format!("float precision: the first {} digits agree; match the rest", f64::DIGITS)
+            }
+            Self::WrittenDifferently => {
+                "float format: the values are equal but written differently; match the digits".into()
+            }
+            Self::RelativeError(error) => format!(
+                "float precision: the largest relative error is {error:.0e}; check the digits printed and the type"
+            ),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Reasons for verdicts, the origin of limits, notes on a plan, and progress.
+
+use super::Worded;
+use crate::engine::{Activity, Note, PlanNote, Progress, SolutionReason};
+use crate::explain::{FirstDifference, Piece};
+use crate::judge::{LimitsOrigin, Reason, TimeOrigin};
+use crate::limits::Limits;
+use crate::text;
+
+const QUOTED_COLUMNS: usize = 24;
+
+impl Worded for Reason {
+    fn words(&self) -> String {
+        match self {
+            Self::Differs(difference) => {
+                format!(
+                    "line {}, column {}: {}",
+                    difference.line,
+                    difference.column,
+                    difference_alone(difference)
+                )
+            }
+            Self::Run(message) | Self::Jury(message) | Self::Fault(message) => message.clone(),
+            Self::SkippedAfterFailure => "skipped after the first failure".into(),
+            Self::SkippedAfterTimeLimits => "skipped after three TLEs; --all-cases runs it".into(),
+        }
+    }
+}
+
+/// Without its position.
+pub fn difference_alone(difference: &FirstDifference) -> String {
+    format!("expected {}, got {}", difference.expected.words(), difference.got.words())
+}
+
+impl Worded for Piece {
+    fn words(&self) -> String {
+        match self {
+            Self::Word(word) => word.clone(),
+            Self::WhiteSpace(bytes) if bytes.is_empty() => "no white space".into(),
+            Self::WhiteSpace(bytes) => {
+                format!("\"{}\"", text::clip(&text::escape(bytes).replace(' ', "·"), QUOTED_COLUMNS))
+            }
+            Self::End => "the end of the output".into(),
+        }
+    }
+}
+
+impl Worded for SolutionReason {
+    fn words(&self) -> String {
+        match self {
+            Self::NotRun(message) => message.clone(),
+            Self::Unsupported(reason) => reason.words(),
+            Self::Case(reason) => reason.words(),
+            Self::NoAnswers => "no case has an answer to compare with".into(),
+            Self::LabelledWithScore => {
+                "it is labelled with a partial score, and scores are not computed".into()
+            }
+            Self::NotAsFiled(label) => format!("it is filed as {label}, but that is not what it got"),
+            Self::ValidatorDidNotSay(text) => {
+                format!("submissions.yaml expects the validator to say `{text}`")
+            }
+            Self::BreaksStatedRule => "its verdicts are not those that submissions.yaml states".into(),
+            Self::Hunt(fault) => fault.words(),
+        }
+    }
+}
+
+impl Worded for Note {
+    fn words(&self) -> String {
+        match self {
+            Self::Build(note) => note.words(),
+            Self::Hunt(note) => note.words(),
+        }
+    }
+}
+
+impl Worded for PlanNote {
+    fn words(&self) -> String {
+        match self {
+            Self::Discovery(note) => note.words(),
+            Self::Problem { id, note } => format!("{id}: {}", note.words()),
+            Self::SolutionWithoutCases(solution) => {
+                format!("{solution} is not judged, as no case bears its name")
+            }
+            Self::ContainmentGaps(gaps) => gaps.join("; "),
+            Self::NeverJudged(solutions) => {
+                format!("not judged before, so run once without --failed: {}", text::some_of(solutions))
+            }
+            Self::NothingFailed => "nothing failed last time".into(),
+        }
+    }
+}
+
+impl Worded for Progress<'_> {
+    fn words(&self) -> String {
+        let solution = self.solution.shown();
+        let doing = match self.activity {
+            Activity::Compiling => format!("compiling {solution}"),
+            Activity::Running => format!("running {solution}"),
+            Activity::Calibrating => format!("timing {solution}, to derive the time limit"),
+            Activity::Diagnosing => format!("looking into the crash of {solution}"),
+            Activity::Hunting { seed } => format!("trying {}, seed {seed}", self.solution.name),
+            Activity::Shrinking { verdict, bytes } => {
+                format!("shrinking a {verdict}, now {}", text::size(bytes))
+            }
+        };
+        format!("[{}/{}] {doing}", self.done, self.total)
+    }
+}
+
+pub fn limits_alone(limits: &Limits) -> String {
+    format!("{}, {}", text::seconds(limits.cpu), text::size(limits.memory))
+}
+
+pub fn limits_and_origin(limits: &Limits, origin: &LimitsOrigin) -> String {
+    let mut remarks = Vec::new();
+    match &origin.site {
+        Some(site) if origin.has_bonus => remarks.push(format!(
+            "the problem's {} and {}, plus the bonus that site {site} gives this language",
+            text::seconds(origin.time.time),
+            text::size(origin.stated_memory)
+        )),
+        Some(site) => remarks.push(format!("site {site}")),
+        None => {}
+    }
+    if origin.runtime_memory > 0 {
+        remarks.push(format!("{} of the memory is for the runtime", text::size(origin.runtime_memory)));
+    }
+    if origin.is_raised_for_debug {
+        remarks.push("raised for the debug build".into());
+    }
+    match origin.time.origin {
+        TimeOrigin::Stated => {}
+        TimeOrigin::Derived { slowest, unmeasured } => {
+            remarks.push(format!(
+                "the time is derived from the slowest accepted run, {}",
+                text::duration(slowest)
+            ));
+            if unmeasured > 0 {
+                remarks
+                    .push(format!("{} of the jury could not be timed", text::count(unmeasured, "solution")));
+            }
+        }
+        TimeOrigin::NotDerivable => remarks
+            .push("the package states no time limit, and no accepted run gives one; set it with -t".into()),
+    }
+    if remarks.is_empty() {
+        limits_alone(limits)
+    } else {
+        format!("{} ({})", limits_alone(limits), remarks.join("; "))
+    }
+}

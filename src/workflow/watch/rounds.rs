@@ -1,0 +1,49 @@
+//! The loop: plan, watch what the plan depends on, judge, wait.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::paths::WatchedPaths;
+use super::watcher::Watcher;
+use crate::config::{SETTINGS_FILE, Workspace};
+use crate::engine::Plan;
+use crate::exec::Cancel;
+use crate::files;
+
+/// What is done in each round.
+pub trait Rounds {
+    /// Reads the settings and the problems afresh.
+    fn plan(&mut self) -> Result<(Workspace, Plan)>;
+    /// Judges the plan, or tells why there is none. A change cancels the round.
+    fn judge(&mut self, planned: Result<(Workspace, Plan)>, round: &Cancel);
+    fn is_still_wanted(&self) -> bool;
+}
+
+/// `named_files` are those on the command line, which may be missing for a moment.
+pub fn run(named_files: &[PathBuf], rounds: &mut impl Rounds) -> Result<()> {
+    let mut watcher = Watcher::new()?;
+    let mut paths = WatchedPaths::default();
+    while rounds.is_still_wanted() {
+        let round = watcher.begin_round();
+        let planned = rounds.plan().and_then(|(workspace, plan)| {
+            paths = WatchedPaths::of(&workspace, &plan)?;
+            Ok((workspace, plan))
+        });
+        // The settings may be in mid-edit, or a file is being replaced. The next save may mend it.
+        if planned.is_err() {
+            let settings = files::current_dir().ancestors().map(|dir| dir.join(SETTINGS_FILE));
+            settings.filter(|path| path.exists()).for_each(|path| paths.add_file(&path));
+            named_files.iter().for_each(|path| paths.add_file(&files::absolute(path)));
+            if paths.is_empty() {
+                return planned.map(drop);
+            }
+        }
+        watcher.watch(paths.clone())?;
+        rounds.judge(planned, &round);
+        if rounds.is_still_wanted() {
+            watcher.wait_for_change()?;
+        }
+    }
+    Ok(())
+}
