@@ -7,8 +7,12 @@ use std::time::Duration;
 use super::Control;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-static ALL: Controls = Controls(Mutex::new(Vec::new()));
-static BUSY: (Mutex<usize>, Condvar) = (Mutex::new(0), Condvar::new());
+static ALL_CONTROLS: Controls = Controls(Mutex::new(Vec::new()));
+static BUSY_COUNT: Mutex<usize> = Mutex::new(0);
+static BUSY_COUNT_FELL: Condvar = Condvar::new();
+
+/// How long an interrupted judge waits for the clean-up.
+const CLEAN_UP_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 struct Controls(Mutex<Vec<Weak<Control>>>);
@@ -27,21 +31,27 @@ impl Controls {
 
 /// Shared by all the runners of one piece of work.
 #[derive(Clone, Default)]
-pub struct Cancel(Arc<(AtomicBool, Controls)>);
+pub struct Cancel(Arc<CancelState>);
+
+#[derive(Default)]
+struct CancelState {
+    is_cancelled: AtomicBool,
+    controls: Controls,
+}
 
 impl Cancel {
     pub fn cancel(&self) {
-        self.0.0.store(true, SeqCst);
-        self.0.1.stop();
+        self.0.is_cancelled.store(true, SeqCst);
+        self.0.controls.stop();
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.0.load(SeqCst) || interrupted()
+        self.0.is_cancelled.load(SeqCst) || interrupted()
     }
 
     pub(super) fn register(&self, control: &Arc<Control>) {
-        self.0.1.add(control);
-        ALL.add(control);
+        self.0.controls.add(control);
+        ALL_CONTROLS.add(control);
     }
 }
 
@@ -50,15 +60,15 @@ pub struct Busy(());
 
 impl Busy {
     pub fn new() -> Self {
-        *BUSY.0.lock().unwrap() += 1;
+        *BUSY_COUNT.lock().unwrap() += 1;
         Self(())
     }
 }
 
 impl Drop for Busy {
     fn drop(&mut self) {
-        *BUSY.0.lock().unwrap() -= 1;
-        BUSY.1.notify_all();
+        *BUSY_COUNT.lock().unwrap() -= 1;
+        BUSY_COUNT_FELL.notify_all();
     }
 }
 
@@ -71,9 +81,9 @@ pub fn on_interrupt(exit: fn()) {
     // Without a handler the default action still ends everything, only with another status.
     let _ = ctrlc::set_handler(move || {
         INTERRUPTED.store(true, SeqCst);
-        ALL.stop();
+        ALL_CONTROLS.stop();
         let _idle =
-            BUSY.1.wait_timeout_while(BUSY.0.lock().unwrap(), Duration::from_secs(2), |busy| *busy > 0);
+            BUSY_COUNT_FELL.wait_timeout_while(BUSY_COUNT.lock().unwrap(), CLEAN_UP_TIME, |busy| *busy > 0);
         exit();
     });
 }

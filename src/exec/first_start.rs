@@ -10,11 +10,11 @@ use anyhow::Result;
 
 use super::{Job, Outcome, Stop, os};
 
-/// More than loading a program takes.
+/// Loading a program takes less CPU time than this.
 const HARDLY_ANY_CPU: Duration = Duration::from_millis(50);
 
-/// The programs of which a run has ended.
-static VETTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+/// The programs that have finished at least one run.
+static ALREADY_RUN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 /// Calls `run`, and once more if a program's first run timed out without having done anything.
 pub fn with_retry(
@@ -23,12 +23,12 @@ pub fn with_retry(
     mut run: impl FnMut() -> Result<Outcome>,
 ) -> Result<Outcome> {
     let program = &job.command[0];
-    let is_new = !VETTED.lock().unwrap().contains(program);
+    let is_new = !ALREADY_RUN.lock().unwrap().contains(program);
     let outcome = run()?;
     if !is_new {
         return Ok(outcome);
     }
-    VETTED.lock().unwrap().insert(program.clone());
+    ALREADY_RUN.lock().unwrap().insert(program.clone());
     let is_untouched =
         |mut file: &File| os::is_regular(file) && file.stream_position().is_ok_and(|at| at == 0);
     let was_held_up = outcome.stopped == Some(Stop::Wall)

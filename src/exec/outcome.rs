@@ -36,18 +36,21 @@ pub enum Stop {
     Asked,
 }
 
+/// An outcome, or why the program could not be started.
+pub type Reply = Result<Outcome, String>;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub exit: Exit,
     pub stopped: Option<Stop>,
-    /// Of all its threads and children.
+    /// The CPU time of all its threads and children.
     pub cpu: Duration,
     pub wall: Duration,
     /// Peak resident memory.
     pub memory: u64,
     /// The main stack's size, where it was seen to be large.
     pub stack: u64,
-    /// Its start and end, if it was long.
+    /// Only the start and the end are kept of a long one.
     pub stderr: String,
 }
 
@@ -58,9 +61,7 @@ impl Outcome {
 
     /// The limit that the run broke, if any, in order of precedence.
     pub fn broken_limit(&self, limits: &Limits) -> Option<(Verdict, String)> {
-        let measured = [(self.cpu > limits.cpu, Stop::Cpu), (self.memory > limits.memory, Stop::Memory)];
-        let stop =
-            self.stopped.or_else(|| measured.into_iter().find_map(|(over, stop)| over.then_some(stop)))?;
+        let stop = self.stopped.or_else(|| self.limit_passed_at_exit(limits))?;
         Some(match stop {
             Stop::Cpu => {
                 (Verdict::TimeLimit, format!("used more than {} of CPU time", text::seconds(limits.cpu)))
@@ -85,17 +86,30 @@ impl Outcome {
         })
     }
 
+    /// A program can pass a limit and end before the next sample would have stopped it.
+    fn limit_passed_at_exit(&self, limits: &Limits) -> Option<Stop> {
+        if self.cpu > limits.cpu {
+            Some(Stop::Cpu)
+        } else if self.memory > limits.memory {
+            Some(Stop::Memory)
+        } else {
+            None
+        }
+    }
+
     /// The verdict that the run earned before its output is looked at.
     ///
     /// `out_of_memory` lists what the language's runtime says when an allocation fails.
     pub fn failure(&self, limits: &Limits, out_of_memory: &[String]) -> Option<(Verdict, String)> {
-        self.broken_limit(limits).or_else(|| {
-            (self.exit != Exit::Code(0)).then(|| {
-                match out_of_memory.iter().find(|sign| self.stderr.contains(*sign)) {
-                    Some(sign) => (Verdict::MemoryLimit, format!("ran out of memory ({sign})")),
-                    None => (Verdict::RuntimeError, self.exit.describe()),
-                }
-            })
+        if let Some(broken) = self.broken_limit(limits) {
+            return Some(broken);
+        }
+        if self.exit == Exit::Code(0) {
+            return None;
+        }
+        Some(match out_of_memory.iter().find(|sign| self.stderr.contains(*sign)) {
+            Some(sign) => (Verdict::MemoryLimit, format!("ran out of memory ({sign})")),
+            None => (Verdict::RuntimeError, self.exit.describe()),
         })
     }
 }

@@ -37,10 +37,9 @@ impl Sandbox {
     pub fn readable(&self, wanted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut allowed: BTreeSet<PathBuf> = self.common.iter().cloned().collect();
         if self.enabled {
-            wanted
-                .into_iter()
-                .filter_map(|path| dunce::canonicalize(path).ok())
-                .for_each(|path| self.carve(path, &mut allowed));
+            for path in wanted.into_iter().filter_map(|path| dunce::canonicalize(path).ok()) {
+                self.allow_unless_hidden(path, &mut allowed);
+            }
         }
         let mut outermost: Vec<PathBuf> =
             allowed.into_iter().filter(|path| path.to_str().is_some()).collect();
@@ -55,7 +54,7 @@ impl Sandbox {
     }
 
     /// Rules can only allow, so a folder with something hidden below is allowed entry by entry.
-    fn carve(&self, path: PathBuf, allowed: &mut BTreeSet<PathBuf>) {
+    fn allow_unless_hidden(&self, path: PathBuf, allowed: &mut BTreeSet<PathBuf>) {
         match self.hidden.range(path.clone()..).next() {
             Some(hidden) if *hidden == path => {}
             Some(hidden) if hidden.starts_with(&path) => {
@@ -63,17 +62,20 @@ impl Sandbox {
                 for entry in entries
                     .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_file()))
                 {
-                    self.carve(entry.path(), allowed);
+                    self.allow_unless_hidden(entry.path(), allowed);
                 }
             }
-            _ => allowed.extend([path]),
+            _ => {
+                allowed.insert(path);
+            }
         }
     }
 }
 
 /// The folders that go with a folder of programs.
 fn installation(bin: &Path) -> Vec<PathBuf> {
-    let (prefix, home) = (files::parent(bin), std::env::home_dir().unwrap_or_default());
+    let prefix = files::parent(bin);
+    let home = std::env::home_dir().unwrap_or_default();
     if home.starts_with(bin) {
         Vec::new()
     } else if !matches!(files::name(bin).as_str(), "bin" | "sbin" | "shims") {

@@ -1,4 +1,4 @@
-//! The seam: each system offers these same names. All `unsafe` and `cfg(os)` is below here.
+//! Each operating system provides the names listed here. All `unsafe` and `cfg(os)` code is in this module.
 
 #[cfg(target_os = "linux")]
 mod linux;

@@ -10,7 +10,7 @@ use super::proc::page_size;
 use crate::limits::KIB;
 
 /// About what the smallest C program needs anyway.
-const UNNOTICED: u64 = 1600 * KIB;
+const SMALL_ENOUGH: u64 = 1600 * KIB;
 const PAGES_PER_STRIPE: usize = 4;
 
 /// The keeper's code and constants. One fault maps all its neighbours in the page cache, up to
@@ -20,7 +20,7 @@ static DROPPABLE: LazyLock<Vec<Range<usize>>> = LazyLock::new(|| {
     let stripe = PAGES_PER_STRIPE * page_size() as usize;
     for range in &ranges {
         for start in range.clone().step_by(2 * stripe) {
-            // SAFETY: this only leaves the pages out of core dumps, which makes them a mapping apart.
+            // SAFETY: this only leaves the pages out of core dumps, which makes them a separate mapping.
             unsafe {
                 libc::madvise(start as *mut c_void, stripe.min(range.end - start), libc::MADV_DONTDUMP)
             };
@@ -35,10 +35,15 @@ fn unmodified_file_mappings(smaps: &str) -> Vec<Range<usize>> {
         let (start, end) = bounds.split_once('-').filter(|_| path.starts_with('/'))?;
         Some(usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?)
     };
-    let (mut ranges, mut current) = (Vec::new(), None);
+    let mut ranges = Vec::new();
+    let mut current = None;
     for line in smaps.lines() {
         if let Some(modified) = line.strip_prefix("Anonymous:") {
-            ranges.extend(current.take().filter(|_| modified.trim() == "0 kB"));
+            if let Some(range) = current.take()
+                && modified.trim() == "0 kB"
+            {
+                ranges.push(range);
+            }
         } else if !line.starts_with(char::is_uppercase) {
             current = read_only_file(&line.split_whitespace().collect::<Vec<_>>());
         }
@@ -54,8 +59,8 @@ fn resident() -> Option<u64> {
 }
 
 /// Drops the pages that other work than starting programs has touched, if they are many.
-pub fn shed_memory() {
-    if resident().is_none_or(|size| size <= UNNOTICED) {
+pub fn release_unused_pages() {
+    if resident().is_none_or(|size| size <= SMALL_ENOUGH) {
         return;
     }
     for range in DROPPABLE.iter() {

@@ -1,9 +1,9 @@
 //! Linux: `/proc` for measuring, Landlock and seccomp for containing.
 
 mod footprint;
-mod jail;
 mod proc;
 mod seccomp;
+mod spawner;
 
 use std::fs::File;
 use std::io;
@@ -11,9 +11,11 @@ use std::path::PathBuf;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
-pub use footprint::shed_memory;
-pub use jail::{Jail, Walls, containment_gaps};
-pub use proc::{census, is_runnable, kill_session, own_share_of_memory, size_of_deleted_files, stack_size};
+pub use footprint::release_unused_pages;
+pub use proc::{
+    is_runnable, kill_session, live_processes, own_share_of_memory, size_of_deleted_files, stack_size,
+};
+pub use spawner::{Restrictions, Spawner, containment_gaps};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const VETS_NEW_PROGRAMS: bool = false;

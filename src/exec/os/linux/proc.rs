@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::super::unix::supervise::{Process, kill};
+use super::super::unix::process::{Process, kill};
 
 /// `/proc` counts CPU time in hundredths of a second on every architecture.
 const TICK: Duration = Duration::from_millis(10);
@@ -50,15 +50,15 @@ fn numbered_entries(dir: &str) -> impl Iterator<Item = i32> + use<> {
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-fn everyone() -> Vec<(i32, Stat)> {
+fn all_processes() -> Vec<(i32, Stat)> {
     numbered_entries("/proc").filter_map(|id| Some((id, stat(format!("/proc/{id}/stat"))?))).collect()
 }
 
 /// Parents come before their children, so time that moves to a reaping parent is not counted twice.
-pub fn census(keeper: i32) -> Vec<Process> {
+pub fn live_processes(keeper: i32) -> Vec<Process> {
     static LISTS_CHILDREN: LazyLock<bool> =
         LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
-    let table = if *LISTS_CHILDREN { Vec::new() } else { everyone() };
+    let table = if *LISTS_CHILDREN { Vec::new() } else { all_processes() };
     let children = |id: i32, threads: &[i32]| -> Vec<i32> {
         if !*LISTS_CHILDREN {
             return table.iter().filter(|(_, stat)| stat.parent == id).map(|&(child, _)| child).collect();
@@ -71,21 +71,27 @@ pub fn census(keeper: i32) -> Vec<Process> {
     let mut processes = Vec::new();
     let mut pending = children(keeper, &[keeper]);
     while let Some(id) = pending.pop() {
-        let Some(mut whole) = stat(format!("/proc/{id}/stat")) else { continue };
+        let Some(mut process) = stat(format!("/proc/{id}/stat")) else { continue };
         let mut threads = vec![id];
-        if whole.threads > 1 {
+        if process.threads > 1 {
             threads = numbered_entries(&format!("/proc/{id}/task")).collect();
             // The first thread may be waiting, or gone, while others work.
             for thread in threads.iter().filter_map(|thread| stat(format!("/proc/{id}/task/{thread}/stat"))) {
-                whole.runnable |= thread.runnable;
-                whole.pages = whole.pages.max(thread.pages);
+                process.runnable |= thread.runnable;
+                process.pages = process.pages.max(thread.pages);
             }
         }
         pending.extend(children(id, &threads));
-        let resident = whole.pages * page_size();
+        let resident = process.pages * page_size();
         // A program that has just ended is about to be reported, not waiting.
-        let runnable = whole.runnable || (whole.dead && whole.threads == 1 && whole.parent == keeper);
-        processes.push(Process { id, threads: whole.threads, runnable, cpu: TICK * whole.ticks, resident });
+        let runnable = process.runnable || (process.dead && process.threads == 1 && process.parent == keeper);
+        processes.push(Process {
+            id,
+            threads: process.threads,
+            runnable,
+            cpu: TICK * process.ticks,
+            resident,
+        });
     }
     processes
 }
@@ -96,7 +102,7 @@ pub fn page_size() -> u64 {
 }
 
 pub fn kill_session(leader: i32) {
-    everyone().into_iter().filter(|(_, stat)| stat.session == leader).for_each(|(id, _)| kill(id));
+    all_processes().into_iter().filter(|(_, stat)| stat.session == leader).for_each(|(id, _)| kill(id));
 }
 
 fn size_field(path: String, name: &str) -> Option<u64> {

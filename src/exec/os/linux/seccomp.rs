@@ -24,7 +24,7 @@ const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
 
 /// The network, other processes, and memory or disk that would not be counted or freed.
-const NEVER: &[c_long] = &[
+const ALWAYS_REFUSED: &[c_long] = &[
     SYS_socket,
     SYS_connect,
     SYS_bind,
@@ -76,13 +76,13 @@ mod old_names {
     use libc::*;
     pub const PROPERTIES: &[c_long] =
         &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
-    pub const BIRTHS: &[c_long] = &[SYS_fork, SYS_vfork];
+    pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const MKDIR: &[c_long] = &[SYS_mkdir];
 }
 #[cfg(not(target_arch = "x86_64"))]
 mod old_names {
     pub const PROPERTIES: &[libc::c_long] = &[];
-    pub const BIRTHS: &[libc::c_long] = &[];
+    pub const FORKS: &[libc::c_long] = &[];
     pub const MKDIR: &[libc::c_long] = &[];
 }
 
@@ -101,7 +101,7 @@ fn always(calls: &[&[c_long]]) -> Vec<Match> {
 }
 
 pub fn refuse_harmful_calls(containment: Containment, also_truncate: bool) -> io::Result<()> {
-    let mut refused = always(&[NEVER, if also_truncate { &[SYS_truncate] } else { &[] }]);
+    let mut refused = always(&[ALWAYS_REFUSED, if also_truncate { &[SYS_truncate] } else { &[] }]);
     refused.extend([
         (SYS_prlimit64, vec![(0, Ne, 0)]),
         (SYS_setpriority, vec![(0, Ne, PRIO_PROCESS as u64)]),
@@ -133,10 +133,10 @@ pub fn refuse_harmful_calls(containment: Containment, also_truncate: bool) -> io
 
 /// Makes every new process and thread wait for [`allow_held_call`] on the returned descriptor.
 /// `RLIMIT_NPROC` cannot do this job: it counts per user, and not at all for root.
-pub fn hold_births(password: u64) -> io::Result<OwnedFd> {
-    let mut births = always(&[&[SYS_clone3], old_names::BIRTHS]);
-    births.push((SYS_clone, vec![(2, Ne, password)]));
-    let program = compile(births, SECCOMP_RET_USER_NOTIF)?;
+pub fn hold_new_tasks(clone_token: u64) -> io::Result<OwnedFd> {
+    let mut task_requests = always(&[&[SYS_clone3], old_names::FORKS]);
+    task_requests.push((SYS_clone, vec![(2, Ne, clone_token)]));
+    let program = compile(task_requests, SECCOMP_RET_USER_NOTIF)?;
     // Letting a held call continue came with Linux 5.5; this flag, of 5.19, proves that it is there.
     let listener =
         install(&program, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)?;
@@ -165,28 +165,28 @@ pub fn allow_held_call(listener: BorrowedFd) {
 pub struct SignalFilter {
     program: RefCell<BpfProgram>,
     /// The instructions that must hold the program's id.
-    blanks: Vec<usize>,
+    id_positions: Vec<usize>,
 }
 
 impl SignalFilter {
     pub fn new() -> io::Result<Self> {
-        const BLANK: u32 = 0x7fff_fe01;
+        const ID_PLACEHOLDER: u32 = 0x7fff_fe01;
         let aimed = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
         let mut refused = always(&[&[SYS_pidfd_send_signal]]);
-        refused.extend(aimed.map(|call| (call, vec![(0, Ne, BLANK.into())])));
+        refused.extend(aimed.map(|call| (call, vec![(0, Ne, ID_PLACEHOLDER.into())])));
         // These aim SIGIO at another process: F_SETOWN_EX, FIOSETOWN and SIOCSPGRP by number.
         let owners =
             [(SYS_fcntl, F_SETOWN as u64), (SYS_fcntl, 15), (SYS_ioctl, 0x8901), (SYS_ioctl, 0x8902)];
         refused.extend(owners.map(|(call, request)| (call, vec![(1, Eq, request)])));
         let program = compile(refused, SECCOMP_RET_ERRNO | EPERM as u32)?;
-        let blanks = (0..program.len()).filter(|&index| program[index].k == BLANK).collect();
-        Ok(Self { program: RefCell::new(program), blanks })
+        let id_positions = (0..program.len()).filter(|&index| program[index].k == ID_PLACEHOLDER).collect();
+        Ok(Self { program: RefCell::new(program), id_positions })
     }
 
     /// Called in the child; allocates nothing.
     pub fn install_for_self(&self) -> bool {
         let mut program = self.program.borrow_mut();
-        self.blanks.iter().for_each(|&index| program[index].k = std::process::id());
+        self.id_positions.iter().for_each(|&index| program[index].k = std::process::id());
         install(&program, 0).is_ok()
     }
 }

@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::super::unix::supervise::Process;
+use super::super::unix::process::Process;
 
 /// Ids wrap around below this.
 const MOST_IDS: usize = 100_000;

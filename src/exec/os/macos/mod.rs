@@ -1,18 +1,18 @@
 //! macOS: `libproc` for measuring. The keeper and its event loop are those of Linux.
 
-mod jail;
 mod libproc;
+mod spawner;
 mod tree;
 
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-pub use jail::{Jail, Walls, containment_gaps};
 pub use libproc::{own_share_of_memory, stack_size};
-pub use tree::{census, kill_session};
+pub use spawner::{Restrictions, Spawner, containment_gaps};
+pub use tree::{kill_session, live_processes};
 
-use super::unix::supervise::Process;
+use super::unix::process::Process;
 
 pub const MAXRSS_UNIT: u64 = 1;
 pub const UTF8_LOCALE: &str = "en_US.UTF-8";
@@ -36,7 +36,7 @@ pub fn memory_file() -> Option<File> {
 pub fn seal(_: &File) {}
 
 /// `execve` makes a new task, whose peak owes nothing to the keeper's.
-pub fn shed_memory() {}
+pub fn release_unused_pages() {}
 
 /// Not counted; the limit on each file's size still holds for them.
 pub fn size_of_deleted_files(_: &Process) -> u64 {

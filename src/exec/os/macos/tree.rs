@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use rustix::process::{Pid, getsid};
 
-use super::super::unix::supervise::{Process, kill};
+use super::super::unix::process::{Process, kill};
 use super::libproc::{self, Identity};
 
 const LAUNCHD: i32 = 1;
 
-/// The last census of each keeper.
+/// The processes that were last found for each keeper.
 static KNOWN: Mutex<BTreeMap<i32, Vec<Identity>>> = Mutex::new(BTreeMap::new());
 
 fn is_in_session(id: i32, leader: i32) -> bool {
@@ -23,7 +23,7 @@ fn is_in_session(id: i32, leader: i32) -> bool {
 }
 
 /// Parents come before their children, so time that moves to a reaping parent is not counted twice.
-pub fn census(keeper: i32) -> Vec<Process> {
+pub fn live_processes(keeper: i32) -> Vec<Process> {
     let before = KNOWN.lock().unwrap().remove(&keeper).unwrap_or_default();
     let is_same = |known: &Identity| libproc::identify(known.id).is_some_and(|(now, _)| now == *known);
     let own = libproc::children(keeper);
@@ -52,13 +52,14 @@ pub fn census(keeper: i32) -> Vec<Process> {
 }
 
 /// Adds to the keeper's processes the orphans that were born after `since` and work below `dir`.
-pub fn adopt_strays(keeper: i32, dir: &Path, since: Duration) {
-    let strays = libproc::all_ids().into_iter().filter_map(libproc::identify).filter(|(identity, parent)| {
-        *parent == LAUNCHD
-            && identity.born >= since
-            && libproc::working_dir(identity.id).is_some_and(|theirs| theirs.starts_with(dir))
-    });
-    KNOWN.lock().unwrap().entry(keeper).or_default().extend(strays.map(|(identity, _)| identity));
+pub fn track_orphans(keeper: i32, dir: &Path, since: Duration) {
+    let orphans =
+        libproc::all_ids().into_iter().filter_map(libproc::identify).filter(|(identity, parent)| {
+            *parent == LAUNCHD
+                && identity.born >= since
+                && libproc::working_dir(identity.id).is_some_and(|theirs| theirs.starts_with(dir))
+        });
+    KNOWN.lock().unwrap().entry(keeper).or_default().extend(orphans.map(|(identity, _)| identity));
 }
 
 pub fn kill_session(leader: i32) {

@@ -17,43 +17,21 @@ use rustix::io::retry_on_intr;
 use wait_timeout::ChildExt;
 
 use super::super::native;
-use super::keeper::{self, Orders};
+use super::control::Control;
+use super::folders::empty_dir;
+use super::keeper::{self, KeeperSettings};
 use super::wire;
-use crate::exec::{Cancel, Containment, Job, Reply, Stop, make_private_dir};
+use crate::exec::outcome::Reply;
+use crate::exec::private_dir::make_private_dir;
+use crate::exec::{Cancel, Containment, Job, Stop};
 
-/// How long a keeper gets to answer or leave, beyond what its job may take.
+/// How long a keeper gets to answer or exit, beyond what its job may take.
 const GRACE: Duration = Duration::from_secs(5);
 
 pub struct Backend {
     keeper: Child,
     control: Arc<Control>,
     dir: PathBuf,
-}
-
-pub struct Control {
-    keeper: i32,
-    socket: UnixStream,
-    sending: Mutex<()>,
-}
-
-impl Control {
-    /// Ends the running program, if there is one.
-    pub fn stop(&self) {
-        let _turn = self.sending.lock().unwrap();
-        // A keeper that is gone runs nothing.
-        let _ = wire::send(&self.socket, wire::STOP, &[]);
-    }
-
-    /// Whether the program has started, and all its threads are waiting for something.
-    pub fn is_waiting(&self) -> bool {
-        // A new thread waits for the keeper's leave, which is not waiting for input. Let the keeper finish.
-        #[cfg(target_os = "linux")]
-        for _ in (0..1000).take_while(|_| native::is_runnable(self.keeper)) {
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        let processes = native::census(self.keeper);
-        !processes.is_empty() && !processes.iter().any(|process| process.runnable)
-    }
 }
 
 impl Backend {
@@ -64,7 +42,10 @@ impl Backend {
             ours.set_read_timeout(Some(GRACE))?;
             let keeper = Command::new(native::own_program()?)
                 .arg0("judge")
-                .args([keeper::ARGUMENT, &serde_json::to_string(&Orders { containment, dir: dir.clone() })?])
+                .args([
+                    keeper::ARGUMENT,
+                    &serde_json::to_string(&KeeperSettings { containment, dir: dir.clone() })?,
+                ])
                 .env_clear()
                 .stdin(OwnedFd::from(theirs))
                 .stdout(Stdio::null())
@@ -93,6 +74,7 @@ impl Backend {
         receive(&self.control, job.limits.hard_wall() + GRACE)
     }
 
+    /// Like `run`, but the job is stopped after `deadline`, and the keeper exits.
     pub fn run_last(
         &mut self,
         job: &Job,
@@ -102,7 +84,7 @@ impl Backend {
         deadline: Duration,
     ) -> Result<Reply> {
         self.send(job, stdin, stdout, cancel)?;
-        // The keeper leaves once its reply has been read.
+        // The keeper exits once its reply has been read.
         let control = self.control.clone();
         std::thread::scope(|scope| {
             let reply = scope.spawn(|| {
@@ -115,7 +97,7 @@ impl Backend {
                 control.stop();
             }
             let mut reply = reply.join().expect("receiving does not panic")?;
-            if let (true, Ok(outcome)) = (late, &mut reply) {
+            if late && let Ok(outcome) = &mut reply {
                 outcome.stopped = outcome.stopped.map(|_| Stop::Wall);
             }
             Ok(reply)
@@ -124,9 +106,10 @@ impl Backend {
 
     fn send(&self, job: &Job, stdin: &File, stdout: &File, cancel: &Cancel) -> Result<()> {
         let body = serde_json::to_vec(job)?;
-        let turn = self.control.sending.lock().unwrap();
-        wire::send(&self.control.socket, &body, &[stdin.as_fd(), stdout.as_fd()]).map_err(lost)?;
-        drop(turn);
+        let sending = self.control.sending.lock().unwrap();
+        wire::send(&self.control.socket, &body, &[stdin.as_fd(), stdout.as_fd()])
+            .map_err(describe_lost_keeper)?;
+        drop(sending);
         // A stop that arrived ahead of the job had nothing to stop.
         if cancel.is_cancelled() {
             self.control.stop();
@@ -135,16 +118,17 @@ impl Backend {
     }
 }
 
-fn receive(control: &Control, patience: Duration) -> Result<Reply> {
-    // A blocked read would also be woken, in vain, when the keeper takes the job.
-    let (mut watched, patience) = ([PollFd::new(&control.socket, PollFlags::IN)], patience.try_into().ok());
-    if retry_on_intr(|| poll(&mut watched, patience.as_ref()))? == 0 {
-        return Err(lost(io::ErrorKind::TimedOut.into()));
+fn receive(control: &Control, timeout: Duration) -> Result<Reply> {
+    // Polling is cheaper than a blocking read, which is also woken when the keeper reads the job.
+    let mut watched = [PollFd::new(&control.socket, PollFlags::IN)];
+    let timeout = timeout.try_into().ok();
+    if retry_on_intr(|| poll(&mut watched, timeout.as_ref()))? == 0 {
+        return Err(describe_lost_keeper(io::ErrorKind::TimedOut.into()));
     }
-    Ok(serde_json::from_slice(&wire::receive(&control.socket).map_err(lost)?.0)?)
+    Ok(serde_json::from_slice(&wire::receive(&control.socket).map_err(describe_lost_keeper)?.0)?)
 }
 
-fn lost(error: io::Error) -> anyhow::Error {
+fn describe_lost_keeper(error: io::Error) -> anyhow::Error {
     match error.kind() {
         io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => {
             anyhow!("the keeper process that ran the program stopped answering")
@@ -161,8 +145,8 @@ impl Drop for Backend {
         }
         let _ = self.keeper.kill();
         let _ = self.keeper.wait();
-        // What the keeper left undone. Its id stays taken for as long as its session has members.
+        // Clean up in the keeper's place. Its id is not reused for as long as its session has members.
         native::kill_session(self.control.keeper);
-        let _ = super::empty_dir(&self.dir).and_then(|()| fs::remove_dir(&self.dir));
+        let _ = empty_dir(&self.dir).and_then(|()| fs::remove_dir(&self.dir));
     }
 }

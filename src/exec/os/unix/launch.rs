@@ -10,25 +10,25 @@ use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::super::native::{self, Jail, Walls};
+use super::super::native::{self, Restrictions, Spawner};
 use crate::exec::Job;
 
 pub struct Launch {
     pub job: Job,
-    arguments: Strings,
-    environment: Strings,
+    arguments: CStringArray,
+    environment: CStringArray,
     dir: CString,
     resources: Vec<(Resource, Rlimit)>,
-    walls: Walls,
+    restrictions: Restrictions,
 }
 
 /// A null-terminated array of C strings.
-struct Strings {
+struct CStringArray {
     _owned: Vec<CString>,
     pointers: Vec<*const c_char>,
 }
 
-impl Strings {
+impl CStringArray {
     fn new(texts: impl Iterator<Item = String>) -> io::Result<Self> {
         let owned = texts.map(CString::new).collect::<Result<Vec<_>, _>>()?;
         let pointers = owned.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect();
@@ -37,7 +37,7 @@ impl Strings {
 }
 
 impl Launch {
-    pub fn prepare(job: Job, scratch: &Path, jail: &Jail) -> io::Result<Self> {
+    pub fn prepare(job: Job, scratch: &Path, spawner: &Spawner) -> io::Result<Self> {
         let home = scratch.to_string_lossy();
         let mut environment =
             BTreeMap::from([("HOME", &*home), ("TMPDIR", &home), ("LANG", native::UTF8_LOCALE)]);
@@ -52,48 +52,51 @@ impl Launch {
             // Linux pipes a core dump to its handler whatever the limit is, unless it is 1.
             (Resource::Core, 1),
         ];
-        let within_reach = |(resource, wanted): (Resource, u64)| {
+        let within_hard_limit = |(resource, wanted): (Resource, u64)| {
             let value = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
             // Programs that raise their own stack limit must not fail for it.
             let maximum = if resource == Resource::Stack { getrlimit(resource).maximum } else { value };
             (resource, Rlimit { current: value, maximum })
         };
         Ok(Self {
-            arguments: Strings::new(job.command.iter().cloned())?,
-            environment: Strings::new(environment.iter().map(|(name, value)| format!("{name}={value}")))?,
+            arguments: CStringArray::new(job.command.iter().cloned())?,
+            environment: CStringArray::new(
+                environment.iter().map(|(name, value)| format!("{name}={value}")),
+            )?,
             dir: CString::new(job.dir.as_deref().unwrap_or(scratch).as_os_str().as_bytes())?,
-            resources: resources.into_iter().map(within_reach).collect(),
-            walls: jail.walls(&job, scratch, &[])?,
+            resources: resources.into_iter().map(within_hard_limit).collect(),
+            restrictions: spawner.restrictions(&job, scratch)?,
             job,
         })
     }
 
     /// Starts the program on stdin, stdout and stderr, and returns its id.
-    pub fn start(&self, streams: [&File; 3], scratch: &Path, jail: &Jail) -> io::Result<i32> {
-        let special = jail.walls_for_streams(&self.job, scratch, streams[0], streams[1])?;
-        let walls = special.as_ref().unwrap_or(&self.walls);
-        jail.spawn(&|| {
-            for &(resource, limit) in &self.resources {
-                let _ = setrlimit(resource, limit);
-            }
-            // SAFETY: only async-signal-safe calls, on descriptors and strings that the keeper
-            // keeps alive until the child has called `execve` or exited.
-            unsafe {
-                libc::setpgid(0, 0);
-                libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-                let ready =
-                    (0..).zip(streams).all(|(number, file)| libc::dup2(file.as_raw_fd(), number) >= 0)
-                        && libc::chdir(self.dir.as_ptr()) == 0
-                        && walls.close_in();
-                if ready {
-                    let arguments = &self.arguments.pointers;
-                    libc::execve(arguments[0], arguments.as_ptr(), self.environment.pointers.as_ptr());
+    pub fn start(&self, streams: [&File; 3], scratch: &Path, spawner: &Spawner) -> io::Result<i32> {
+        let for_streams = spawner.restrictions_for_streams(&self.job, scratch, streams[0], streams[1])?;
+        let restrictions = for_streams.as_ref().unwrap_or(&self.restrictions);
+        spawner
+            .spawn(&|| {
+                for &(resource, limit) in &self.resources {
+                    let _ = setrlimit(resource, limit);
                 }
-            }
-            io::Error::last_os_error()
-        })
-        .map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot start {}: {error}", self.job.command[0]))
-        })
+                // SAFETY: only async-signal-safe calls, on descriptors and strings that the keeper
+                // keeps alive until the child has called `execve` or exited.
+                unsafe {
+                    libc::setpgid(0, 0);
+                    libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+                    let ready =
+                        (0..).zip(streams).all(|(number, file)| libc::dup2(file.as_raw_fd(), number) >= 0)
+                            && libc::chdir(self.dir.as_ptr()) == 0
+                            && restrictions.apply();
+                    if ready {
+                        let arguments = &self.arguments.pointers;
+                        libc::execve(arguments[0], arguments.as_ptr(), self.environment.pointers.as_ptr());
+                    }
+                }
+                io::Error::last_os_error()
+            })
+            .map_err(|error| {
+                io::Error::new(error.kind(), format!("cannot start {}: {error}", self.job.command[0]))
+            })
     }
 }

@@ -10,6 +10,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::super::native;
 use super::keeper::Keeper;
 use super::launch::Launch;
+use super::process::{Process, kill};
+use super::streams::plain_pipe;
 use super::wire;
 use crate::exec::stderr::Capture;
 use crate::exec::{Exit, Job, Outcome, Stop};
@@ -18,20 +20,15 @@ use crate::limits::{MAX_SCRATCH_FILES, MAX_TASKS};
 
 /// Exits, output and requests are events; only CPU time, memory and disk need sampling.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
-const DISK_EVERY: u32 = 3;
+const SAMPLES_PER_DISK_CHECK: u32 = 3;
 
-/// One live descendant of the keeper.
-pub struct Process {
-    pub id: i32,
-    pub threads: usize,
-    /// Running or ready to, as opposed to waiting for input or a timer.
-    pub runnable: bool,
-    /// Including the children it has reaped.
-    pub cpu: Duration,
-    pub resident: u64,
-}
+// The positions of the polled descriptors. The last is there only where new tasks need permission.
+const SIGNALS: usize = 0;
+const STDERR: usize = 1;
+const JUDGE_SOCKET: usize = 2;
+const TASK_REQUESTS: usize = 3;
 
-struct Watch<'a> {
+struct Supervisor<'a> {
     keeper: &'a Keeper,
     job: &'a Job,
     stdout: File,
@@ -42,10 +39,11 @@ struct Watch<'a> {
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     memory: u64,
+    /// The memory of all processes together at the last sample, if it was counted.
     last_shared: u64,
     stack: u64,
     /// Time spent ready to run while other work had the cores.
-    starved: Duration,
+    waited_for_cpu: Duration,
     last_sample: Duration,
     samples: u32,
     /// Never below the number of live processes and threads.
@@ -53,40 +51,42 @@ struct Watch<'a> {
 }
 
 pub fn run(keeper: &Keeper, launch: &Launch, stdin: File, stdout: File) -> io::Result<Outcome> {
-    let (errors, their_errors) = super::plain_pipe()?;
+    let (errors, their_errors) = plain_pipe()?;
     rustix::io::ioctl_fionbio(&errors, true)?;
     let started = Instant::now();
-    let main = launch.start([&stdin, &stdout, &their_errors], &keeper.scratch, &keeper.jail)?;
+    let main = launch.start([&stdin, &stdout, &their_errors], &keeper.scratch, &keeper.spawner)?;
     // `their_errors` stays open, so the pipe is only ever ready with something to read.
     drop(stdin);
-    let zero = Duration::ZERO;
-    let mut watch = Watch {
+    let mut supervisor = Supervisor {
         keeper,
         job: &launch.job,
         stdout,
         main,
         started,
         ended: None,
-        reaped_cpu: zero,
-        sampled_cpu: zero,
+        reaped_cpu: Duration::ZERO,
+        sampled_cpu: Duration::ZERO,
         memory: 0,
         last_shared: 0,
         stack: 0,
-        starved: zero,
-        last_sample: zero,
+        waited_for_cpu: Duration::ZERO,
+        last_sample: Duration::ZERO,
         samples: 0,
         tasks: 1,
     };
     let mut stderr = Capture::default();
-    let stopped = watch.until_end(&errors, &mut stderr);
-    watch.sweep();
+    let stopped = supervisor.until_end(&errors, &mut stderr);
+    supervisor.kill_all();
     while read_some(&errors, &mut stderr) {}
-    let (exit, wall) = watch.ended.ok_or_else(|| io::Error::other("the program's exit status was lost"))?;
-    let (cpu, memory, limits) = (watch.reaped_cpu.max(watch.sampled_cpu), watch.memory, launch.job.limits);
+    let (exit, wall) =
+        supervisor.ended.ok_or_else(|| io::Error::other("the program's exit status was lost"))?;
+    let cpu = supervisor.reaped_cpu.max(supervisor.sampled_cpu);
+    let memory = supervisor.memory;
+    let limits = launch.job.limits;
     let overflowed = exit == Exit::Signal(libc::SIGXFSZ)
-        || (watch.wrote_too_much() && cpu <= limits.cpu && memory <= limits.memory);
+        || (supervisor.wrote_too_much() && cpu <= limits.cpu && memory <= limits.memory);
     let stopped = stopped.or(overflowed.then_some(Stop::Output));
-    Ok(Outcome { exit, stopped, cpu, wall, memory, stack: watch.stack, stderr: stderr.into_text() })
+    Ok(Outcome { exit, stopped, cpu, wall, memory, stack: supervisor.stack, stderr: stderr.into_text() })
 }
 
 fn read_some(mut pipe: &File, capture: &mut Capture) -> bool {
@@ -101,43 +101,42 @@ fn wait_for(watched: &mut [PollFd], time: Duration) {
     let _ = poll(watched, Timespec::try_from(time).ok().as_ref());
 }
 
-impl Watch<'_> {
+impl Supervisor<'_> {
     /// Returns when the main process has ended, or with the reason to end it.
     fn until_end(&mut self, errors: &File, stderr: &mut Capture) -> Option<Stop> {
         let keeper = self.keeper;
         let sources = [keeper.signals.as_fd(), errors.as_fd(), keeper.socket.as_fd()]
             .into_iter()
-            .chain(keeper.jail.births());
+            .chain(keeper.spawner.task_requests());
         let mut watched: Vec<_> =
             sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
         loop {
             watched.iter_mut().for_each(PollFd::clear_revents);
             wait_for(&mut watched, (self.last_sample + SAMPLE_EVERY).saturating_sub(self.started.elapsed()));
             let ready = |index: usize| watched.get(index).is_some_and(|source| !source.revents().is_empty());
-            if ready(0) || !(1..4).any(ready) {
+            if ready(SIGNALS) || ![STDERR, JUDGE_SOCKET, TASK_REQUESTS].into_iter().any(ready) {
                 keeper.signals.clear();
                 self.reap();
                 if self.ended.is_some() {
                     return None;
                 }
             }
-            if ready(1) {
+            if ready(STDERR) {
                 read_some(errors, stderr);
             }
-            if ready(2) || keeper.signals.must_leave() {
+            if ready(JUDGE_SOCKET) || keeper.signals.must_exit() {
                 // A stop request, or end of file: the judge is gone, as the main loop will see.
-                let _ = ready(2).then(|| wire::receive(&keeper.socket));
+                if ready(JUDGE_SOCKET) {
+                    let _ = wire::receive(&keeper.socket);
+                }
                 return Some(Stop::Asked);
             }
-            if ready(3) {
-                if self.tasks >= MAX_TASKS {
-                    self.tasks = self.census().iter().map(|process| process.threads).sum();
-                }
-                if self.tasks >= MAX_TASKS {
+            if ready(TASK_REQUESTS) {
+                if !self.has_room_for_task() {
                     return Some(Stop::Tasks);
                 }
                 self.tasks += 1;
-                keeper.jail.allow_birth();
+                keeper.spawner.allow_new_task();
             }
             if self.started.elapsed() >= self.last_sample + SAMPLE_EVERY
                 && let Some(stop) = self.sample()
@@ -147,17 +146,29 @@ impl Watch<'_> {
         }
     }
 
-    fn census(&self) -> Vec<Process> {
-        native::census(std::process::id() as i32)
+    /// Tasks that have ended are not subtracted, so the live ones are counted anew at the limit.
+    fn has_room_for_task(&mut self) -> bool {
+        if self.tasks >= MAX_TASKS {
+            self.tasks = self.live_processes().iter().map(|process| process.threads).sum();
+        }
+        self.tasks < MAX_TASKS
+    }
+
+    fn live_processes(&self) -> Vec<Process> {
+        native::live_processes(std::process::id() as i32)
     }
 
     fn sample(&mut self) -> Option<Stop> {
-        let (processes, now, limits) = (self.census(), self.started.elapsed(), self.job.limits);
+        let processes = self.live_processes();
+        let now = self.started.elapsed();
+        let limits = self.job.limits;
         let cpu = self.reaped_cpu + processes.iter().map(|process| process.cpu).sum::<Duration>();
         if processes.iter().any(|process| process.runnable) {
-            self.starved += (now - self.last_sample).saturating_sub(cpu.saturating_sub(self.sampled_cpu));
+            let used = cpu.saturating_sub(self.sampled_cpu);
+            self.waited_for_cpu += (now - self.last_sample).saturating_sub(used);
         }
-        (self.sampled_cpu, self.last_sample) = (cpu.max(self.sampled_cpu), now);
+        self.sampled_cpu = self.sampled_cpu.max(cpu);
+        self.last_sample = now;
         self.samples += 1;
         self.sample_memory(&processes);
         let checks = [
@@ -165,8 +176,8 @@ impl Watch<'_> {
             (self.memory > limits.memory, Stop::Memory),
             (self.wrote_too_much(), Stop::Output),
             (processes.iter().map(|process| process.threads).sum::<usize>() > MAX_TASKS, Stop::Tasks),
-            (self.samples.is_multiple_of(DISK_EVERY) && self.filled_disk(&processes), Stop::Disk),
-            (now.saturating_sub(self.starved) > limits.wall || now > limits.hard_wall(), Stop::Wall),
+            (self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) && self.filled_disk(&processes), Stop::Disk),
+            (now.saturating_sub(self.waited_for_cpu) > limits.wall || now > limits.hard_wall(), Stop::Wall),
         ];
         checks.into_iter().find_map(|(broken, stop)| broken.then_some(stop))
     }
@@ -174,9 +185,10 @@ impl Watch<'_> {
     fn sample_memory(&mut self, processes: &[Process]) {
         let limit = self.job.limits.memory;
         let sizes = processes.iter().map(|process| process.resident);
-        let (largest, total) = (sizes.clone().max().unwrap_or(0), sizes.sum::<u64>());
-        // Forked processes share pages, which only a slower count tells apart. It must show twice,
-        // since a child that is about to `exec` briefly mirrors its parent.
+        let largest = sizes.clone().max().unwrap_or(0);
+        let total: u64 = sizes.sum();
+        // Forked processes share pages, which only a slower count tells apart. A total counts only
+        // if two samples in a row show it, since a child about to `exec` briefly has its parent's memory.
         let shared = match processes {
             [_, _, ..] if total > limit => processes.iter().map(native::own_share_of_memory).sum(),
             _ => 0,
@@ -216,9 +228,10 @@ impl Watch<'_> {
             self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
             self.memory = self.memory.max(usage.ru_maxrss as u64 * native::MAXRSS_UNIT);
             if id == self.main {
-                let exit = match libc::WIFSIGNALED(status) {
-                    true => Exit::Signal(libc::WTERMSIG(status)),
-                    false => Exit::Code(libc::WEXITSTATUS(status)),
+                let exit = if libc::WIFSIGNALED(status) {
+                    Exit::Signal(libc::WTERMSIG(status))
+                } else {
+                    Exit::Code(libc::WEXITSTATUS(status))
                 };
                 self.ended = Some((exit, self.started.elapsed()));
             }
@@ -226,21 +239,14 @@ impl Watch<'_> {
     }
 
     /// Kills until the keeper has no children left, and no orphans that went to another parent.
-    fn sweep(&mut self) {
-        while self.reap() || self.keeper.jail.has_orphans(&self.keeper.scratch) {
+    fn kill_all(&mut self) {
+        while self.reap() || self.keeper.spawner.has_orphans(&self.keeper.scratch) {
             if self.ended.is_none() {
                 kill(self.main);
             }
-            self.census().iter().for_each(|process| kill(process.id));
+            self.live_processes().iter().for_each(|process| kill(process.id));
             wait_for(&mut [PollFd::new(&self.keeper.signals, PollFlags::IN)], SAMPLE_EVERY);
             self.keeper.signals.clear();
         }
-    }
-}
-
-pub fn kill(id: i32) {
-    if let Some(id) = rustix::process::Pid::from_raw(id) {
-        // It may have ended by itself.
-        let _ = rustix::process::kill_process(id, rustix::process::Signal::KILL);
     }
 }

@@ -1,56 +1,32 @@
-//! A runner's folder, and the handle by which other threads reach its program.
+//! Runs a runner's jobs in its private folder.
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::folders::Claim;
+use super::control::Control;
+use super::folders::FolderLock;
 use super::job::JobObject;
-use super::{snapshot, supervise};
-use crate::exec::{Cancel, Containment, Job, Outcome, Reply, Stop, make_private_dir, scratch_in};
+use super::supervise;
+use crate::exec::job::scratch_in;
+use crate::exec::outcome::Reply;
+use crate::exec::private_dir::make_private_dir;
+use crate::exec::{Cancel, Containment, Job, Outcome, Stop};
 
 pub struct Backend {
     control: Arc<Control>,
     dir: PathBuf,
-    _claim: Claim,
-}
-
-#[derive(Default)]
-pub struct Control(Mutex<Option<Running>>);
-
-struct Running {
-    group: Arc<JobObject>,
-    was_stopped: bool,
-    cpu_at_last_glance: Duration,
-}
-
-impl Control {
-    /// Ends the running program, if there is one.
-    pub fn stop(&self) {
-        if let Some(running) = &mut *self.0.lock().unwrap() {
-            running.was_stopped = true;
-            running.group.terminate();
-        }
-    }
-
-    /// Whether the program has started, and all its threads are waiting for something.
-    pub fn is_waiting(&self) -> bool {
-        self.0.lock().unwrap().as_mut().is_some_and(|running| {
-            let activity = snapshot::activity(&running.group.members());
-            let has_worked = std::mem::replace(&mut running.cpu_at_last_glance, activity.cpu) != activity.cpu;
-            activity.threads > 0 && !activity.runnable && !has_worked
-        })
-    }
+    _lock: FolderLock,
 }
 
 impl Backend {
     pub fn start(_: Containment) -> Result<Self> {
         let dir = make_private_dir()?;
-        Ok(Self { control: Arc::default(), _claim: Claim::new(&dir)?, dir })
+        Ok(Self { control: Arc::default(), _lock: FolderLock::new(&dir)?, dir })
     }
 
     pub fn dir(&self) -> &Path {
@@ -74,20 +50,17 @@ impl Backend {
         deadline: Duration,
     ) -> Result<Reply> {
         let run = || -> io::Result<Outcome> {
-            let (group, scratch) = (Arc::new(JobObject::new()?), scratch_in(&self.dir));
-            let mut watch = supervise::start(job, &scratch, &group, stdin, stdout)?;
-            *self.control.0.lock().unwrap() = Some(Running {
-                group: group.clone(),
-                was_stopped: false,
-                cpu_at_last_glance: Duration::ZERO,
-            });
+            let group = Arc::new(JobObject::new()?);
+            let scratch = scratch_in(&self.dir);
+            let mut supervisor = supervise::start(job, &scratch, &group, stdin, stdout)?;
+            self.control.begin_run(group.clone());
             // A stop that arrived ahead of the job had nothing to stop.
             if cancel.is_cancelled() {
                 self.control.stop();
             }
-            let stopped = watch.until_end(deadline);
-            let was_asked = self.control.0.lock().unwrap().take().is_some_and(|running| running.was_stopped);
-            watch.finish(stopped.or(was_asked.then_some(Stop::Asked)))
+            let stopped = supervisor.until_end(deadline);
+            let was_asked = self.control.end_run();
+            supervisor.finish(stopped.or(was_asked.then_some(Stop::Asked)))
         };
         Ok(run().map_err(|error| error.to_string()))
     }

@@ -1,6 +1,6 @@
 //! Private folders, on a system where an open file cannot be removed.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::os::windows::fs::{FileTypeExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
@@ -13,15 +13,15 @@ use windows_sys::Win32::Foundation::{
     ERROR_ACCESS_DENIED, ERROR_DIR_NOT_EMPTY, ERROR_SHARING_VIOLATION, ERROR_USER_MAPPED_FILE,
 };
 
-use crate::exec::scratch_in;
+use crate::exec::job::scratch_in;
 
 const PREFIX: &str = "judge-";
-const CLAIM: &str = "judge.claim";
+const LOCK_FILE: &str = "judge.claim";
 const HELD_BY_ANOTHER: [u32; 4] =
     [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION, ERROR_DIR_NOT_EMPTY, ERROR_USER_MAPPED_FILE];
 
 /// Tries again for a second: virus scanners and indexers briefly hold every new file.
-pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub fn retry_while_in_use<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     for pause in (0..10).map(|power| Duration::from_millis(1 << power)) {
         match attempt() {
             Err(error)
@@ -35,7 +35,7 @@ pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T>
     attempt()
 }
 
-/// Under a plain name if at all possible. Compilers and checkers are given paths in it, and many
+/// Makes a folder whose path is ASCII, if possible. Compilers and checkers are given paths in it, and many
 /// cannot open one with the user's name in Hangul.
 pub fn private_temp_dir() -> io::Result<PathBuf> {
     static PLACES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
@@ -59,43 +59,45 @@ fn remove_abandoned(place: &Path) {
     for entry in fs::read_dir(place).into_iter().flatten().flatten() {
         let is_ours = entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX));
         if is_ours && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            drop(Claim::open(&entry.path(), false));
+            // The lock can be taken only if its owner is gone, and dropping it removes the folder.
+            drop(FolderLock::open(&entry.path(), &mut File::options()));
         }
     }
 }
 
 /// Marks a private folder as in use, by a file that only one process can have open. Removes it in the end.
-pub struct Claim {
+pub struct FolderLock {
     dir: PathBuf,
     file: Option<File>,
 }
 
-impl Claim {
+impl FolderLock {
     pub fn new(dir: &Path) -> Result<Self> {
-        Self::open(dir, true).with_context(|| format!("cannot write to {}", dir.display()))
+        Self::open(dir, File::options().create_new(true))
+            .with_context(|| format!("cannot write to {}", dir.display()))
     }
 
-    fn open(dir: &Path, is_new: bool) -> io::Result<Self> {
-        let file = File::options().write(true).create_new(is_new).share_mode(0).open(dir.join(CLAIM))?;
+    fn open(dir: &Path, options: &mut OpenOptions) -> io::Result<Self> {
+        let file = options.write(true).share_mode(0).open(dir.join(LOCK_FILE))?;
         Ok(Self { dir: dir.to_owned(), file: Some(file) })
     }
 }
 
-impl Drop for Claim {
+impl Drop for FolderLock {
     fn drop(&mut self) {
         if empty_dir(&scratch_in(&self.dir)).is_ok() {
             self.file = None;
-            let _ = empty_dir(&self.dir).and_then(|()| patiently(|| fs::remove_dir(&self.dir)));
+            let _ = empty_dir(&self.dir).and_then(|()| retry_while_in_use(|| fs::remove_dir(&self.dir)));
         }
         // A dying process may still hold something. While the folder is marked, later judges try again.
-        let _ = File::create_new(self.dir.join(CLAIM));
+        let _ = File::create_new(self.dir.join(LOCK_FILE));
     }
 }
 
 /// Removes all that `dir` holds, read-only files included.
 pub fn empty_dir(dir: &Path) -> io::Result<()> {
     fs::create_dir_all(dir)?;
-    patiently(|| {
+    retry_while_in_use(|| {
         // Listed first, as a folder that is being read cannot be removed.
         let entries = WalkDir::new(dir).min_depth(1).into_iter().collect::<Result<Vec<_>, _>>()?;
         entries.iter().rev().try_for_each(|entry| match remove(entry.path()) {

@@ -15,7 +15,7 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
-use super::check;
+use super::error::check;
 use crate::limits::MAX_TASKS;
 
 /// One more than is allowed, so that passing the limit can be seen.
@@ -33,10 +33,10 @@ struct IdList {
 
 /// Puts the judge itself in a job that closes with it. That covers toolchain probes, and the moment
 /// between a program's creation and its joining a job of its own.
-pub fn enclose_judge() {
+pub fn put_judge_in_job() {
     if let Ok(job) = JobObject::with(JOB_OBJECT_LIMIT_BREAKAWAY_OK) {
         // SAFETY: the call only returns a constant.
-        let _ = job.admit(unsafe { GetCurrentProcess() });
+        let _ = job.assign(unsafe { GetCurrentProcess() });
         std::mem::forget(job);
     }
 }
@@ -59,7 +59,8 @@ impl JobObject {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         limits.BasicLimitInformation.LimitFlags = flags | JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
         limits.BasicLimitInformation.ActiveProcessLimit = MOST_PROCESSES as u32;
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        let class = JobObjectExtendedLimitInformation;
+        let size = size_of_val(&limits) as u32;
         // SAFETY: `limits` is the structure of this class, and `size` is its size.
         check(unsafe {
             SetInformationJobObject(job.0.as_raw_handle(), class, (&raw const limits).cast(), size)
@@ -67,7 +68,7 @@ impl JobObject {
         Ok(job)
     }
 
-    pub fn admit(&self, process: RawHandle) -> io::Result<()> {
+    pub fn assign(&self, process: RawHandle) -> io::Result<()> {
         // SAFETY: the call takes two handles and checks them.
         check(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })
     }
@@ -78,7 +79,7 @@ impl JobObject {
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
     }
 
-    /// Of all processes that have ever been in it.
+    /// The CPU time of all processes that have ever been in it.
     pub fn cpu(&self) -> Duration {
         // SAFETY: this is the structure of this class.
         let usage: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =

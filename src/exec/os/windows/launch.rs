@@ -10,7 +10,7 @@ use std::process::{Child, Command};
 use windows_sys::Win32::System::Console::GetConsoleCP;
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, CREATE_SUSPENDED};
 
-use super::folders::patiently;
+use super::folders::retry_while_in_use;
 use super::job::JobObject;
 use super::process::Process;
 use crate::exec::Job;
@@ -35,9 +35,9 @@ pub fn start(
             .stdin(streams[0].try_clone()?)
             .stdout(streams[1].try_clone()?)
             .stderr(streams[2].try_clone()?);
-        let mut child = patiently(|| command.spawn())?;
+        let mut child = retry_while_in_use(|| command.spawn())?;
         let release = || {
-            group.admit(child.as_raw_handle())?;
+            group.assign(child.as_raw_handle())?;
             let process = Process::of(&child)?;
             process.resume().map(|()| process)
         };
@@ -51,9 +51,9 @@ pub fn start(
 
 /// The standard library quotes the arguments, for `cmd.exe` too if the program is a batch file.
 fn command(job: &Job, scratch: &Path) -> Command {
-    // MinGW's linker cannot open every name, and the cache lies below the user's.
-    let foreign_dir = job.dir.as_ref().and_then(|dir| dir.to_str()).filter(|dir| !dir.is_ascii());
-    let local = |word: &String| foreign_dir.map_or_else(|| word.clone(), |dir| word.replace(dir, "."));
+    // MinGW's linker cannot open a path that is not ASCII, and the cache's path holds the user's name.
+    let non_ascii_dir = job.dir.as_ref().and_then(|dir| dir.to_str()).filter(|dir| !dir.is_ascii());
+    let local = |word: &String| non_ascii_dir.map_or_else(|| word.clone(), |dir| word.replace(dir, "."));
     // To `cmd.exe`, a forward slash starts an option.
     let mut command = Command::new(Path::new(&job.command[0]).components().collect::<PathBuf>());
     command
@@ -67,7 +67,7 @@ fn command(job: &Job, scratch: &Path) -> Command {
     command
 }
 
-/// Sharing the judge's console is quicker than making one. In a group of its own, a program is deaf to Ctrl-C.
+/// Sharing the judge's console is quicker than making one. In a group of its own, a program gets no Ctrl-C.
 fn console_flag() -> u32 {
     // SAFETY: the call only returns a number, 0 without a console.
     if unsafe { GetConsoleCP() } == 0 { CREATE_NO_WINDOW } else { CREATE_NEW_PROCESS_GROUP }

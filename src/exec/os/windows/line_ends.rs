@@ -10,7 +10,8 @@ const PIECE: usize = 256 * 1024;
 pub fn undo_text_mode(file: &File) -> io::Result<()> {
     let length = file.metadata()?.len();
     let mut buffer = vec![0; length.min(PIECE as u64) as usize];
-    let (mut read, mut written) = (0, 0);
+    let mut read = 0;
+    let mut written = 0;
     while read < length {
         let mut count = file.seek_read(&mut buffer, read)?;
         if count == 0 {
@@ -19,23 +20,26 @@ pub fn undo_text_mode(file: &File) -> io::Result<()> {
             // Its LF may start the next piece.
             count -= 1;
         }
-        let kept = squeeze(&mut buffer[..count]);
+        let kept = drop_carriage_returns(&mut buffer[..count]);
         if (kept < count || written < read) && file.seek_write(&buffer[..kept], written)? < kept {
             return Err(io::ErrorKind::WriteZero.into());
         }
-        (read, written) = (read + count as u64, written + kept as u64);
+        read += count as u64;
+        written += kept as u64;
     }
     if written < length { file.set_len(written) } else { Ok(()) }
 }
 
 /// Drops each CR that an LF follows, and returns the new length.
-fn squeeze(bytes: &mut [u8]) -> usize {
-    let (mut from, mut to) = (0, 0);
+fn drop_carriage_returns(bytes: &mut [u8]) -> usize {
+    let mut from = 0;
+    let mut to = 0;
     let finder = memchr::memmem::Finder::new(b"\r\n");
     while from < bytes.len() {
         let end = finder.find(&bytes[from..]).map_or(bytes.len(), |found| from + found);
         bytes.copy_within(from..end, to);
-        (from, to) = (end + 1, to + end - from);
+        to += end - from;
+        from = end + 1;
     }
     to
 }

@@ -4,6 +4,8 @@
 //! processes when the last handle to it closes, however the judge ends.
 
 mod backend;
+mod control;
+mod error;
 mod folders;
 mod job;
 mod launch;
@@ -12,42 +14,40 @@ mod process;
 mod shell;
 mod snapshot;
 mod status;
+mod streams;
 mod supervise;
 
 use std::fs::{File, Metadata};
-use std::io::{self, Read};
+use std::io;
 use std::os::windows::fs::MetadataExt;
-use std::os::windows::io::{AsRawHandle, FromRawHandle, RawHandle};
+use std::os::windows::io::{AsRawHandle, RawHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::ptr::{null, null_mut};
 
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
 use windows_sys::Win32::System::Console::{
     ENABLE_PROCESSED_OUTPUT, ENABLE_VIRTUAL_TERMINAL_PROCESSING, GetConsoleMode, SetConsoleMode,
 };
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SEM_NOOPENFILEERRORBOX, SetErrorMode,
 };
-use windows_sys::Win32::System::Pipes::{CreatePipe, PeekNamedPipe};
 use windows_sys::Win32::System::Threading::{
     BELOW_NORMAL_PRIORITY_CLASS, CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW,
 };
 
-pub use backend::{Backend, Control};
+pub use backend::Backend;
+pub use control::Control;
 pub use folders::{empty_dir, private_temp_dir};
 pub use line_ends::undo_text_mode;
 pub use shell::{join_command, split_command};
 pub use status::{describe_signal, is_abort};
+pub use streams::{is_regular, pipe, read_pipe};
 
 pub const END_OF_INPUT_KEYS: &str = "Ctrl-Z and Enter";
 pub const SYSTEM_PATHS: &[&str] = &[];
 /// Virus scanners hold up a program that they have not seen before.
 pub const VETS_NEW_PROGRAMS: bool = true;
-/// As on Linux, so that the same dialogues fit without blocking.
-const PIPE_BYTES: u32 = 64 * 1024;
 
 pub fn serve_if_keeper() -> Option<ExitCode> {
     None
@@ -55,7 +55,7 @@ pub fn serve_if_keeper() -> Option<ExitCode> {
 
 /// Readies the console, and makes sure that no child shows a dialog or outlives the judge.
 pub fn prepare_process() {
-    job::enclose_judge();
+    job::put_judge_in_job();
     // SAFETY: only sets flags of this process, which children inherit.
     unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX) };
     let streams = [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
@@ -88,36 +88,6 @@ pub fn detach(command: &mut Command) {
     );
 }
 
-/// The reading and the writing end.
-pub fn pipe() -> io::Result<(File, File)> {
-    let (mut reader, mut writer) = (null_mut(), null_mut());
-    // SAFETY: on success the call has stored two new handles, which nothing else owns.
-    unsafe {
-        check(CreatePipe(&mut reader, &mut writer, null(), PIPE_BYTES))?;
-        Ok((File::from_raw_handle(reader), File::from_raw_handle(writer)))
-    }
-}
-
-/// Returns 0 only at the pipe's end; a plain read also does after an empty write.
-pub fn read_pipe(mut pipe: &File, buffer: &mut [u8]) -> io::Result<usize> {
-    // SAFETY: the handle is open, and nothing is asked to be stored.
-    let is_open = |pipe: &File| unsafe {
-        PeekNamedPipe(pipe.as_raw_handle(), null_mut(), 0, null_mut(), null_mut(), null_mut()) != 0
-    };
-    loop {
-        match pipe.read(buffer)? {
-            0 if is_open(pipe) => {}
-            length => return Ok(length),
-        }
-    }
-}
-
-/// As opposed to a pipe, whose metadata also claims to be that of a file.
-pub fn is_regular(file: &File) -> bool {
-    // SAFETY: the handle is open.
-    unsafe { GetFileType(file.as_raw_handle()) == FILE_TYPE_DISK }
-}
-
 pub fn make_executable(_: &Path) -> io::Result<()> {
     Ok(())
 }
@@ -142,7 +112,3 @@ pub fn memory_file() -> Option<File> {
 }
 
 pub fn seal(_: &File) {}
-
-fn check(succeeded: windows_sys::core::BOOL) -> io::Result<()> {
-    if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
-}

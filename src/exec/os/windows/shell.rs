@@ -2,7 +2,9 @@
 
 /// Double quotes group words, and two of them inside stand for one. Nothing is expanded.
 pub fn split_command(line: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<String>, false);
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut is_quoted = false;
     let mut rest = line.chars().peekable();
     while let Some(c) = rest.next() {
         match c {

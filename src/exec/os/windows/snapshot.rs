@@ -53,12 +53,13 @@ pub fn activity(ids: &[u32]) -> Activity {
     activity
 }
 
-/// In words, for the alignment that the system demands. Empty if it does not answer.
+/// The table is made of `u64` for the alignment that the system demands. It is empty on failure.
 fn process_table() -> Vec<u64> {
     let mut bytes: u32 = 1 << 20;
     loop {
         let mut table = vec![0u64; bytes as usize / size_of::<u64>()];
-        let (size, mut needed) = (size_of_val(&table[..]) as u32, 0);
+        let size = size_of_val(&table[..]) as u32;
+        let mut needed = 0;
         // SAFETY: `size` is that of `table`, and `needed` is a live local.
         let status = unsafe {
             NtQuerySystemInformation(SystemProcessInformation, table.as_mut_ptr().cast(), size, &mut needed)

@@ -1,7 +1,5 @@
 //! Exit codes. A crash ends a program with the code of its exception.
 
-use crate::exec::Exit;
-
 const STACK_OVERFLOW: u32 = 0xC000_00FD;
 /// How the Universal C Runtime and Rust abort.
 const FAIL_FAST: u32 = 0xC000_0409;
@@ -39,12 +37,12 @@ fn meaning(status: i32) -> Option<&'static str> {
 }
 
 /// `return -1` is a plain exit, though it too has the error bits set.
-pub fn exit(code: i32) -> Exit {
-    if code as u32 >> 16 == 0xC000 || meaning(code).is_some() { Exit::Signal(code) } else { Exit::Code(code) }
+pub fn is_exception(code: i32) -> bool {
+    code as u32 >> 16 == 0xC000 || meaning(code).is_some()
 }
 
-pub fn is_stack_overflow(exit: Exit) -> bool {
-    exit == Exit::Signal(STACK_OVERFLOW as i32)
+pub fn is_stack_overflow(code: i32) -> bool {
+    code as u32 == STACK_OVERFLOW
 }
 
 /// Whether this is how `abort` and a failed `assert` end a program.
@@ -56,23 +54,5 @@ pub fn describe_signal(status: i32) -> String {
     match meaning(status) {
         Some(meaning) => format!("status {status:#010X} ({meaning})"),
         None => format!("status {status:#010X}"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn exceptions_are_told_from_exits() {
-        let table = [
-            (3, "exit code 3"),
-            (u32::MAX, "exit code -1"),
-            (0xC000_0005, "status 0xC0000005 (invalid memory access)"),
-            (0xC000_0420, "status 0xC0000420"),
-        ];
-        for (code, words) in table {
-            assert_eq!(exit(code as i32).describe(), words);
-        }
     }
 }

@@ -11,26 +11,27 @@ use std::time::{Duration, Instant};
 use walkdir::WalkDir;
 
 use super::job::JobObject;
+use super::line_ends::undo_text_mode;
 use super::process::Process;
 use super::snapshot::{self, Activity};
-use super::{launch, status};
+use super::{launch, status, streams};
 use crate::exec::stderr::Capture;
-use crate::exec::{Job, Outcome, Stop};
+use crate::exec::{Exit, Job, Outcome, Stop};
 use crate::files;
 use crate::limits::{MAX_SCRATCH_FILES, MAX_TASKS};
 
 /// The end of the program is an event; CPU time, memory and output need sampling.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 /// Threads and files take milliseconds to count.
-const SURVEY_EVERY: Duration = Duration::from_millis(100);
+const SAMPLE_THREADS_EVERY: Duration = Duration::from_millis(100);
 /// Only a process that is stuck in a driver takes this long to die.
-const DYING_TIME: Duration = Duration::from_secs(5);
+const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub struct Watch<'a> {
+pub struct Supervisor<'a> {
     job: &'a Job,
     scratch: &'a Path,
     group: &'a JobObject,
-    /// Unless it is a pipe, where asking for the size would wait for a blocked writer.
+    /// `None` for a pipe, where asking for the size would wait for a blocked writer.
     stdout: Option<&'a File>,
     stderr: JoinHandle<Capture>,
     child: Child,
@@ -41,9 +42,17 @@ pub struct Watch<'a> {
     cpu: Duration,
     memory: u64,
     /// Time spent ready to run while other work had the cores.
-    starved: Duration,
-    /// When it was made, the CPU time by then, and what it showed.
-    last_survey: (Duration, Duration, Activity),
+    waited_for_cpu: Duration,
+    last_thread_sample: ThreadSample,
+}
+
+#[derive(Clone, Copy, Default)]
+struct ThreadSample {
+    /// When it was taken, from the start of the program.
+    at: Duration,
+    /// The CPU time that had been used by then.
+    cpu: Duration,
+    activity: Activity,
 }
 
 pub fn start<'a>(
@@ -52,12 +61,12 @@ pub fn start<'a>(
     group: &'a JobObject,
     stdin: &File,
     stdout: &'a File,
-) -> io::Result<Watch<'a>> {
-    let (errors, their_errors) = super::pipe()?;
-    let regular_stdout = super::is_regular(stdout).then_some(stdout);
+) -> io::Result<Supervisor<'a>> {
+    let (errors, their_errors) = streams::pipe()?;
+    let regular_stdout = streams::is_regular(stdout).then_some(stdout);
     let stderr = thread::Builder::new().spawn(move || capture(errors))?;
     let (child, main) = launch::start(job, scratch, [stdin, stdout, &their_errors], group)?;
-    Ok(Watch {
+    Ok(Supervisor {
         job,
         scratch,
         group,
@@ -70,36 +79,41 @@ pub fn start<'a>(
         started: Instant::now(),
         cpu: Duration::ZERO,
         memory: 0,
-        starved: Duration::ZERO,
-        last_survey: Default::default(),
+        waited_for_cpu: Duration::ZERO,
+        last_thread_sample: Default::default(),
     })
 }
 
 fn capture(pipe: File) -> Capture {
-    let (mut capture, mut buffer) = (Capture::default(), [0; 16 * 1024]);
-    while let Ok(length @ 1..) = super::read_pipe(&pipe, &mut buffer) {
+    let mut capture = Capture::default();
+    let mut buffer = [0; 16 * 1024];
+    while let Ok(length @ 1..) = streams::read_pipe(&pipe, &mut buffer) {
         capture.push(&buffer[..length]);
     }
     capture
 }
 
-impl Watch<'_> {
+impl Supervisor<'_> {
     /// Returns when the main process has ended, or with the reason to end it.
     pub fn until_end(&mut self, deadline: Duration) -> Option<Stop> {
         let limits = self.job.limits;
         while !self.main.ends_within(SAMPLE_EVERY) {
-            let (members, now) = (self.sample(), self.started.elapsed());
-            let is_due = now >= self.last_survey.0 + SURVEY_EVERY;
+            let members = self.sample();
+            let now = self.started.elapsed();
+            let is_due = now >= self.last_thread_sample.at + SAMPLE_THREADS_EVERY;
             if is_due {
-                self.survey(&members, now);
+                self.sample_threads(&members, now);
             }
             let checks = [
                 (self.cpu > limits.cpu, Stop::Cpu),
                 (self.memory > limits.memory, Stop::Memory),
                 (self.wrote_too_much(), Stop::Output),
-                (self.last_survey.2.threads > MAX_TASKS, Stop::Tasks),
+                (self.last_thread_sample.activity.threads > MAX_TASKS, Stop::Tasks),
                 (is_due && self.filled_disk(), Stop::Disk),
-                ((is_due && now.saturating_sub(self.starved) > limits.wall) || now > deadline, Stop::Wall),
+                (
+                    (is_due && now.saturating_sub(self.waited_for_cpu) > limits.wall) || now > deadline,
+                    Stop::Wall,
+                ),
             ];
             if let Some((_, stop)) = checks.into_iter().find(|(broken, _)| *broken) {
                 return Some(stop);
@@ -126,14 +140,15 @@ impl Watch<'_> {
         members
     }
 
-    fn survey(&mut self, members: &[u32], now: Duration) {
-        let (activity, (then, cpu_then, before)) = (snapshot::activity(members), self.last_survey);
+    fn sample_threads(&mut self, members: &[u32], now: Duration) {
+        let activity = snapshot::activity(members);
+        let before = self.last_thread_sample;
         // Wine keeps neither a job's accounts nor its threads' states, only the times in a snapshot.
         self.cpu = self.cpu.max(activity.cpu);
-        if activity.runnable || (!activity.has_states && activity.cpu != before.cpu) {
-            self.starved += (now - then).saturating_sub(self.cpu - cpu_then);
+        if activity.runnable || (!activity.has_states && activity.cpu != before.activity.cpu) {
+            self.waited_for_cpu += (now - before.at).saturating_sub(self.cpu - before.cpu);
         }
-        self.last_survey = (now, self.cpu, activity);
+        self.last_thread_sample = ThreadSample { at: now, cpu: self.cpu, activity };
     }
 
     fn wrote_too_much(&self) -> bool {
@@ -146,30 +161,32 @@ impl Watch<'_> {
             let entries = WalkDir::new(dir).min_depth(1).into_iter().flatten().take(MAX_SCRATCH_FILES + 1);
             entries.map(|entry| fs::symlink_metadata(entry.path()).map_or(0, |meta| meta.len())).collect()
         };
-        let (scratch, built) =
-            (sizes(self.scratch), self.job.dir.iter().flat_map(|dir| sizes(files::parent(dir))));
+        let scratch = sizes(self.scratch);
+        let built = self.job.dir.iter().flat_map(|dir| sizes(files::parent(dir)));
         scratch.len() > MAX_SCRATCH_FILES
             || scratch.into_iter().chain(built).sum::<u64>() > self.job.limits.disk
     }
 
     pub fn finish(mut self, stopped: Option<Stop>) -> io::Result<Outcome> {
-        let (wall, limits) = (self.started.elapsed(), self.job.limits);
-        self.sweep()?;
-        let exit = status::exit(self.child.wait()?.code().unwrap_or_default());
-        let stack = if status::is_stack_overflow(exit) { limits.stack } else { 0 };
-        let (cpu, memory) = (self.cpu, self.memory);
+        let wall = self.started.elapsed();
+        let limits = self.job.limits;
+        self.kill_all()?;
+        let code = self.child.wait()?.code().unwrap_or_default();
+        let stack = if status::is_stack_overflow(code) { limits.stack } else { 0 };
+        let cpu = self.cpu;
+        let memory = self.memory;
         let overflowed = self.wrote_too_much() && cpu <= limits.cpu && memory <= limits.memory;
         let stopped = stopped.or(overflowed.then_some(Stop::Output));
         if let Some(stdout) = self.stdout {
-            super::undo_text_mode(stdout)?;
+            undo_text_mode(stdout)?;
         }
         let stderr = self.stderr.join().expect("reading does not panic").into_text().replace("\r\n", "\n");
-        Ok(Outcome { exit, stopped, cpu, wall, memory, stack, stderr })
+        Ok(Outcome { exit: exit(code), stopped, cpu, wall, memory, stack, stderr })
     }
 
     /// Waits until every process is gone, as only then are their files unlocked.
-    fn sweep(&mut self) -> io::Result<()> {
-        let give_up = Instant::now() + DYING_TIME;
+    fn kill_all(&mut self) -> io::Result<()> {
+        let give_up = Instant::now() + KILL_TIMEOUT;
         self.sample();
         loop {
             self.group.terminate();
@@ -181,6 +198,28 @@ impl Watch<'_> {
                 return Err(io::Error::other("the program could not be ended"));
             }
             thread::yield_now();
+        }
+    }
+}
+
+fn exit(code: i32) -> Exit {
+    if status::is_exception(code) { Exit::Signal(code) } else { Exit::Code(code) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exceptions_are_told_from_exits() {
+        let table = [
+            (3, "exit code 3"),
+            (u32::MAX, "exit code -1"),
+            (0xC000_0005, "status 0xC0000005 (invalid memory access)"),
+            (0xC000_0420, "status 0xC0000420"),
+        ];
+        for (code, words) in table {
+            assert_eq!(exit(code as i32).describe(), words);
         }
     }
 }

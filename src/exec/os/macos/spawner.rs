@@ -1,4 +1,4 @@
-//! Starting programs. Nothing walls them in: the system's sandbox has no public interface for it.
+//! Starting programs. They are not contained: the system's sandbox has no public interface for it.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -16,42 +16,48 @@ pub fn containment_gaps() -> Vec<&'static str> {
     vec!["on macOS, solutions can read and write your files, the answers included, and use the network"]
 }
 
-pub struct Jail {
+pub struct Spawner {
     /// Since 1970.
     last_start: Cell<Duration>,
 }
 
-pub struct Walls;
+pub struct Restrictions;
 
-impl Jail {
-    pub fn enter(_: Containment) -> Self {
+impl Spawner {
+    pub fn new(_: Containment) -> Self {
         Self { last_start: Cell::default() }
     }
 
     /// New processes are only counted by sampling.
-    pub fn births(&self) -> Option<BorrowedFd<'_>> {
+    pub fn task_requests(&self) -> Option<BorrowedFd<'_>> {
         None
     }
 
-    pub fn allow_birth(&self) {}
+    pub fn allow_new_task(&self) {}
 
-    pub fn walls(&self, _: &Job, _: &Path, _: &[(&File, bool)]) -> io::Result<Walls> {
-        Ok(Walls)
+    pub fn restrictions(&self, _: &Job, _: &Path) -> io::Result<Restrictions> {
+        Ok(Restrictions)
     }
 
-    pub fn walls_for_streams(&self, _: &Job, _: &Path, _: &File, _: &File) -> io::Result<Option<Walls>> {
+    pub fn restrictions_for_streams(
+        &self,
+        _: &Job,
+        _: &Path,
+        _: &File,
+        _: &File,
+    ) -> io::Result<Option<Restrictions>> {
         Ok(None)
     }
 
     /// Whether the last program left processes that are not the keeper's children.
     pub fn has_orphans(&self, scratch: &Path) -> bool {
         let keeper = std::process::id() as i32;
-        tree::adopt_strays(keeper, scratch, self.last_start.get());
-        !tree::census(keeper).is_empty()
+        tree::track_orphans(keeper, scratch, self.last_start.get());
+        !tree::live_processes(keeper).is_empty()
     }
 
-    /// Runs `become_program` in a forked child. If it returns, its error is ours.
-    pub fn spawn(&self, become_program: &dyn Fn() -> io::Error) -> io::Result<i32> {
+    /// Runs `exec_program` in a forked child. If it returns, its error is ours.
+    pub fn spawn(&self, exec_program: &dyn Fn() -> io::Error) -> io::Result<i32> {
         self.last_start.set(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
         // Closed by a successful `execve`.
         let (mut failure, mut report) = io::pipe()?;
@@ -60,7 +66,7 @@ impl Jail {
         if id < 0 {
             return Err(io::Error::last_os_error());
         } else if id == 0 {
-            let _ = report.write(&become_program().raw_os_error().unwrap_or_default().to_ne_bytes());
+            let _ = report.write(&exec_program().raw_os_error().unwrap_or_default().to_ne_bytes());
             // SAFETY: ends the child without running any of the keeper's clean-up.
             unsafe { libc::_exit(127) };
         }
@@ -74,8 +80,8 @@ impl Jail {
     }
 }
 
-impl Walls {
-    pub fn close_in(&self) -> bool {
+impl Restrictions {
+    pub fn apply(&self) -> bool {
         true
     }
 }

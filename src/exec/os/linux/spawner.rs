@@ -1,5 +1,5 @@
-//! Containment. What holds for every job is set once on the keeper and inherited ([`Jail`]);
-//! what a job may read and write is closed around each child ([`Walls`]).
+//! Containment. What holds for every job is set once on the keeper and inherited ([`Spawner`]);
+//! what a job may read and write is restricted in each child ([`Restrictions`]).
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
@@ -47,78 +47,94 @@ pub fn containment_gaps() -> Vec<&'static str> {
     gaps.into_iter().filter_map(|(open, gap)| open.then_some(gap)).collect()
 }
 
-pub struct Jail {
+pub struct Spawner {
     contained: bool,
     landlock: i64,
     /// Lets the keeper's own `clone` pass the filter that holds back everyone else's.
-    password: u64,
-    births: Option<OwnedFd>,
+    clone_token: u64,
+    task_requests: Option<OwnedFd>,
     /// Why the filters could not be installed on a kernel that offers them.
     fault: Option<String>,
     child_stack: RefCell<Vec<u128>>,
 }
 
-pub struct Walls {
+#[derive(Clone, Copy)]
+enum Stream {
+    Input,
+    Output,
+}
+
+pub struct Restrictions {
     ruleset: Option<OwnedFd>,
     signals: Option<SignalFilter>,
 }
 
-impl Jail {
-    pub fn enter(containment: Containment) -> Self {
+impl Spawner {
+    pub fn new(containment: Containment) -> Self {
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-        let mut jail = Self {
+        let mut spawner = Self {
             contained: containment != Containment::Off,
             landlock: 0,
-            password: fastrand::u64(1..),
-            births: None,
+            clone_token: fastrand::u64(1..),
+            task_requests: None,
             fault: None,
             child_stack: RefCell::new(Vec::with_capacity(CHILD_STACK_BYTES / size_of::<u128>())),
         };
-        if jail.contained {
-            jail.landlock = landlock_version();
-            jail.fault = jail
+        if spawner.contained {
+            spawner.landlock = landlock_version();
+            spawner.fault = spawner
                 .restrict_keeper(containment)
                 .err()
                 .map(|error| format!("cannot contain the program ({error}); --no-sandbox judges without"));
         }
-        jail
+        spawner
     }
 
     fn restrict_keeper(&mut self, containment: Containment) -> io::Result<()> {
         set_no_new_privs(true)?;
-        // Root keeps only its way past file modes, which Landlock does not depend on.
+        // Root keeps only the capability to ignore file modes, which Landlock does not depend on.
         let mut sets = capabilities(None)?;
         sets.permitted &= CapabilitySet::DAC_OVERRIDE;
-        (sets.effective, sets.inheritable) = (sets.permitted, CapabilitySet::empty());
+        sets.effective = sets.permitted;
+        sets.inheritable = CapabilitySet::empty();
         set_capabilities(None, sets)?;
         if seccomp::is_available() {
             seccomp::refuse_harmful_calls(containment, self.landlock < COVERS_TRUNCATE)?;
             // Without this, as under another supervisor, sampling still counts the processes.
-            self.births = seccomp::hold_births(self.password).ok();
+            self.task_requests = seccomp::hold_new_tasks(self.clone_token).ok();
         }
         Ok(())
     }
 
     /// Ready when a program asks for a new process or thread.
-    pub fn births(&self) -> Option<BorrowedFd<'_>> {
-        self.births.as_ref().map(AsFd::as_fd)
+    pub fn task_requests(&self) -> Option<BorrowedFd<'_>> {
+        self.task_requests.as_ref().map(AsFd::as_fd)
     }
 
-    pub fn allow_birth(&self) {
-        self.births().into_iter().for_each(seccomp::allow_held_call);
+    pub fn allow_new_task(&self) {
+        self.task_requests().into_iter().for_each(seccomp::allow_held_call);
     }
 
-    /// Orphans become the keeper's own children, so there are never any beside those.
+    /// Orphans become the keeper's own children, so reaping finds them all.
     pub fn has_orphans(&self, _scratch: &Path) -> bool {
         false
     }
 
-    pub fn walls(&self, job: &Job, scratch: &Path, streams: &[(&File, bool)]) -> io::Result<Walls> {
+    pub fn restrictions(&self, job: &Job, scratch: &Path) -> io::Result<Restrictions> {
+        self.restrictions_allowing(job, scratch, &[])
+    }
+
+    fn restrictions_allowing(
+        &self,
+        job: &Job,
+        scratch: &Path,
+        streams: &[(&File, Stream)],
+    ) -> io::Result<Restrictions> {
         if let Some(fault) = &self.fault {
             return Err(io::Error::other(fault.clone()));
         }
         let filter_signals = self.contained && self.landlock < COVERS_SIGNALS && seccomp::is_available();
-        Ok(Walls {
+        Ok(Restrictions {
             ruleset: if self.landlock > 0 {
                 ruleset(job, scratch, streams).map_err(io::Error::other)?
             } else {
@@ -129,47 +145,51 @@ impl Jail {
     }
 
     /// Opening `/dev/stdin` or `/dev/stdout` needs a rule of its own when the stream is a file on disk.
-    pub fn walls_for_streams(
+    pub fn restrictions_for_streams(
         &self,
         job: &Job,
         scratch: &Path,
         stdin: &File,
         stdout: &File,
-    ) -> io::Result<Option<Walls>> {
-        let on_disk = |(file, _): &(&File, bool)| {
+    ) -> io::Result<Option<Restrictions>> {
+        let on_disk = |(file, _): &(&File, Stream)| {
             let in_memory =
                 rustix::fs::fcntl_get_seals(file).is_ok_and(|seals| seals != rustix::fs::SealFlags::SEAL);
             !in_memory && file.metadata().is_ok_and(|meta| meta.is_file())
         };
-        let streams: Vec<_> = [(stdin, false), (stdout, true)].into_iter().filter(on_disk).collect();
-        (self.landlock > 0 && !streams.is_empty()).then(|| self.walls(job, scratch, &streams)).transpose()
+        let streams: Vec<_> =
+            [(stdin, Stream::Input), (stdout, Stream::Output)].into_iter().filter(on_disk).collect();
+        if self.landlock == 0 || streams.is_empty() {
+            return Ok(None);
+        }
+        self.restrictions_allowing(job, scratch, &streams).map(Some)
     }
 
-    /// Runs `become_program` in a child that shares our memory until it calls `execve`, like
+    /// Runs `exec_program` in a child that shares our memory until it calls `execve`, like
     /// `vfork`. If it returns, its error is ours.
-    pub fn spawn(&self, become_program: &dyn Fn() -> io::Error) -> io::Result<i32> {
+    pub fn spawn(&self, exec_program: &dyn Fn() -> io::Error) -> io::Result<i32> {
         type Shared<'a> = (&'a dyn Fn() -> io::Error, Cell<Option<i32>>);
         extern "C" fn child(shared: *mut c_void) -> c_int {
             // SAFETY: `spawn` passes a `Shared`, and is suspended while we use it.
-            let (become_program, failure) = unsafe { &*shared.cast::<Shared>() };
+            let (exec_program, failure) = unsafe { &*shared.cast::<Shared>() };
             let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
-            failure.set(become_program().raw_os_error());
+            failure.set(exec_program().raw_os_error());
             127
         }
-        let shared: Shared = (become_program, Cell::new(None));
+        let shared: Shared = (exec_program, Cell::new(None));
         let mut stack = self.child_stack.borrow_mut();
         let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: the child has its own aligned stack, and CLONE_VFORK suspends this process, which
         // has one thread, until the child is done with our memory. The last argument is unused
-        // without CLONE_PARENT_SETTID, so it can carry the password.
+        // without CLONE_PARENT_SETTID, so it can carry the clone_token.
         let id = unsafe {
             libc::clone(
                 child,
                 top.cast(),
                 flags,
                 (&raw const shared).cast_mut().cast(),
-                self.password as usize,
+                self.clone_token as usize,
             )
         };
         if id < 0 {
@@ -184,7 +204,7 @@ impl Jail {
     }
 }
 
-fn ruleset(job: &Job, scratch: &Path, streams: &[(&File, bool)]) -> Result<Option<OwnedFd>, RulesetError> {
+fn ruleset(job: &Job, scratch: &Path, streams: &[(&File, Stream)]) -> Result<Option<OwnedFd>, RulesetError> {
     // Older kernels get as much of this as they know.
     let abi = ABI::V6;
     let write = AccessFs::from_all(abi) & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev);
@@ -193,24 +213,23 @@ fn ruleset(job: &Job, scratch: &Path, streams: &[(&File, bool)]) -> Result<Optio
         .handle_access(AccessFs::from_all(abi))?
         .scope(Scope::from_all(abi))?
         .create()?
-        // Runtimes list the folders above their own; names give no answer away.
+        // Runtimes list the folders above their own; file names reveal no answers.
         .add_rules(path_beneath_rules(["/"], AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(&job.readable, AccessFs::from_read(abi)))?
         .add_rules(path_beneath_rules(writable, write))?;
-    for &(file, is_output) in streams {
-        let access = if is_output {
-            AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate
-        } else {
-            AccessFs::ReadFile.into()
+    for &(file, stream) in streams {
+        let access = match stream {
+            Stream::Input => AccessFs::ReadFile.into(),
+            Stream::Output => AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate,
         };
         rules = rules.add_rule(PathBeneath::new(file, access))?;
     }
     Ok(rules.into())
 }
 
-impl Walls {
+impl Restrictions {
     /// Called in the child; allocates nothing. On failure `errno` says why.
-    pub fn close_in(&self) -> bool {
+    pub fn apply(&self) -> bool {
         // SAFETY: the call takes an open descriptor and no pointers.
         let restrict = |ruleset: &OwnedFd| unsafe {
             libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) == 0

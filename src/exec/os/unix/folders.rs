@@ -1,0 +1,44 @@
+//! Private folders and file modes.
+
+use std::fs::{self, Metadata, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+pub fn private_temp_dir() -> io::Result<PathBuf> {
+    Ok(tempfile::Builder::new().prefix("judge-").permissions(Permissions::from_mode(0o700)).tempdir()?.keep())
+}
+
+/// Removes all that `dir` holds, whatever modes a program gave it.
+pub fn empty_dir(dir: &Path) -> io::Result<()> {
+    let remove = || {
+        fs::read_dir(dir)?.try_for_each(|entry| {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                fs::remove_dir_all(entry.path())
+            } else {
+                fs::remove_file(entry.path())
+            }
+        })
+    };
+    remove().or_else(|_| {
+        unlock_dirs(dir);
+        fs::create_dir_all(dir).and_then(|()| remove())
+    })
+}
+
+fn unlock_dirs(dir: &Path) {
+    if fs::symlink_metadata(dir).is_ok_and(|meta| meta.is_dir()) {
+        let _ = fs::set_permissions(dir, Permissions::from_mode(0o700));
+        fs::read_dir(dir).into_iter().flatten().flatten().for_each(|entry| unlock_dirs(&entry.path()));
+    }
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+/// Changes whenever the file does, even if its size and modification time are kept.
+pub fn file_identity(meta: &Metadata) -> String {
+    format!("{} {} {}.{}", meta.ino(), meta.len(), meta.ctime(), meta.ctime_nsec())
+}
