@@ -54,22 +54,37 @@ fn all_processes() -> Vec<(i32, Stat)> {
     numbered_entries("/proc").filter_map(|id| Some((id, stat(format!("/proc/{id}/stat"))?))).collect()
 }
 
+/// Finds the children of a process in the kernel's lists of them or, without those, among all processes.
+enum ChildFinder {
+    KernelLists,
+    Table(Vec<(i32, Stat)>),
+}
+
+impl ChildFinder {
+    fn new() -> Self {
+        static HAS_LISTS: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+        if *HAS_LISTS { Self::KernelLists } else { Self::Table(all_processes()) }
+    }
+
+    fn children(&self, id: i32, threads: &[i32]) -> Vec<i32> {
+        match self {
+            Self::KernelLists => {
+                let list = |thread| fs::read_to_string(format!("/proc/{id}/task/{thread}/children")).ok();
+                let lists: String = threads.iter().filter_map(list).collect();
+                lists.split_whitespace().filter_map(|child| child.parse().ok()).collect()
+            }
+            Self::Table(table) => {
+                table.iter().filter(|(_, stat)| stat.parent == id).map(|&(child, _)| child).collect()
+            }
+        }
+    }
+}
+
 /// Parents come before their children, so time that moves to a reaping parent is not counted twice.
 pub fn live_processes(keeper: i32) -> Vec<Process> {
-    static LISTS_CHILDREN: LazyLock<bool> =
-        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
-    let table = if *LISTS_CHILDREN { Vec::new() } else { all_processes() };
-    let children = |id: i32, threads: &[i32]| -> Vec<i32> {
-        if !*LISTS_CHILDREN {
-            return table.iter().filter(|(_, stat)| stat.parent == id).map(|&(child, _)| child).collect();
-        }
-        let lists = threads
-            .iter()
-            .filter_map(|thread| fs::read_to_string(format!("/proc/{id}/task/{thread}/children")).ok());
-        lists.collect::<String>().split_whitespace().filter_map(|child| child.parse().ok()).collect()
-    };
+    let finder = ChildFinder::new();
     let mut processes = Vec::new();
-    let mut pending = children(keeper, &[keeper]);
+    let mut pending = finder.children(keeper, &[keeper]);
     while let Some(id) = pending.pop() {
         let Some(mut process) = stat(format!("/proc/{id}/stat")) else { continue };
         let mut threads = vec![id];
@@ -81,7 +96,7 @@ pub fn live_processes(keeper: i32) -> Vec<Process> {
                 process.pages = process.pages.max(thread.pages);
             }
         }
-        pending.extend(children(id, &threads));
+        pending.extend(finder.children(id, &threads));
         let resident = process.pages * page_size();
         // A program that has just ended is about to be reported, not waiting.
         let runnable = process.runnable || (process.dead && process.threads == 1 && process.parent == keeper);

@@ -23,7 +23,7 @@ const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
 
-/// The network, other processes, and memory or disk that would not be counted or freed.
+/// These reach the network, other processes, or memory and disk that would not be counted or freed.
 const ALWAYS_REFUSED: &[c_long] = &[
     SYS_socket,
     SYS_connect,
@@ -66,8 +66,8 @@ const ALWAYS_REFUSED: &[c_long] = &[
 ];
 /// Landlock lets a program change these properties of any file that its user owns.
 const PROPERTIES: &[c_long] = &[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat];
-/// Carried out on the caller itself, whose id is given as 0. Runtimes aim them at their own
-/// threads by id and complain of a refusal, so on any id they succeed without effect.
+/// These take effect only on the caller itself, whose id is given as 0. Runtimes name their own
+/// threads by id and complain of a refusal, so on any other id they succeed without effect.
 const SCHEDULING: &[c_long] =
     &[SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
 
@@ -134,9 +134,9 @@ pub fn refuse_harmful_calls(containment: Containment, also_truncate: bool) -> io
 /// Makes every new process and thread wait for [`allow_held_call`] on the returned descriptor.
 /// `RLIMIT_NPROC` cannot do this job: it counts per user, and not at all for root.
 pub fn hold_new_tasks(clone_token: u64) -> io::Result<OwnedFd> {
-    let mut task_requests = always(&[&[SYS_clone3], old_names::FORKS]);
-    task_requests.push((SYS_clone, vec![(2, Ne, clone_token)]));
-    let program = compile(task_requests, SECCOMP_RET_USER_NOTIF)?;
+    let mut forks = always(&[&[SYS_clone3], old_names::FORKS]);
+    forks.push((SYS_clone, vec![(2, Ne, clone_token)]));
+    let program = compile(forks, SECCOMP_RET_USER_NOTIF)?;
     // Letting a held call continue came with Linux 5.5; this flag, of 5.19, proves that it is there.
     let listener =
         install(&program, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)?;
@@ -215,7 +215,7 @@ fn compile(matches: Vec<Match>, result: u32) -> io::Result<BpfProgram> {
         )?)
     };
     let step = |code: u32, jt, jf, k| sock_filter { code: code as u16, jt, jf, k };
-    // x32 calls pass for x86-64 under other numbers.
+    // x32 calls report the x86-64 architecture but have other numbers, so no rule would match them.
     let refuse_x32 = [
         step(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
         step(BPF_JMP | BPF_JGE | BPF_K, 0, 1, 0x4000_0000),

@@ -34,27 +34,24 @@ fn landlock_version() -> i64 {
 
 /// What this machine cannot keep a program from doing.
 pub fn containment_gaps() -> Vec<&'static str> {
-    let gaps = [
-        (
-            landlock_version() == 0,
-            "this kernel has no Landlock, so solutions can read the answers and write your files",
-        ),
-        (
-            !seccomp::is_available(),
-            "seccomp is not available, so solutions can use the network and change file modes",
-        ),
-    ];
-    gaps.into_iter().filter_map(|(open, gap)| open.then_some(gap)).collect()
+    let mut gaps = Vec::new();
+    if landlock_version() == 0 {
+        gaps.push("this kernel has no Landlock, so solutions can read the answers and write your files");
+    }
+    if !seccomp::is_available() {
+        gaps.push("seccomp is not available, so solutions can use the network and change file modes");
+    }
+    gaps
 }
 
 pub struct Spawner {
     contained: bool,
     landlock: i64,
-    /// Lets the keeper's own `clone` pass the filter that holds back everyone else's.
+    /// The filter that holds back new processes lets through a `clone` that carries this number.
     clone_token: u64,
     task_requests: Option<OwnedFd>,
     /// Why the filters could not be installed on a kernel that offers them.
-    fault: Option<String>,
+    setup_error: Option<String>,
     child_stack: RefCell<Vec<u128>>,
 }
 
@@ -77,12 +74,12 @@ impl Spawner {
             landlock: 0,
             clone_token: fastrand::u64(1..),
             task_requests: None,
-            fault: None,
+            setup_error: None,
             child_stack: RefCell::new(Vec::with_capacity(CHILD_STACK_BYTES / size_of::<u128>())),
         };
         if spawner.contained {
             spawner.landlock = landlock_version();
-            spawner.fault = spawner
+            spawner.setup_error = spawner
                 .restrict_keeper(containment)
                 .err()
                 .map(|error| format!("cannot contain the program ({error}); --no-sandbox judges without"));
@@ -106,7 +103,7 @@ impl Spawner {
         Ok(())
     }
 
-    /// Ready when a program asks for a new process or thread.
+    /// A descriptor that is readable when a program asks for a new process or thread.
     pub fn task_requests(&self) -> Option<BorrowedFd<'_>> {
         self.task_requests.as_ref().map(AsFd::as_fd)
     }
@@ -130,8 +127,8 @@ impl Spawner {
         scratch: &Path,
         streams: &[(&File, Stream)],
     ) -> io::Result<Restrictions> {
-        if let Some(fault) = &self.fault {
-            return Err(io::Error::other(fault.clone()));
+        if let Some(setup_error) = &self.setup_error {
+            return Err(io::Error::other(setup_error.clone()));
         }
         let filter_signals = self.contained && self.landlock < COVERS_SIGNALS && seccomp::is_available();
         Ok(Restrictions {

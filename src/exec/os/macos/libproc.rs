@@ -61,7 +61,7 @@ pub fn children(id: i32) -> Vec<i32> {
     ids.into_iter().take_while(|&child| child > 0).collect()
 }
 
-/// With its parent's id.
+/// Also returns its parent's id.
 pub fn identify(id: i32) -> Option<(Identity, i32)> {
     // SAFETY: this is the structure of this flavor.
     let facts: libc::proc_bsdinfo = unsafe { info(id, libc::PROC_PIDTBSDINFO, 0) }?;
@@ -95,7 +95,8 @@ pub fn measure(id: i32) -> Option<Process> {
 /// A thousand million on Intel, 24 million on Apple silicon. Under Rosetta, `mach_timebase_info` gives the former.
 fn ticks_per_second() -> u64 {
     static RATE: LazyLock<u64> = LazyLock::new(|| {
-        let (mut rate, mut size) = (0u64, size_of::<u64>());
+        let mut rate = 0u64;
+        let mut size = size_of::<u64>();
         // SAFETY: the name is a C string, and `size` is that of `rate`.
         unsafe {
             libc::sysctlbyname(c"hw.tbfrequency".as_ptr(), (&raw mut rate).cast(), &mut size, null_mut(), 0)

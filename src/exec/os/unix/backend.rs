@@ -119,7 +119,7 @@ impl Backend {
 }
 
 fn receive(control: &Control, timeout: Duration) -> Result<Reply> {
-    // Polling is cheaper than a blocking read, which is also woken when the keeper reads the job.
+    // A blocking read would also be woken, needlessly, when the keeper reads the job.
     let mut watched = [PollFd::new(&control.socket, PollFlags::IN)];
     let timeout = timeout.try_into().ok();
     if retry_on_intr(|| poll(&mut watched, timeout.as_ref()))? == 0 {
