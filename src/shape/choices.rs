@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::syntax::{Rule, SiteId};
+use super::node::NodeId;
+use super::syntax::Rule;
 
 /// A range of integers that is not empty, both ends included.
 #[derive(Clone, Copy)]
@@ -32,20 +33,20 @@ impl Bounds {
     }
 }
 
-/// What a site's values shrink toward; clamping gives the nearest one in range.
+/// What a node's values shrink toward; clamping gives the nearest one in range.
 pub fn simplest(sets_size: bool) -> i64 {
     if sets_size { i64::MIN } else { 0 }
 }
 
-/// A number whose value may have left a later site with no possible one.
+/// A number to draw again, because its value may have left a later node with no possible one.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Culprit {
-    pub site: SiteId,
+pub struct Redraw {
+    pub node: NodeId,
     pub sets_size: bool,
 }
 
 /// Makes the choices of one input. Whatever it returns meets the constraints it was given.
-pub trait Source {
+pub trait Chooser {
     /// Which round of the enclosing repeats is being made.
     type Round: Copy;
     const OUTERMOST: Self::Round;
@@ -58,22 +59,29 @@ pub trait Source {
     fn grid(&mut self, at: At<Self>, height: usize, width: usize, bounds: Bounds) -> Vec<i64>;
     /// The two ends of each edge of a simple connected graph, vertices from 1.
     fn graph(&mut self, at: At<Self>, vertices: usize, edges: usize) -> Vec<i64>;
-    /// Asks for other values at `culprits`, which have led to a dead end `attempt` times.
-    /// False if this source has no others.
-    fn retry(&mut self, culprits: &[Culprit], attempt: u32) -> bool;
-    /// Ends the retries at `culprits`.
-    fn settle(&mut self, _culprits: &[Culprit]) {}
+    /// Asks for other values at `redraws`, which have led to a dead end `attempt` times.
+    /// False if this chooser has no others.
+    fn retry(&mut self, redraws: &[Redraw], attempt: u32) -> bool;
+    /// Goes back to ordinary draws at `redraws`.
+    fn end_retries(&mut self, _culprits: &[Redraw]) {}
 }
 
-pub type At<S> = (SiteId, <S as Source>::Round);
+pub type At<S> = (NodeId, <S as Chooser>::Round);
 
-/// Choices are kept site by site, so that changing one never shifts the meaning of another.
+/// One input, with the choices that made it.
+#[derive(Clone)]
+pub struct Sample {
+    pub text: Vec<u8>,
+    pub(super) choices: Choices,
+}
+
+/// Choices are kept node by node, so that changing one never shifts the meaning of another.
 #[derive(Clone)]
 pub struct Choices {
     pub columns: Vec<Column>,
 }
 
-/// All that was chosen at one site. It has a row for each time the site was reached.
+/// All that was chosen at one node. It has a row for each time the node was reached.
 #[derive(Clone, Default)]
 pub struct Column {
     /// A number has one value a row; a repeat has none.
@@ -121,7 +129,7 @@ impl Choices {
         sizes.map(|column| column.values.len() + column.ends.len()).sum()
     }
 
-    /// Fewer choices first, then values nearer zero, earlier sites first. No chain of ever
+    /// Fewer choices first, then values nearer zero, earlier nodes first. No chain of ever
     /// simpler choices is endless, so shrinking ends.
     pub fn is_simpler_than(&self, other: &Choices) -> bool {
         let by_values = || self.distances().cmp(other.distances());

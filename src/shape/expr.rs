@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::ShapeError;
-use super::syntax::{Position, SiteId};
+use super::error::{Position, ShapeError};
+use super::node::NodeId;
 
 pub struct Expr {
     pub at: Position,
@@ -12,7 +12,7 @@ pub struct Expr {
 
 pub enum ExprKind {
     Literal(Fraction),
-    Name(SiteId),
+    Name(NodeId),
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
@@ -48,10 +48,10 @@ impl Undefined {
 
 impl Expr {
     /// Calls `visit` with every name used.
-    pub fn names(&self, visit: &mut impl FnMut(SiteId)) {
+    pub fn names(&self, visit: &mut impl FnMut(NodeId)) {
         match &self.kind {
             ExprKind::Literal(_) => {}
-            ExprKind::Name(site) => visit(*site),
+            ExprKind::Name(node) => visit(*node),
             ExprKind::Binary(_, left, right) => {
                 left.names(visit);
                 right.names(visit);
@@ -59,7 +59,7 @@ impl Expr {
         }
     }
 
-    /// The value, given that of each site.
+    /// The value, given that of each node.
     pub fn integer(&self, values: &[i64]) -> Result<i64, Undefined> {
         i64::try_from(self.wide_integer(values)?).map_err(|_| Undefined::Overflow(self.at))
     }
@@ -69,7 +69,7 @@ impl Expr {
         let (operator, a, b) = match &self.kind {
             // The parser allows decimals only where `fraction` is used.
             ExprKind::Literal(value) => return Ok(value.numerator),
-            ExprKind::Name(site) => return Ok(values[*site].into()),
+            ExprKind::Name(node) => return Ok(values[*node].into()),
             ExprKind::Binary(operator, left, right) => {
                 (operator, left.wide_integer(values)?, right.wide_integer(values)?)
             }
@@ -92,7 +92,7 @@ impl Expr {
     pub fn fraction(&self, values: &[i64]) -> Result<Fraction, Undefined> {
         let (operator, a, b) = match &self.kind {
             ExprKind::Literal(value) => return Ok(*value),
-            ExprKind::Name(site) => return Ok(Fraction::whole(values[*site].into())),
+            ExprKind::Name(node) => return Ok(Fraction::whole(values[*node].into())),
             ExprKind::Binary(operator, left, right) => {
                 (operator, left.fraction(values)?, right.fraction(values)?)
             }
@@ -128,7 +128,8 @@ impl Fraction {
     }
 
     fn reduced(numerator: i128, denominator: i128) -> Option<Fraction> {
-        let (mut divisor, mut rest) = (denominator.checked_abs()?, numerator.checked_abs()?);
+        let mut divisor = denominator.checked_abs()?;
+        let mut rest = numerator.checked_abs()?;
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }

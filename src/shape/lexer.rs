@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::ShapeError;
+use super::error::{Position, ShapeError};
 use super::expr::Fraction;
-use super::syntax::Position;
 
 #[derive(Clone, PartialEq)]
 pub enum Token {

@@ -1,16 +1,20 @@
 //! Lower bounds on an input's size, so that one too large is refused before it is made.
 
 use super::choices::Bounds;
+use super::error::{Position, ShapeError};
 use super::expr::Expr;
-use super::syntax::{ItemKind, Position, Repeat, Rule, SiteId, Statement};
-use super::{MAX_INPUT_BYTES, ShapeError};
+use super::node::NodeId;
+use super::syntax::{ItemKind, Repeat, Rule, Statement};
+
+/// No shape may make a larger input.
+pub const MAX_INPUT_BYTES: u64 = 64 << 20;
 
 pub fn too_large(at: Position) -> ShapeError {
     let mebibytes = MAX_INPUT_BYTES >> 20;
     at.error(format!("this would take the input past the limit of {mebibytes} MiB; lower the counts"))
 }
 
-pub fn too_idle(at: Position) -> ShapeError {
+pub fn too_many_steps(at: Position) -> ShapeError {
     let mebibytes = MAX_INPUT_BYTES >> 20;
     at.error(format!(
         "this repeats too often while yielding little or nothing: \
@@ -53,19 +57,19 @@ pub fn least_grid_bytes(height: u64, width: u64, alphabet: &[char]) -> u64 {
 
 /// What one round of `repeat` yields at the least, given the values drawn before it.
 pub fn least_round_bytes(repeat: &Repeat, values: &[i64]) -> u64 {
-    let first_unknown = repeat.site;
-    Forecast { values, first_unknown }.block(&repeat.body)
+    let first_unknown = repeat.node;
+    SizeEstimator { values, first_unknown }.block(&repeat.body)
 }
 
-struct Forecast<'a> {
+struct SizeEstimator<'a> {
     values: &'a [i64],
-    first_unknown: SiteId,
+    first_unknown: NodeId,
 }
 
-impl Forecast<'_> {
+impl SizeEstimator<'_> {
     fn known(&self, expr: &Expr) -> Option<i64> {
         let mut known = true;
-        expr.names(&mut |site| known &= site < self.first_unknown);
+        expr.names(&mut |node| known &= node < self.first_unknown);
         known.then(|| expr.integer(self.values).ok())?
     }
 

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use super::choices::{At, Bounds, Culprit, Source, simplest};
-use super::syntax::{Rule, SiteId};
+use super::choices::{At, Bounds, Chooser, Redraw, simplest};
+use super::node::NodeId;
+use super::syntax::Rule;
 
 /// The index from which a hunt reaches the whole of every range.
 const FULL_SIZE_INDEX: u64 = 200;
@@ -66,8 +67,8 @@ pub struct Random {
     tree_form: Option<TreeForm>,
     /// The last value drawn, which later draws like to equal.
     previous: i64,
-    /// The sites being drawn again, each with its attempt.
-    retries: Vec<(SiteId, u32)>,
+    /// The nodes being drawn again, each with its attempt.
+    retries: Vec<(NodeId, u32)>,
 }
 
 impl Random {
@@ -192,8 +193,8 @@ impl Random {
 
     /// Moves a draw that led to a dead end, a little at first, so that the smallest input stays
     /// small and the largest large.
-    fn wander(&mut self, value: i64, bounds: Bounds, attempt: u32, gently: bool) -> i64 {
-        // With several culprits, moving all alike could keep them in the same dead end.
+    fn move_from_dead_end(&mut self, value: i64, bounds: Bounds, attempt: u32, gently: bool) -> i64 {
+        // With several redraws, moving all alike could keep them in the same dead end.
         if self.retries.len() > 1 && self.rng.bool() {
             return value;
         }
@@ -254,7 +255,7 @@ impl Random {
     }
 }
 
-impl Source for Random {
+impl Chooser for Random {
     /// The round's index and its repeat's count.
     type Round = (usize, usize);
     const OUTERMOST: Self::Round = (0, 1);
@@ -263,7 +264,7 @@ impl Source for Random {
         (index, count)
     }
 
-    fn number(&mut self, (site, (index, count)): At<Self>, bounds: Bounds, sets_size: bool) -> i64 {
+    fn number(&mut self, (node, (index, count)): At<Self>, bounds: Bounds, sets_size: bool) -> i64 {
         let progress = || (u128::from(bounds.span()) * index as u128 / (count - 1) as u128) as u64;
         let value = match self.pattern {
             _ if sets_size => self.size(bounds),
@@ -271,10 +272,10 @@ impl Source for Random {
             Pattern::Descending if count > 1 => bounds.high.saturating_sub_unsigned(progress()),
             pattern => self.value(pattern, bounds),
         };
-        match self.retries.iter().find(|retry| retry.0 == site) {
+        match self.retries.iter().find(|retry| retry.0 == node) {
             Some(&(_, attempt)) => {
                 let gently = sets_size || self.pattern == Pattern::Simplest;
-                self.wander(value, bounds, attempt, gently)
+                self.move_from_dead_end(value, bounds, attempt, gently)
             }
             None => value,
         }
@@ -308,7 +309,8 @@ impl Source for Random {
         // The pairs outside the tree are numbered child by child; `child` has `child - 1` of them.
         let spare = (vertices as i64 - 1) * (vertices as i64 - 2) / 2;
         let numbers = Bounds { low: 0, high: (spare - 1).max(0) };
-        let (mut child, mut first_number) = (2, 0);
+        let mut child = 2;
+        let mut first_number = 0;
         for number in self.distinct(Pattern::Uniform, edges - pairs.len(), numbers) {
             while number - first_number >= child as i64 - 1 {
                 first_number += child as i64 - 1;
@@ -333,21 +335,21 @@ impl Source for Random {
         pairs.iter().flatten().map(|end| labels[*end]).collect()
     }
 
-    fn retry(&mut self, culprits: &[Culprit], attempt: u32) -> bool {
-        self.settle(culprits);
+    fn retry(&mut self, redraws: &[Redraw], attempt: u32) -> bool {
+        self.end_retries(redraws);
         let spares_counts =
-            matches!(self.sizes, Sizes::Largest) && culprits.iter().any(|culprit| !culprit.sets_size);
-        for culprit in culprits {
-            let delay = if spares_counts && culprit.sets_size { ATTEMPTS_AT_FULL_SIZE } else { 0 };
+            matches!(self.sizes, Sizes::Largest) && redraws.iter().any(|redraw| !redraw.sets_size);
+        for redraw in redraws {
+            let delay = if spares_counts && redraw.sets_size { ATTEMPTS_AT_FULL_SIZE } else { 0 };
             if attempt > delay {
-                self.retries.push((culprit.site, attempt - delay));
+                self.retries.push((redraw.node, attempt - delay));
             }
         }
         true
     }
 
-    fn settle(&mut self, culprits: &[Culprit]) {
-        self.retries.retain(|(site, _)| culprits.iter().all(|culprit| culprit.site != *site));
+    fn end_retries(&mut self, redraws: &[Redraw]) {
+        self.retries.retain(|(node, _)| redraws.iter().all(|redraw| redraw.node != *node));
     }
 }
 

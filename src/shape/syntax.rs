@@ -1,40 +1,12 @@
 //! A parsed shape.
 
-use super::ShapeError;
+use super::error::Position;
 use super::expr::Expr;
+use super::node::{Node, NodeId};
 
-#[derive(Clone, Copy)]
-pub struct Position {
-    pub line: usize,
-    pub column: usize,
-}
-
-impl Position {
-    pub fn error(self, message: impl Into<String>) -> ShapeError {
-        ShapeError { line: self.line, column: self.column, message: message.into() }
-    }
-}
-
-pub struct Program {
+pub struct ParsedShape {
     pub body: Vec<Statement>,
-    pub sites: Vec<Site>,
-}
-
-/// An index into `Program::sites`. A site comes after all those it depends on.
-pub type SiteId = usize;
-
-/// An item, a count or a repeat: anything that choices or a name can be attached to.
-pub struct Site {
-    /// The line of the innermost repeat around it.
-    pub repeat_line: Option<usize>,
-    /// The numbers its bounds and counts are computed from, directly or not.
-    pub depends_on: Vec<SiteId>,
-    /// The part of `depends_on` that comes from its bounds.
-    pub bounded_by: Vec<SiteId>,
-    /// Whether it is a count, or a count depends on it.
-    pub sets_size: bool,
-    /// Whether it holds many values each time it is reached.
-    pub is_list: bool,
+    pub nodes: Vec<Node>,
 }
 
 pub enum Statement {
@@ -43,28 +15,28 @@ pub enum Statement {
 }
 
 pub struct Repeat {
-    pub site: SiteId,
+    pub node: NodeId,
     pub at: Position,
     pub count: Number,
     pub body: Vec<Statement>,
 }
 
 pub struct Item {
-    pub site: SiteId,
+    pub node: NodeId,
     pub at: Position,
     pub kind: ItemKind,
 }
 
 impl Item {
-    /// The sites of an item's counts come right before its own.
-    pub fn first_site(&self) -> SiteId {
+    /// The nodes of an item's counts come right before its own.
+    pub fn first_node(&self) -> NodeId {
         match &self.kind {
-            ItemKind::Integer(_) | ItemKind::Real { .. } | ItemKind::Choice(_) => self.site,
+            ItemKind::Integer(_) | ItemKind::Real { .. } | ItemKind::Choice(_) => self.node,
             ItemKind::Integers { count, .. }
             | ItemKind::Permutation(count)
             | ItemKind::Word { length: count, .. }
             | ItemKind::Grid { height: count, .. }
-            | ItemKind::Graph { vertices: count, .. } => count.site,
+            | ItemKind::Graph { vertices: count, .. } => count.node,
         }
     }
 }
@@ -114,7 +86,7 @@ pub enum Rule {
 
 /// One integer: drawn from `low..high`, or just `low`.
 pub struct Number {
-    pub site: SiteId,
+    pub node: NodeId,
     pub at: Position,
     pub low: Expr,
     pub high: Option<Expr>,

@@ -1,71 +1,50 @@
-//! Runs a program: asks a source for each choice, records it and writes the text.
+//! Makes one input from a shape: asks a chooser for each choice, records it and writes the text.
 
 mod items;
+mod state;
 
-use super::choices::{Choices, Column, Culprit, Source};
-use super::syntax::{Item, Position, Program, Repeat, SiteId, Statement};
-use super::{MAX_INPUT_BYTES, Sample, ShapeError, limits};
+use super::choices::{Choices, Chooser, Column, Redraw, Sample};
+use super::error::ShapeError;
+use super::limits::{self, MAX_INPUT_BYTES};
+use super::node::NodeId;
+use super::syntax::{Item, ParsedShape, Repeat, Statement};
+use state::{Evaluator, Failure};
 
-/// Tries at one block before its dead end is passed to the block around it.
+/// A dead end is an item left with no possible value by earlier draws. A block is tried this often
+/// before its dead end is passed to the block around it.
 const MAX_ATTEMPTS: u32 = 256;
 /// Bounds all the retries of one input, in bytes thrown away.
 const MAX_WASTE: u64 = 2 * MAX_INPUT_BYTES;
 const WASTE_PER_ATTEMPT: u64 = 32;
 /// Bounds the time and memory that go into items and repeats, whatever they yield.
 const MAX_STEPS: u64 = 2 * MAX_INPUT_BYTES;
-/// What yielding nothing costs, so that a spinning repeat is stopped early.
+/// What yielding nothing costs, so that a repeat that prints nothing is stopped early.
 const IDLE_STEPS: u64 = 32;
 
-pub fn evaluate(program: &Program, source: &mut impl Source) -> Result<Sample, ShapeError> {
-    let (sample, outcome) = evaluate_partly(program, source);
+pub fn evaluate(shape: &ParsedShape, chooser: &mut impl Chooser) -> Result<Sample, ShapeError> {
+    let (sample, outcome) = evaluate_partly(shape, chooser);
     outcome.map(|()| sample)
 }
 
 /// Like `evaluate`, but also gives what was made up to an error.
-pub fn evaluate_partly<S: Source>(program: &Program, source: &mut S) -> (Sample, Result<(), ShapeError>) {
-    let mut run = Run {
-        program,
-        source,
+pub fn evaluate_partly<S: Chooser>(shape: &ParsedShape, chooser: &mut S) -> (Sample, Result<(), ShapeError>) {
+    let mut evaluator = Evaluator {
+        shape,
+        chooser,
         text: Vec::new(),
-        columns: vec![Column::default(); program.sites.len()],
-        values: vec![0; program.sites.len()],
-        rows: vec![0; program.sites.len()],
+        columns: vec![Column::default(); shape.nodes.len()],
+        values: vec![0; shape.nodes.len()],
+        rows: vec![0; shape.nodes.len()],
         steps: 0,
         waste: 0,
     };
-    let outcome = run.block(&program.body, None, S::OUTERMOST);
-    let Run { text, columns, .. } = run;
+    let outcome = evaluator.block(&shape.body, None, S::OUTERMOST);
+    let Evaluator { text, columns, .. } = evaluator;
     let choices = Choices { columns };
     (Sample { text, choices }, outcome.map_err(|stop| stop.error))
 }
 
-struct Failure {
-    error: ShapeError,
-    /// The site that had no possible value, if other draws before it might give it one.
-    dead_end: Option<SiteId>,
-}
-
-impl From<ShapeError> for Failure {
-    fn from(error: ShapeError) -> Failure {
-        let dead_end = None;
-        Failure { error, dead_end }
-    }
-}
-
-struct Run<'a, S> {
-    program: &'a Program,
-    source: &'a mut S,
-    text: Vec<u8>,
-    columns: Vec<Column>,
-    /// The latest value of each number.
-    values: Vec<i64>,
-    /// For each repeat, the rounds finished so far, which is the number of rows in its body.
-    rows: Vec<usize>,
-    steps: u64,
-    waste: u64,
-}
-
-impl<S: Source> Run<'_, S> {
+impl<S: Chooser> Evaluator<'_, S> {
     /// Makes one round of a block, again if its own draws lead to a dead end. Retrying the whole
     /// input instead would never get through a long repeat.
     fn block(&mut self, body: &[Statement], repeat: Option<&Repeat>, round: S::Round) -> Result<(), Failure> {
@@ -74,48 +53,50 @@ impl<S: Source> Run<'_, S> {
             return Ok(());
         };
         let mut latest = None;
-        let mut culprits = Vec::new();
+        let mut redraws = Vec::new();
         let mut succeeded = false;
         for attempt in 1..MAX_ATTEMPTS {
             let failure: &Failure = latest.as_ref().unwrap_or(&first);
             let Some(dead_end) = failure.dead_end else {
                 break;
             };
-            let involved = self.add_culprits(dead_end, repeat, &mut culprits);
+            let involved = self.add_redraws(dead_end, repeat, &mut redraws);
             self.waste += WASTE_PER_ATTEMPT + (self.text.len() - start) as u64;
-            if !involved || self.waste > MAX_WASTE || !self.source.retry(&culprits, attempt) {
+            if !involved || self.waste > MAX_WASTE || !self.chooser.retry(&redraws, attempt) {
                 break;
             }
             self.text.truncate(start);
-            self.forget(body, repeat.map_or(0, |repeat| self.rows[repeat.site]));
+            self.forget(body, repeat.map_or(0, |repeat| self.rows[repeat.node]));
             latest = self.statements(body, round).err();
             succeeded = latest.is_none();
             if succeeded {
                 break;
             }
         }
-        self.source.settle(&culprits);
+        self.chooser.end_retries(&redraws);
+        if succeeded {
+            return Ok(());
+        }
         match latest {
-            _ if succeeded => Ok(()),
-            // For one and the same mistake, the first values are the easiest to follow.
+            // If the same node failed again, the first error is reported, as its values are the simplest.
             Some(latest) if latest.dead_end != first.dead_end => Err(latest),
             _ => Err(first),
         }
     }
 
     /// Notes the numbers of this block that `dead_end` depends on; false if there are none.
-    fn add_culprits(&self, dead_end: SiteId, repeat: Option<&Repeat>, culprits: &mut Vec<Culprit>) -> bool {
-        let sites = &self.program.sites;
+    fn add_redraws(&self, dead_end: NodeId, repeat: Option<&Repeat>, redraws: &mut Vec<Redraw>) -> bool {
+        let nodes = &self.shape.nodes;
         let line = repeat.map(|repeat| repeat.at.line);
         let mut involved = false;
-        for &site in &sites[dead_end].depends_on {
-            let was_drawn = !self.columns[site].values.is_empty();
-            if was_drawn && sites[site].repeat_line == line {
+        for &node in &nodes[dead_end].depends_on {
+            let was_drawn = !self.columns[node].values.is_empty();
+            if was_drawn && nodes[node].repeat_line == line {
                 involved = true;
-                let sets_size = sites[site].sets_size;
-                let culprit = Culprit { site, sets_size };
-                if !culprits.contains(&culprit) {
-                    culprits.push(culprit);
+                let sets_size = nodes[node].sets_size;
+                let redraw = Redraw { node, sets_size };
+                if !redraws.contains(&redraw) {
+                    redraws.push(redraw);
                 }
             }
         }
@@ -128,22 +109,22 @@ impl<S: Source> Run<'_, S> {
             match statement {
                 Statement::Line(items) => {
                     for item in items {
-                        self.forget_sites(item.first_site()..=item.site, rows);
+                        self.forget_nodes(item.first_node()..=item.node, rows);
                     }
                 }
                 Statement::Repeat(repeat) => {
-                    self.forget_sites(repeat.count.site..=repeat.site, rows);
-                    let rounds = self.columns[repeat.site].ends.last();
-                    self.rows[repeat.site] = rounds.map_or(0, |end| *end as usize);
-                    self.forget(&repeat.body, self.rows[repeat.site]);
+                    self.forget_nodes(repeat.count.node..=repeat.node, rows);
+                    let rounds = self.columns[repeat.node].ends.last();
+                    self.rows[repeat.node] = rounds.map_or(0, |end| *end as usize);
+                    self.forget(&repeat.body, self.rows[repeat.node]);
                 }
             }
         }
     }
 
-    fn forget_sites(&mut self, sites: impl Iterator<Item = SiteId>, rows: usize) {
-        for site in sites {
-            self.columns[site].truncate(rows, self.program.sites[site].is_list);
+    fn forget_nodes(&mut self, nodes: impl Iterator<Item = NodeId>, rows: usize) {
+        for node in nodes {
+            self.columns[node].truncate(rows, self.shape.nodes[node].is_list);
         }
     }
 
@@ -158,20 +139,20 @@ impl<S: Source> Run<'_, S> {
         let count = self.count(&repeat.count, outer)?;
         if count > 1 {
             let each = limits::least_round_bytes(repeat, &self.values);
-            self.make_room(repeat.at, count.saturating_mul(each))?;
+            self.check_size(repeat.at, count.saturating_mul(each))?;
         }
         if count > MAX_STEPS {
-            return Err(limits::too_idle(repeat.at).into());
+            return Err(limits::too_many_steps(repeat.at).into());
         }
         let count = count as usize;
-        self.columns[repeat.site].end_row(count);
+        self.columns[repeat.node].end_row(count);
         let start = self.text.len();
         for index in 0..count {
-            let round = self.source.round((repeat.site, outer), index, count);
+            let round = self.chooser.round((repeat.node, outer), index, count);
             self.block(&repeat.body, Some(repeat), round)?;
-            self.rows[repeat.site] += 1;
+            self.rows[repeat.node] += 1;
             if self.steps > MAX_STEPS {
-                return Err(limits::too_idle(repeat.at).into());
+                return Err(limits::too_many_steps(repeat.at).into());
             }
         }
         self.step(start);
@@ -194,7 +175,7 @@ impl<S: Source> Run<'_, S> {
                 self.text.push(b'\n');
             }
             self.step(start);
-            self.make_room(item.at, 0)?;
+            self.check_size(item.at, 0)?;
         }
         Ok(())
     }
@@ -202,12 +183,5 @@ impl<S: Source> Run<'_, S> {
     fn step(&mut self, text_before: usize) {
         let is_idle = self.text.len() == text_before;
         self.steps += if is_idle { IDLE_STEPS } else { 1 };
-    }
-
-    fn make_room(&self, at: Position, bytes: u64) -> Result<(), Failure> {
-        if bytes.saturating_add(self.text.len() as u64) > MAX_INPUT_BYTES {
-            return Err(limits::too_large(at).into());
-        }
-        Ok(())
     }
 }

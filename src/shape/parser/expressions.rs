@@ -1,10 +1,10 @@
 //! Parses expressions, by precedence: sums, products, signs, powers, atoms.
 
-use super::super::ShapeError;
+use super::super::error::{Position, ShapeError};
 use super::super::expr::{Expr, ExprKind, Fraction, Operator};
 use super::super::lexer::Token;
-use super::super::syntax::Position;
-use super::{Parser, items, nearest};
+use super::names::{function_names, nearest};
+use super::state::Parser;
 
 /// Bounds the depth of an expression, and so the recursion over it.
 const MAX_TOKENS: usize = 200;
@@ -126,14 +126,14 @@ fn binary(at: Position, operator: Operator, left: Expr, right: Expr) -> Expr {
 }
 
 fn not_a_function(name: &str) -> String {
-    match nearest(name, items::function_names().chain(["repeat"])) {
+    match nearest(name, function_names().chain(["repeat"])) {
         Some("repeat") if name == "repeat" => "`repeat` must start its line".to_owned(),
         Some(near) if near == name => {
             format!("`{name}` is an item of its own and cannot be part of an expression")
         }
         Some(near) => format!("unknown item `{name}`; did you mean `{near}`?"),
         None => {
-            let known: Vec<_> = items::function_names().collect();
+            let known: Vec<_> = function_names().collect();
             format!("unknown item `{name}`; there are {}", known.join(", "))
         }
     }

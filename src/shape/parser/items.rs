@@ -2,71 +2,66 @@
 
 use std::collections::HashSet;
 
-use super::super::ShapeError;
+use super::super::error::ShapeError;
 use super::super::lexer::Token;
-use super::super::syntax::{Item, ItemKind, Number, Range, Rule, SiteId};
-use super::Parser;
+use super::super::node::NodeId;
+use super::super::syntax::{Item, ItemKind, Number, Range, Rule};
 use super::expressions::Domain;
+use super::names::{ITEMS, ItemFunction};
+use super::state::Parser;
 
 const MAX_ALPHABET: usize = 1 << 16;
-
-type ReadArguments = fn(&mut Parser) -> Result<ItemKind, ShapeError>;
-
-/// Each item's name, its arguments as shown in errors, and their parser.
-const ITEMS: [(&str, &str, ReadArguments); 10] = [
-    ("real", "lo..hi, digits", |p| p.real()),
-    ("ints", "n, lo..hi", |p| p.integers(Rule::Any)),
-    ("distinct", "n, lo..hi", |p| p.integers(Rule::Distinct)),
-    ("sorted", "n, lo..hi", |p| p.integers(Rule::Sorted)),
-    ("perm", "n", |p| p.count().map(ItemKind::Permutation)),
-    ("word", "n, \"a-z\"", |p| p.word()),
-    ("choice", "\"YES\", \"NO\"", |p| p.choice()),
-    ("grid", "h, w, \".#\"", |p| p.grid()),
-    ("tree", "n", |p| p.tree()),
-    ("graph", "n, m", |p| p.graph()),
-];
-
-/// Every name that takes brackets.
-pub fn function_names<'a>() -> impl Iterator<Item = &'a str> {
-    ITEMS.iter().map(|item| item.0).chain(["min", "max"])
-}
 
 impl Parser<'_> {
     pub(super) fn item(&mut self) -> Result<Item, ShapeError> {
         let at = self.position();
-        let called = self.name_before('(');
-        let kind = match ITEMS.iter().find(|item| Some(item.0) == called) {
-            Some((name, arguments, read)) => {
-                self.token += 2;
-                read(self).and_then(|kind| self.expect(Token::Symbol(')')).map(|()| kind)).map_err(
-                    |mut error| {
-                        if error.message.starts_with("expected") {
-                            error.message += &format!("; the form is {name}({arguments})");
-                        }
-                        error
-                    },
-                )?
-            }
-            None if matches!(self.peek(), Token::Text(_)) => ItemKind::Choice(vec![self.text()?]),
-            None => ItemKind::Integer(self.number()?),
-        };
-        let (bounds, counts): (Vec<_>, Vec<SiteId>) = match &kind {
+        let kind = self.item_kind()?;
+        let (bounds, counts): (Vec<_>, Vec<NodeId>) = match &kind {
             ItemKind::Integer(number) => {
-                let site = number.site;
-                return Ok(Item { site, at, kind });
+                let node = number.node;
+                return Ok(Item { node, at, kind });
             }
             ItemKind::Real { range, digits } => (vec![&range.low, &range.high, digits], vec![]),
-            ItemKind::Integers { count, range, .. } => (vec![&range.low, &range.high], vec![count.site]),
-            ItemKind::Permutation(length) | ItemKind::Word { length, .. } => (vec![], vec![length.site]),
+            ItemKind::Integers { count, range, .. } => (vec![&range.low, &range.high], vec![count.node]),
+            ItemKind::Permutation(length) | ItemKind::Word { length, .. } => (vec![], vec![length.node]),
             ItemKind::Choice(_) => (vec![], vec![]),
-            ItemKind::Grid { height, width, .. } => (vec![], vec![height.site, width.site]),
+            ItemKind::Grid { height, width, .. } => (vec![], vec![height.node, width.node]),
             ItemKind::Graph { vertices, edges } => {
                 let counts = edges.iter().chain([vertices]);
-                (vec![], counts.map(|count| count.site).collect())
+                (vec![], counts.map(|count| count.node).collect())
             }
         };
-        let site = self.add_site(at, &bounds, &counts)?;
-        Ok(Item { site, at, kind })
+        let node = self.add_node(at, &bounds, &counts)?;
+        Ok(Item { node, at, kind })
+    }
+
+    fn item_kind(&mut self) -> Result<ItemKind, ShapeError> {
+        let called = self.name_before('(');
+        match ITEMS.iter().find(|item| Some(item.0) == called) {
+            Some(&(name, arguments, function)) => {
+                self.token += 2;
+                self.item_form = Some(format!("{name}({arguments})"));
+                let kind = self.arguments(function)?;
+                self.expect(Token::Symbol(')'))?;
+                self.item_form = None;
+                Ok(kind)
+            }
+            None if matches!(self.peek(), Token::Text(_)) => Ok(ItemKind::Choice(vec![self.text()?])),
+            None => self.number().map(ItemKind::Integer),
+        }
+    }
+
+    fn arguments(&mut self, function: ItemFunction) -> Result<ItemKind, ShapeError> {
+        match function {
+            ItemFunction::Real => self.real(),
+            ItemFunction::Integers(rule) => self.integers(rule),
+            ItemFunction::Permutation => self.count().map(ItemKind::Permutation),
+            ItemFunction::Word => self.word(),
+            ItemFunction::Choice => self.choice(),
+            ItemFunction::Grid => self.grid(),
+            ItemFunction::Tree => self.tree(),
+            ItemFunction::Graph => self.graph(),
+        }
     }
 
     fn number(&mut self) -> Result<Number, ShapeError> {
@@ -74,15 +69,15 @@ impl Parser<'_> {
         let low = self.expression(Domain::Integers)?;
         let high = if self.accept(Token::Dots) { Some(self.expression(Domain::Integers)?) } else { None };
         let bounds: Vec<_> = high.iter().chain([&low]).collect();
-        let site = self.add_site(at, &bounds, &[])?;
-        Ok(Number { site, at, low, high })
+        let node = self.add_node(at, &bounds, &[])?;
+        Ok(Number { node, at, low, high })
     }
 
     pub(super) fn count(&mut self) -> Result<Number, ShapeError> {
         let count = self.number()?;
-        self.sites[count.site].sets_size = true;
-        for site in self.sites[count.site].depends_on.clone() {
-            self.sites[site].sets_size = true;
+        self.nodes[count.node].sets_size = true;
+        for node in self.nodes[count.node].depends_on.clone() {
+            self.nodes[node].sets_size = true;
         }
         Ok(count)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Gap;
+use super::gap::Gap;
 
 type Edge = [usize; 2];
 
@@ -11,14 +11,15 @@ pub fn contract(edges: &[Edge], vertices: usize, removed: Gap) -> Vec<Edge> {
     let survives = |vertex| removed.new_position(vertex).is_some();
     let mut groups = Components::new(vertices);
     for &[a, b] in edges {
-        let (a, b) = (groups.leader(a), groups.leader(b));
+        let a = groups.root(a);
+        let b = groups.root(b);
         if !survives(a) {
             groups.merge_into(a, b);
         } else if !survives(b) {
             groups.merge_into(b, a);
         }
     }
-    let mut renamed = |vertex| removed.new_position(groups.leader(vertex));
+    let mut renamed = |vertex| removed.new_position(groups.root(vertex));
     let mut seen = HashSet::new();
     edges
         .iter()
@@ -78,7 +79,7 @@ impl Components {
         Components { parents }
     }
 
-    fn leader(&mut self, mut vertex: usize) -> usize {
+    fn root(&mut self, mut vertex: usize) -> usize {
         while self.parents[vertex] != vertex {
             self.parents[vertex] = self.parents[self.parents[vertex]];
             vertex = self.parents[vertex];
@@ -86,10 +87,11 @@ impl Components {
         vertex
     }
 
-    /// The leader of `host` leads both. False if they were already together.
-    fn merge_into(&mut self, guest: usize, host: usize) -> bool {
-        let (guest, host) = (self.leader(guest), self.leader(host));
-        self.parents[guest] = host;
-        guest != host
+    /// The root of `into` becomes the root of both. False if they were already together.
+    fn merge_into(&mut self, from: usize, into: usize) -> bool {
+        let from = self.root(from);
+        let into = self.root(into);
+        self.parents[from] = into;
+        from != into
     }
 }

@@ -1,18 +1,21 @@
 //! Replays edited choices, mending whatever no longer fits, so that any edit gives a valid input.
 
+mod gap;
 mod graph;
 
 use std::collections::HashSet;
 
-use super::choices::{At, Bounds, Choices, Culprit, Source, simplest};
-use super::syntax::{Rule, SiteId};
+use super::choices::{At, Bounds, Choices, Chooser, Redraw, simplest};
+use super::node::NodeId;
+use super::syntax::Rule;
+use gap::Gap;
 
 /// Where lists, repeats, grids and graphs that have become shorter lose their surplus.
 #[derive(Clone, Copy)]
 pub struct Cut {
     pub start: usize,
-    /// Cut just this site at `start`, and the others at their ends.
-    pub only: Option<SiteId>,
+    /// Cut just this node at `start`, and the others at their ends.
+    pub only: Option<NodeId>,
 }
 
 impl Cut {
@@ -26,29 +29,9 @@ impl Cut {
 /// What a replay had to shorten.
 #[derive(Default)]
 pub struct Shortened {
-    pub sites: Vec<SiteId>,
+    pub nodes: Vec<NodeId>,
     /// A cut that starts later than this gives the same input.
     pub last_start: usize,
-}
-
-/// A run of positions left out of a sequence.
-#[derive(Clone, Copy)]
-struct Gap {
-    start: usize,
-    len: usize,
-}
-
-impl Gap {
-    fn old_position(self, new: usize) -> usize {
-        if new < self.start { new } else { new + self.len }
-    }
-
-    fn new_position(self, old: usize) -> Option<usize> {
-        match old.checked_sub(self.start) {
-            None => Some(old),
-            Some(offset) => (offset >= self.len).then(|| old - self.len),
-        }
-    }
 }
 
 pub struct Replay<'a> {
@@ -63,41 +46,41 @@ impl<'a> Replay<'a> {
         Replay { choices, cut, shortened }
     }
 
-    fn recorded(&self, (site, row): At<Self>) -> &'a [i64] {
-        let column = &self.choices.columns[site];
+    fn recorded(&self, (node, row): At<Self>) -> &'a [i64] {
+        let column = &self.choices.columns[node];
         let range = row.and_then(|row| column.row(row));
         range.map_or(&[], |range| &column.values[range])
     }
 
-    fn gap(&mut self, site: SiteId, old_len: usize, new_len: usize) -> Gap {
+    fn gap(&mut self, node: NodeId, old_len: usize, new_len: usize) -> Gap {
         let len = old_len.saturating_sub(new_len);
         if len > 0 {
             self.shortened.last_start = self.shortened.last_start.max(new_len);
-            if !self.shortened.sites.contains(&site) {
-                self.shortened.sites.push(site);
+            if !self.shortened.nodes.contains(&node) {
+                self.shortened.nodes.push(node);
             }
         }
         let start = match self.cut.only {
-            Some(only) if only != site => new_len,
+            Some(only) if only != node => new_len,
             _ => self.cut.start.min(new_len),
         };
         Gap { start, len }
     }
 }
 
-impl Source for Replay<'_> {
+impl Chooser for Replay<'_> {
     /// The recorded row to follow, if there is one.
     type Round = Option<usize>;
     const OUTERMOST: Self::Round = Some(0);
 
-    fn round(&mut self, (site, row): At<Self>, index: usize, count: usize) -> Self::Round {
-        let mut rows = self.choices.columns[site].row(row?)?;
-        let gap = self.gap(site, rows.len(), count);
+    fn round(&mut self, (node, row): At<Self>, index: usize, count: usize) -> Self::Round {
+        let mut rows = self.choices.columns[node].row(row?)?;
+        let gap = self.gap(node, rows.len(), count);
         rows.nth(gap.old_position(index))
     }
 
-    fn number(&mut self, (site, row): At<Self>, bounds: Bounds, sets_size: bool) -> i64 {
-        let recorded = row.and_then(|row| self.choices.columns[site].values.get(row));
+    fn number(&mut self, (node, row): At<Self>, bounds: Bounds, sets_size: bool) -> i64 {
+        let recorded = row.and_then(|row| self.choices.columns[node].values.get(row));
         bounds.clamp(recorded.copied().unwrap_or(simplest(sets_size)))
     }
 
@@ -122,15 +105,16 @@ impl Source for Replay<'_> {
     }
 
     fn grid(&mut self, at: At<Self>, height: usize, width: usize, bounds: Bounds) -> Vec<i64> {
-        let (site, row) = at;
+        let (node, row) = at;
         let old = self.recorded(at);
-        let old_height = row.and_then(|row| self.choices.columns[site].heights.get(row));
+        let old_height = row.and_then(|row| self.choices.columns[node].heights.get(row));
         let old_height = old_height.map_or(0, |height| *height as usize);
         let old_width = old.len().checked_div(old_height).unwrap_or(0);
-        let rows = self.gap(site, old_height, height);
-        let columns = self.gap(site, old_width, width);
+        let rows = self.gap(node, old_height, height);
+        let columns = self.gap(node, old_width, width);
         let cell = |index: usize| {
-            let (y, x) = (rows.old_position(index / width), columns.old_position(index % width));
+            let y = rows.old_position(index / width);
+            let x = columns.old_position(index % width);
             let was_there = y < old_height && x < old_width;
             bounds.clamp(if was_there { old[y * old_width + x] } else { 0 })
         };
@@ -154,7 +138,7 @@ impl Source for Replay<'_> {
         mended.iter().flatten().map(|end| *end as i64 + 1).collect()
     }
 
-    fn retry(&mut self, _: &[Culprit], _: u32) -> bool {
+    fn retry(&mut self, _: &[Redraw], _: u32) -> bool {
         false
     }
 }

@@ -1,28 +1,28 @@
 //! Passes that make an input shorter: they lower a count and choose where its lists lose values.
 
 use super::super::choices::Choices;
+use super::super::node::NodeId;
 use super::super::replay::Cut;
-use super::super::syntax::SiteId;
-use super::{Shrinker, Slot, Stop, edited};
+use super::shrinker::{SearchEnded, Shrinker, Slot, edited};
 
 /// `cut_and_adjust` tries a number of candidates that grows with the square of this.
 const MAX_CHOICES_TO_ADJUST: usize = 24;
 
 impl Shrinker<'_> {
-    fn count_sites(&self) -> Vec<SiteId> {
-        let sites = &self.program.sites;
-        (0..sites.len()).filter(|site| sites[*site].sets_size).collect()
+    fn count_nodes(&self) -> Vec<NodeId> {
+        let nodes = &self.shape.nodes;
+        (0..nodes.len()).filter(|node| nodes[*node].sets_size).collect()
     }
 
-    pub(super) fn cut_counts(&mut self) -> Result<(), Stop> {
-        for site in self.count_sites() {
-            self.reset_site(site)?;
+    pub(super) fn cut_counts(&mut self) -> Result<(), SearchEnded> {
+        for node in self.count_nodes() {
+            self.reset_node(node)?;
             let mut misses = 0;
-            for (slot, lowest) in self.unsettled(site)? {
+            for (slot, lowest) in self.unsettled(node)? {
                 let gains = self.gains;
                 self.cut_count(slot, lowest)?;
                 misses = if self.gains > gains { 0 } else { misses + 1 };
-                if misses == self.patience {
+                if misses == self.misses_allowed {
                     break;
                 }
             }
@@ -36,14 +36,14 @@ impl Shrinker<'_> {
     }
 
     /// Removes runs of half the length, then a quarter, and so on.
-    fn cut_count(&mut self, slot: Slot, lowest: i64) -> Result<(), Stop> {
+    fn cut_count(&mut self, slot: Slot, lowest: i64) -> Result<(), SearchEnded> {
         let mut len = self.slack(slot, lowest);
         while len > 0 {
-            let sites = self.sweep(slot, lowest, len, None)?;
+            let nodes = self.sweep(slot, lowest, len, None)?;
             // Lists of one length usually belong together, but not always.
-            if sites.len() > 1 && len <= 2 {
-                for site in sites {
-                    self.sweep(slot, lowest, len, Some(site))?;
+            if nodes.len() > 1 && len <= 2 {
+                for node in nodes {
+                    self.sweep(slot, lowest, len, Some(node))?;
                 }
             }
             len = match len {
@@ -56,28 +56,28 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Tries to remove `len` values at each position in turn. Gives the sites that this shortens.
+    /// Tries to remove `len` values at each position in turn. Gives the nodes that this shortens.
     fn sweep(
         &mut self,
         slot: Slot,
         lowest: i64,
         len: u64,
-        only: Option<SiteId>,
-    ) -> Result<Vec<SiteId>, Stop> {
+        only: Option<NodeId>,
+    ) -> Result<Vec<NodeId>, SearchEnded> {
         let stride = match len {
-            0..=4 if self.patience > super::PATIENCE[0] => 1,
+            0..=4 if self.misses_allowed > super::MISSES_ALLOWED[0] => 1,
             _ => usize::try_from(len).unwrap_or(usize::MAX),
         };
-        let mut sites = Vec::new();
+        let mut nodes = Vec::new();
         let (mut start, mut misses) = (0, 0);
-        while self.slack(slot, lowest) >= len && misses < self.patience {
+        while self.slack(slot, lowest) >= len && misses < self.misses_allowed {
             let cut = Cut { start, only };
             let mut choices = lowered(&self.best.choices, slot, len);
             let (mut gained, shortened) = self.try_choices(&choices, cut)?;
-            if !gained && self.shift_indexes(&mut choices, slot.site, start, len) {
+            if !gained && self.shift_indexes(&mut choices, slot.node, start, len) {
                 gained = self.try_choices(&choices, cut)?.0;
             }
-            sites = shortened.sites;
+            nodes = shortened.nodes;
             if gained {
                 misses = 0;
             } else if start >= shortened.last_start {
@@ -87,16 +87,16 @@ impl Shrinker<'_> {
                 misses += 1;
             }
         }
-        Ok(sites)
+        Ok(nodes)
     }
 
     /// Values bounded by a count are often positions in its lists: keeps them pointing at the
     /// same things after a cut. False if none had to move.
-    fn shift_indexes(&self, choices: &mut Choices, count: SiteId, start: usize, len: u64) -> bool {
+    fn shift_indexes(&self, choices: &mut Choices, count: NodeId, start: usize, len: u64) -> bool {
         let start = i64::try_from(start).unwrap_or(i64::MAX);
         let mut moved = false;
-        for (site, column) in self.program.sites.iter().zip(&mut choices.columns) {
-            if site.bounded_by.contains(&count) && !site.sets_size {
+        for (node, column) in self.shape.nodes.iter().zip(&mut choices.columns) {
+            if node.bounded_by.contains(&count) && !node.sets_size {
                 for value in column.values.iter_mut().filter(|value| **value > start) {
                     *value = value.saturating_sub_unsigned(len).max(start);
                     moved = true;
@@ -108,7 +108,7 @@ impl Shrinker<'_> {
 
     /// For tiny inputs that no single edit improves: removes one value and, in the same
     /// candidate, removes another or moves one by a step.
-    pub(super) fn cut_and_adjust(&mut self) -> Result<(), Stop> {
+    pub(super) fn cut_and_adjust(&mut self) -> Result<(), SearchEnded> {
         if self.best.choices.len() > MAX_CHOICES_TO_ADJUST {
             return Ok(());
         }
@@ -133,10 +133,10 @@ impl Shrinker<'_> {
     }
 
     /// Every way of lowering one count by one.
-    fn single_cuts(&mut self, choices: &Choices) -> Result<Vec<Choices>, Stop> {
+    fn single_cuts(&mut self, choices: &Choices) -> Result<Vec<Choices>, SearchEnded> {
         let mut results = Vec::new();
-        let sites = &self.program.sites;
-        for (slot, _) in slots(choices).filter(|(slot, _)| sites[slot.site].sets_size) {
+        let nodes = &self.shape.nodes;
+        for (slot, _) in slots(choices).filter(|(slot, _)| nodes[slot.node].sets_size) {
             let lowered = lowered(choices, slot, 1);
             for start in 0.. {
                 let (sample, shortened) = self.replay(&lowered, Cut::at(start))?;
@@ -152,13 +152,13 @@ impl Shrinker<'_> {
 }
 
 fn lowered(choices: &Choices, slot: Slot, amount: u64) -> Choices {
-    let value = choices.columns[slot.site].values[slot.index];
+    let value = choices.columns[slot.node].values[slot.index];
     edited(choices, [(slot, value.saturating_sub_unsigned(amount))])
 }
 
 fn slots(choices: &Choices) -> impl Iterator<Item = (Slot, i64)> {
-    choices.columns.iter().enumerate().flat_map(|(site, column)| {
+    choices.columns.iter().enumerate().flat_map(|(node, column)| {
         let values = column.values.iter().enumerate();
-        values.map(move |(index, value)| (Slot { site, index }, *value))
+        values.map(move |(index, value)| (Slot { node, index }, *value))
     })
 }

@@ -1,61 +1,61 @@
 //! Passes that move values toward their goal: the value in range nearest zero.
 
-use super::super::syntax::SiteId;
-use super::{Shrinker, Slot, Stop, toward};
+use super::super::node::NodeId;
+use super::shrinker::{SearchEnded, Shrinker, Slot, toward};
 
 /// This many values next to the goal are each tried, because failures such as "n is odd" mislead
 /// a binary search.
 const SCANNED: u64 = 10;
 
 impl Shrinker<'_> {
-    pub(super) fn reset_values(&mut self) -> Result<(), Stop> {
-        let sites = &self.program.sites;
-        (0..sites.len()).filter(|site| !sites[*site].sets_size).try_for_each(|site| self.reset_site(site))
+    pub(super) fn reset_values(&mut self) -> Result<(), SearchEnded> {
+        let nodes = &self.shape.nodes;
+        (0..nodes.len()).filter(|node| !nodes[*node].sets_size).try_for_each(|node| self.reset_node(node))
     }
 
-    /// Sets all of a site's values to their goal, then halves of them, then quarters, and so on.
-    pub(super) fn reset_site(&mut self, site: SiteId) -> Result<(), Stop> {
-        let mut unsettled = self.unsettled(site)?;
+    /// Sets all of a node's values to their goal, then halves of them, then quarters, and so on.
+    pub(super) fn reset_node(&mut self, node: NodeId) -> Result<(), SearchEnded> {
+        let mut unsettled = self.unsettled(node)?;
         let mut len = unsettled.len();
         while len > 0 {
             let gains = self.gains;
             let mut misses = 0;
             for run in unsettled.chunks(len) {
                 misses = if self.try_values(run.iter().copied())? { 0 } else { misses + 1 };
-                if misses == self.patience {
+                if misses == self.misses_allowed {
                     break;
                 }
             }
             if self.gains > gains {
-                unsettled = self.unsettled(site)?;
+                unsettled = self.unsettled(node)?;
             }
             len = if len == 1 { 0 } else { len.div_ceil(2) };
         }
         Ok(())
     }
 
-    /// The first few values of each site that are not at their goal, each with that goal.
-    fn worth_lowering(&mut self) -> Result<Vec<(Slot, i64)>, Stop> {
+    /// The first few values of each node that are not at their goal, each with that goal.
+    fn worth_lowering(&mut self) -> Result<Vec<(Slot, i64)>, SearchEnded> {
         let mut slots = Vec::new();
-        for site in 0..self.program.sites.len() {
-            slots.extend(self.unsettled(site)?.into_iter().take(self.patience));
+        for node in 0..self.shape.nodes.len() {
+            slots.extend(self.unsettled(node)?.into_iter().take(self.misses_allowed));
         }
         Ok(slots)
     }
 
     /// Keeps equal values equal, for failures that need a duplicate.
-    pub(super) fn lower_equal_values(&mut self) -> Result<(), Stop> {
+    pub(super) fn lower_equal_values(&mut self) -> Result<(), SearchEnded> {
         let mut unsettled = Vec::new();
-        for site in 0..self.program.sites.len() {
-            if !self.program.sites[site].sets_size {
-                unsettled.extend(self.unsettled(site)?);
+        for node in 0..self.shape.nodes.len() {
+            if !self.shape.nodes[node].sets_size {
+                unsettled.extend(self.unsettled(node)?);
             }
         }
         unsettled.sort_by_key(|(slot, _)| self.value(*slot));
         let groups: Vec<_> = unsettled
             .chunk_by(|a, b| self.value(a.0) == self.value(b.0))
             .filter(|group| group.len() > 1)
-            .take(self.patience)
+            .take(self.misses_allowed)
             .collect();
         for group in groups {
             let slots: Vec<Slot> = group.iter().map(|(slot, _)| *slot).collect();
@@ -64,7 +64,7 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    pub(super) fn lower_each_value(&mut self) -> Result<(), Stop> {
+    pub(super) fn lower_each_value(&mut self) -> Result<(), SearchEnded> {
         for (slot, goal) in self.worth_lowering()? {
             self.lower(&[slot], goal)?;
         }
@@ -72,7 +72,7 @@ impl Shrinker<'_> {
     }
 
     /// Gives all of `slots` one value, as near `goal` as still fails.
-    fn lower(&mut self, slots: &[Slot], goal: i64) -> Result<(), Stop> {
+    fn lower(&mut self, slots: &[Slot], goal: i64) -> Result<(), SearchEnded> {
         let Some(value) = self.value(slots[0]) else {
             return Ok(());
         };
@@ -95,7 +95,7 @@ impl Shrinker<'_> {
             distance -= 1;
         } else if set_distance(distance - 2)? {
             distance -= 2;
-        } else if self.patience == super::PATIENCE[0] {
+        } else if self.misses_allowed == super::MISSES_ALLOWED[0] {
             return Ok(());
         }
         bisect(SCANNED - 1, distance, |distance| {
@@ -104,15 +104,15 @@ impl Shrinker<'_> {
     }
 
     /// Edits two values at once, for failures that depend on their order, difference or sum.
-    pub(super) fn trade_between_values(&mut self) -> Result<(), Stop> {
+    pub(super) fn trade_between_values(&mut self) -> Result<(), SearchEnded> {
         let mut slots = self.worth_lowering()?;
-        slots.truncate(self.patience.min(32));
+        slots.truncate(self.misses_allowed.min(32));
         for (index, &(first, goal)) in slots.iter().enumerate() {
             let next = Slot { index: first.index + 1, ..first };
             if let (Some(a), Some(b)) = (self.value(first), self.value(next)) {
                 self.try_values([(first, b), (next, a)])?;
             }
-            for &(second, _) in slots[index + 1..].iter().take(self.patience.isqrt().min(4)) {
+            for &(second, _) in slots[index + 1..].iter().take(self.misses_allowed.isqrt().min(4)) {
                 for partner_goal in [i64::MIN, i64::MAX] {
                     self.move_together(first, goal, second, partner_goal)?;
                 }
@@ -122,7 +122,13 @@ impl Shrinker<'_> {
     }
 
     /// Moves `first` as far toward `goal` as still fails, and `second` as far toward its own.
-    fn move_together(&mut self, first: Slot, goal: i64, second: Slot, partner_goal: i64) -> Result<(), Stop> {
+    fn move_together(
+        &mut self,
+        first: Slot,
+        goal: i64,
+        second: Slot,
+        partner_goal: i64,
+    ) -> Result<(), SearchEnded> {
         let (Some(a), Some(b)) = (self.value(first), self.value(second)) else {
             return Ok(());
         };
@@ -143,8 +149,8 @@ impl Shrinker<'_> {
 fn bisect(
     mut passing: u64,
     mut failing: u64,
-    mut fails: impl FnMut(u64) -> Result<bool, Stop>,
-) -> Result<(), Stop> {
+    mut fails: impl FnMut(u64) -> Result<bool, SearchEnded>,
+) -> Result<(), SearchEnded> {
     while failing.saturating_sub(passing) > 1 {
         let middle = if failing / 8 > passing {
             (passing + 1).isqrt() * failing.isqrt()

@@ -1,0 +1,21 @@
+//! Mistakes in a shape, and where they are.
+
+/// A mistake in a shape. The position is 1-based, within the shape's text, in characters.
+#[derive(Debug)]
+pub struct ShapeError {
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Position {
+    pub fn error(self, message: impl Into<String>) -> ShapeError {
+        ShapeError { line: self.line, column: self.column, message: message.into() }
+    }
+}
