@@ -2,6 +2,7 @@
 
 mod harness;
 
+mod architecture;
 mod cache;
 mod checkers;
 mod commands;

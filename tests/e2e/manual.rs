@@ -8,11 +8,11 @@ use regex_lite::Regex;
 
 use crate::harness::Workspace;
 
-fn project(name: &str) -> PathBuf {
+pub fn project(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
-fn read(name: &str) -> String {
+pub fn read(name: &str) -> String {
     fs::read_to_string(project(name)).unwrap()
 }
 
@@ -23,7 +23,7 @@ fn pages() -> Vec<String> {
 }
 
 /// The first group of each match.
-fn captures(pattern: &str, text: &str) -> Vec<String> {
+pub fn captures(pattern: &str, text: &str) -> Vec<String> {
     Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
 }
 
@@ -100,24 +100,5 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
         for link in captures(r"\]\(([^):#]+)[#)]", &read(&page)) {
             assert!(project(&page).with_file_name(&link).exists(), "{page}: {link}");
         }
-    }
-}
-
-#[test]
-fn imports_run_down_the_architecture_table() {
-    let layers = captures(r"(?m)^\| `(\w+)` \|", &read("docs/architecture.md"));
-    let depth = |module: &str| layers.iter().position(|layer| layer == module);
-    let sources = walkdir::WalkDir::new(project("src")).into_iter().flatten();
-    for file in sources.filter(|file| file.path().extension().is_some_and(|extension| extension == "rs")) {
-        let module =
-            Path::new(file.relative_path().iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
-        assert!(module == "main" || depth(module).is_some(), "{module} is not in the table");
-        let text = fs::read_to_string(file.path()).unwrap();
-        let used = captures(r"\bcrate::(\w+|\{[^}]*\})", &text).join(" ");
-        for import in captures(r"(\w+)", &used).iter().filter(|word| depth(word).is_some()) {
-            assert!(depth(import) >= depth(module), "{} imports {import}", file.path().display());
-        }
-        let is_os_layer = file.relative_path().starts_with("exec/os");
-        assert!(is_os_layer || !text.contains("unsafe {"), "{} has unsafe code", file.path().display());
     }
 }
