@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::BuildFailure;
+use super::note::Note;
 use crate::exec::os;
 use crate::files;
 
@@ -61,14 +61,14 @@ pub struct Cache {
 /// A build, safe from eviction while this lives.
 pub struct CachedBuild {
     pub dir: PathBuf,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     _in_use: File,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     files: Vec<(PathBuf, u64, SystemTime)>,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 fn size_and_time(path: &Path) -> Option<(u64, SystemTime)> {
@@ -176,24 +176,24 @@ impl Cache {
     }
 
     /// The build for `key`. If there is none, `build` makes it in an empty folder and returns its notes.
-    pub fn obtain(
+    pub fn obtain<E: From<anyhow::Error>>(
         &self,
         key: &Key,
-        build: impl FnOnce(&Path) -> Result<Vec<String>, BuildFailure>,
-    ) -> Result<CachedBuild, BuildFailure> {
+        build: impl FnOnce(&Path) -> Result<Vec<Note>, E>,
+    ) -> Result<CachedBuild, E> {
         self.obtain_named(&key.name(), build)
     }
 
-    pub(super) fn obtain_named(
+    pub(super) fn obtain_named<E: From<anyhow::Error>>(
         &self,
         name: &str,
-        build: impl FnOnce(&Path) -> Result<Vec<String>, BuildFailure>,
-    ) -> Result<CachedBuild, BuildFailure> {
+        build: impl FnOnce(&Path) -> Result<Vec<Note>, E>,
+    ) -> Result<CachedBuild, E> {
         let mut entry = self.hold(name)?;
         if entry.verify() {
             return Ok(entry);
         }
-        let _turn = entry.lock_for_building().with_context(|| self.unwritable())?;
+        let _build_lock = entry.lock_for_building().with_context(|| self.unwritable())?;
         if !entry.verify() {
             let _ = fs::remove_file(entry.manifest_path());
             fs::create_dir_all(&entry.dir)

@@ -1,18 +1,17 @@
-//! Fills in a language's command: its placeholders, its program and its environment.
+//! A command line with its environment and the paths that it may use.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::CachedBuild;
-use super::{BuildFailure, Builder, Key, Order};
-use crate::case_names;
-use crate::config::LanguageSettings;
+use super::cache::{CachedBuild, Key};
+use super::failure::BuildFailure;
+use super::placeholders::{Placeholders, Stage, home};
+use super::toolchain::Toolchains;
 use crate::exec::Sandbox;
-use crate::files;
-use crate::limits::{GIB, KIB, MIB};
 use crate::source::SourceSet;
+use crate::{case_names, files};
 
 /// Variables that say where a toolchain's parts are. They hold paths, which become readable.
 const FOR_RUNNING: &[&str] = &["LD_LIBRARY_PATH"];
@@ -26,65 +25,10 @@ pub struct Command {
     pub env: BTreeMap<String, String>,
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
-    /// What its program says when asked.
+    /// What its program prints when asked for its version.
     pub version: String,
-    /// Of its program and the files it names.
+    /// Changes when its program, or a file that it names, does.
     state: String,
-}
-
-pub struct Values<'a> {
-    pub bundle: &'a SourceSet,
-    pub terms: &'a LanguageSettings,
-    pub flags: Vec<String>,
-    pub compiling: bool,
-}
-
-impl Values<'_> {
-    fn expand(&self, template: &[String]) -> Vec<String> {
-        let list = |word: &String| match word.as_str() {
-            "{flags}" => self.flags.clone(),
-            "{run_flags}" => self.terms.run_flags.clone(),
-            "{source}" if self.compiling => self.bundle.units.iter().map(|unit| as_argument(unit)).collect(),
-            _ => vec![word.clone()],
-        };
-        template.iter().flat_map(list).map(|word| self.fill(&word)).collect()
-    }
-
-    pub fn fill(&self, word: &str) -> String {
-        if !word.contains('{') {
-            return word.to_owned();
-        }
-        let (memory, nursery) = (self.terms.memory.max(8 * MIB), self.terms.nursery());
-        // The most that the JVM takes for a stack.
-        let stack = memory.min(GIB);
-        let source = if self.compiling {
-            as_argument(&self.bundle.main)
-        } else {
-            format!("{{dir}}/{}", self.bundle.main)
-        };
-        let values = [
-            ("{binary}", format!("{{dir}}/program{}", std::env::consts::EXE_SUFFIX)),
-            ("{home}", home()),
-            ("{memory_mb}", (memory / MIB).to_string()),
-            ("{heap_mb}", ((memory + nursery) / MIB).to_string()),
-            ("{nursery_mb}", (nursery / MIB).to_string()),
-            ("{start_heap_mb}", ((memory / 2 + nursery) / MIB).to_string()),
-            ("{stack_mb}", (stack / MIB).to_string()),
-            ("{stack_bytes}", stack.to_string()),
-            // The most that Apple's linker takes, in whole pages.
-            ("{link_stack}", format!("{:#x}", stack.min(512 * MIB) / MIB * MIB)),
-            ("{support}", format!("{{dir}}/{}", super::support::FOLDER)),
-            ("{safe_stack_kb}", (stack / 16 * 15 / KIB).to_string()),
-            ("{class}", self.bundle.class.clone()),
-            ("{source}", source),
-        ];
-        values.iter().fold(word.to_owned(), |word, (name, value)| word.replace(name, value))
-    }
-}
-
-/// A file name that cannot be taken for an option.
-fn as_argument(name: &str) -> String {
-    if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() }
 }
 
 /// The folders that `-I` and its like name, as they are written.
@@ -106,11 +50,8 @@ pub fn inherited_header_dirs() -> impl Iterator<Item = PathBuf> {
     lists.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>()).filter(|dir| dir.is_absolute())
 }
 
-fn home() -> String {
-    std::env::home_dir().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 impl Command {
+    /// A command whose words are taken as they are.
     pub fn bare(words: Vec<String>) -> Self {
         let mut command = Self {
             words,
@@ -142,6 +83,7 @@ impl Command {
         self.words.iter().chain(self.env.values()).any(|word| word.contains(placeholder))
     }
 
+    /// Fills in the folders, which are known only once the cache has chosen them.
     pub fn place(&mut self, dir: &Path, shared: Option<&CachedBuild>) {
         let shared = shared.map(|entry| entry.dir.clone());
         for word in self.words.iter_mut().chain(self.env.values_mut()) {
@@ -152,60 +94,64 @@ impl Command {
         self.readable.push(dir.to_owned());
         self.writable.extend(shared);
     }
-}
 
-impl Builder<'_> {
-    pub(super) fn command(
-        &self,
+    /// One of a language's commands, with its placeholders filled in and its program found.
+    pub fn from_template(
         template: &[String],
-        values: &Values,
-        order: &Order,
-    ) -> Result<Command, BuildFailure> {
-        let (root, language) = (&self.workspace.root, order.language);
-        let mut command = Command::bare(values.expand(template));
-        let mut state = Key::new("command");
-        // Commands run elsewhere, so a file of the workspace is given by its full path.
-        for word in command
-            .words
-            .iter_mut()
-            .skip(1)
-            .filter(|word| word.contains(['.', '/']) && !word.starts_with('-'))
-        {
-            let path = root.join(&*word);
-            if !values.bundle.files.contains_key(word.as_str())
-                && path.is_file()
-                && !case_names::looks_like_answer(&path)
-            {
-                state = state.with_state_of(&path);
-                *word = path.to_string_lossy().into_owned();
-                command.readable.push(path);
-            }
-        }
+        placeholders: &Placeholders,
+        root: &Path,
+        toolchains: &Toolchains,
+    ) -> Result<Self, BuildFailure> {
+        let request = placeholders.request;
+        let mut command = Self::bare(placeholders.expand(template));
+        let mut state = command.resolve_workspace_files(root, request.sources);
         if let Some(name) = command.words.first_mut().filter(|name| !name.starts_with("{dir}")) {
-            let tool = self.toolchains.find(name).map_err(BuildFailure::skip)?;
+            let tool = toolchains.find(name).map_err(BuildFailure::skip)?;
             *name = tool.program.to_string_lossy().into_owned();
             command.readable.extend(Sandbox::installation_of(&tool.program));
-            (state, command.version) = (state.with(tool.state), tool.version);
+            command.version = tool.version;
+            state = state.with(tool.state);
         }
         command.state = state.name();
-        command.readable.extend(language.read.iter().cloned());
-        if values.compiling {
-            command.inherit(FOR_COMPILING);
-            command.inherit(FOR_HEADERS);
-            command.readable.extend(header_dirs(&command.words).filter(|dir| dir.is_absolute()));
-            command.readable.extend(values.bundle.outside.iter().map(|file| file.origin.clone()));
-            // Headers from the header folders are copied beside the main file.
-            let beside_main = Path::new("{dir}").join(files::parent(Path::new(&values.bundle.main)));
-            let inherited =
-                command.env.remove("CPATH").map(|paths| std::env::split_paths(&paths).collect::<Vec<_>>());
-            let search = std::env::join_paths([beside_main].into_iter().chain(inherited.unwrap_or_default()))
-                .unwrap_or_default();
-            command.env.insert("CPATH".into(), search.to_string_lossy().into_owned());
+        command.readable.extend(request.language.read.iter().cloned());
+        if placeholders.stage == Stage::Compile {
+            command.add_search_paths(request.sources);
         }
-        let sanitizer_env = language.sanitizer_env.iter().filter(|_| order.sanitize);
-        command.env.extend(
-            language.env.iter().chain(sanitizer_env).map(|(name, value)| (name.clone(), values.fill(value))),
-        );
+        let sanitizer_env = request.language.sanitizer_env.iter().filter(|_| request.sanitize);
+        for (name, value) in request.language.env.iter().chain(sanitizer_env) {
+            command.env.insert(name.clone(), placeholders.fill(value));
+        }
         Ok(command)
+    }
+
+    /// Commands run elsewhere, so a file of the workspace is given by its full path. Returns the files' state.
+    fn resolve_workspace_files(&mut self, root: &Path, sources: &SourceSet) -> Key {
+        let mut state = Key::new("command");
+        for word in self.words.iter_mut().skip(1) {
+            let may_be_path = word.contains(['.', '/']) && !word.starts_with('-');
+            let is_copied = sources.files.contains_key(word.as_str());
+            let path = root.join(&*word);
+            if may_be_path && !is_copied && path.is_file() && !case_names::looks_like_answer(&path) {
+                state = state.with_state_of(&path);
+                *word = path.to_string_lossy().into_owned();
+                self.readable.push(path);
+            }
+        }
+        state
+    }
+
+    /// Lets a compiler find and read its headers and libraries.
+    fn add_search_paths(&mut self, sources: &SourceSet) {
+        self.inherit(FOR_COMPILING);
+        self.inherit(FOR_HEADERS);
+        self.readable.extend(header_dirs(&self.words).filter(|dir| dir.is_absolute()));
+        self.readable.extend(sources.outside.iter().map(|file| file.origin.clone()));
+        // Headers from the header folders are copied beside the main file.
+        let mut dirs = vec![Path::new("{dir}").join(files::parent(Path::new(&sources.main)))];
+        if let Some(inherited) = self.env.get("CPATH") {
+            dirs.extend(std::env::split_paths(inherited));
+        }
+        let joined = std::env::join_paths(dirs).unwrap_or_default();
+        self.env.insert("CPATH".into(), joined.to_string_lossy().into_owned());
     }
 }

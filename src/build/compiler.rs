@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::BuildFailure;
 use super::command::Command;
-use super::program::without_folder;
+use super::failure::{BuildFailure, CompileFailure};
+use super::original_paths::without_folder;
 use crate::data::DataReader;
 use crate::exec::{Cancel, Containment, Exit, Job, Outcome, Runner, Sandbox, Stop};
 use crate::limits::{GIB, Limits, MIB};
 use crate::source::SourceSet;
-use crate::verdict::Verdict;
 use crate::{files, text};
 
 const MEMORY: u64 = 2 * GIB;
@@ -22,10 +21,8 @@ const MOST_SHOWN: usize = 32 * 1024;
 /// A compiler that says one of these did not fail because of the source.
 const MACHINE_FAULTS: &[&str] = &["No space left on device", "Disk quota exceeded", "Read-only file system"];
 
-/// With one of these, the same compile may work another time.
-const PASSING_FAULTS: &[&str] = &[
-    "compiling took",
-    "compiling passed",
+/// When a compiler says one of these, the same compile may work another time.
+const TRANSIENT_FAULTS: &[&str] = &[
     "No such file",
     "file not found",
     "Permission denied",
@@ -43,15 +40,14 @@ const PASSING_FAULTS: &[&str] = &[
     "temporarily unavailable",
 ];
 
-/// Whether a compile error lies in the source itself, and so will come again.
-pub fn is_lasting(failure: &BuildFailure, bundle: &SourceSet) -> bool {
+/// Whether a compiler's rejection lies in the source itself, and so will come again.
+pub fn is_lasting(message: &str, sources: &SourceSet) -> bool {
     let is_cited = |name: &String| {
         let name = files::name(Path::new(name));
-        [":", "(", "\", line"].iter().any(|after| failure.message.contains(&format!("{name}{after}")))
+        [":", "(", "\", line"].iter().any(|after| message.contains(&format!("{name}{after}")))
     };
-    failure.verdict == Verdict::CompileError
-        && bundle.files.keys().filter(|name| !name.ends_with(".toml")).any(is_cited)
-        && !PASSING_FAULTS.iter().any(|fault| failure.message.contains(fault))
+    sources.files.keys().filter(|name| !name.ends_with(".toml")).any(is_cited)
+        && !TRANSIENT_FAULTS.iter().any(|fault| message.contains(fault))
 }
 
 pub struct Compiler<'a> {
@@ -61,8 +57,8 @@ pub struct Compiler<'a> {
     pub deadline: Duration,
 }
 
-pub fn write_sources(bundle: &SourceSet, dir: &Path) -> Result<()> {
-    bundle.files.iter().try_for_each(|(name, file)| {
+pub fn write_sources(sources: &SourceSet, dir: &Path) -> Result<()> {
+    sources.files.iter().try_for_each(|(name, file)| {
         let path = dir.join(name);
         fs::create_dir_all(files::parent(&path))
             .and_then(|()| fs::write(&path, &file.bytes))
@@ -94,7 +90,7 @@ impl Compiler<'_> {
     }
 
     /// Returns what was printed on stdout.
-    pub fn compile(&self, command: &Command, dir: &Path) -> Result<String, BuildFailure> {
+    pub fn compile(&self, command: &Command, dir: &Path) -> Result<String, CompileFailure> {
         let (outcome, stdout) = self.run(command, dir)?;
         if outcome.succeeded() {
             return Ok(stdout);
@@ -104,8 +100,9 @@ impl Compiler<'_> {
             stdout.split_inclusive('\n').filter(|line| !line.starts_with("{\"reason\"")).collect();
         let printed = format!("{}{}", &prose[..prose.floor_char_boundary(MOST_SHOWN)], outcome.stderr);
         let printed = without_folder(&printed, &dir.to_string_lossy());
-        let reason = match outcome.stopped {
-            Some(Stop::Asked) => return Err(BuildFailure::skip("cancelled".into())),
+        let limit_passed = match outcome.stopped {
+            None => return Err(failure_of_finished(command, outcome.exit, &printed)),
+            Some(Stop::Asked) => return Err(BuildFailure::skip("cancelled".into()).into()),
             Some(Stop::Wall | Stop::Cpu) => {
                 format!("compiling took longer than the limit of {}", text::seconds(self.deadline))
             }
@@ -115,25 +112,23 @@ impl Compiler<'_> {
             Some(Stop::Output | Stop::Disk | Stop::Tasks) => {
                 "compiling passed the limit on files or processes".into()
             }
-            None if MACHINE_FAULTS.iter().any(|fault| printed.contains(fault)) => {
-                return Err(anyhow!(
-                    "the compiler could not write to the cache or the temporary folder:\n{printed}"
-                )
-                .into());
-            }
-            // How shells, and so the scripts that start compilers, say that a program is missing.
-            None if matches!(outcome.exit, Exit::Code(126 | 127)) => {
-                let program = &command.words[0];
-                return Err(BuildFailure::skip(format!("{program} cannot start: {}", printed.trim())));
-            }
-            None if printed.trim().is_empty() => {
-                format!("the compiler ended with {}", outcome.exit.describe())
-            }
-            None => String::new(),
         };
-        Err(BuildFailure {
-            verdict: Verdict::CompileError,
-            message: format!("{reason}\n{printed}").trim_matches('\n').to_owned(),
-        })
+        Err(CompileFailure::OverLimit(format!("{limit_passed}\n{printed}").trim_matches('\n').to_owned()))
     }
+}
+
+/// Why a compiler that ended by itself failed.
+fn failure_of_finished(command: &Command, exit: Exit, printed: &str) -> CompileFailure {
+    if MACHINE_FAULTS.iter().any(|fault| printed.contains(fault)) {
+        return anyhow!("the compiler could not write to the cache or the temporary folder:\n{printed}")
+            .into();
+    }
+    // These codes are how shells, and so the scripts that start compilers, say that a program is missing.
+    if matches!(exit, Exit::Code(126 | 127)) {
+        return BuildFailure::skip(format!("{} cannot start: {}", command.words[0], printed.trim())).into();
+    }
+    if printed.trim().is_empty() {
+        return CompileFailure::Rejected(format!("the compiler ended with {}", exit.describe()));
+    }
+    CompileFailure::Rejected(printed.trim_matches('\n').to_owned())
 }

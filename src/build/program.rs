@@ -1,14 +1,15 @@
-//! Something that can be run, and the way back from its files to the user's.
+//! Something that can be run.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::cache::CachedBuild;
 use super::command::Command;
+use super::note::Note;
+use super::original_paths::OriginalPaths;
 use crate::config::{Family, Language};
 use crate::exec::{Job, Sandbox};
-use crate::files;
 use crate::limits::Limits;
 use crate::source::{Source, SourceSet};
 
@@ -17,12 +18,13 @@ pub struct Program {
     env: BTreeMap<String, String>,
     readable: Vec<PathBuf>,
     pub language: Option<Arc<Language>>,
-    pub names: Names,
-    pub notes: Vec<String>,
+    pub names: OriginalPaths,
+    pub notes: Vec<Note>,
     pub is_debug: bool,
     pub is_sanitized: bool,
     /// Whether undefined behaviour that the sanitizer sees ends the run.
     pub halts_on_undefined: bool,
+    /// Keeps the build from being evicted.
     _build: Option<CachedBuild>,
 }
 
@@ -33,7 +35,7 @@ impl Program {
             env: command.env,
             readable: sandbox.readable(command.readable),
             language: None,
-            names: Names::default(),
+            names: OriginalPaths::default(),
             notes: Vec::new(),
             is_debug: false,
             is_sanitized: false,
@@ -46,12 +48,12 @@ impl Program {
         command: Command,
         sandbox: &Sandbox,
         source: &Source,
-        bundle: &SourceSet,
+        sources: &SourceSet,
         build: CachedBuild,
     ) -> Self {
         Self {
             language: source.language.clone(),
-            names: Names::new(bundle, &build.dir),
+            names: OriginalPaths::new(sources, &build.dir),
             notes: build.notes.clone(),
             _build: Some(build),
             ..Self::ready_made(command, sandbox)
@@ -91,77 +93,5 @@ impl Program {
 
     pub fn out_of_memory_signs(&self) -> &[String] {
         self.language.as_ref().map_or(&[], |language| &language.out_of_memory)
-    }
-}
-
-/// `message` with the paths inside `dir` made relative to it.
-pub(super) fn without_folder(message: &str, dir: &str) -> String {
-    let forms = ["file://{}/", "{}/./", "{}//", "{}/", "{}\\"].into_iter().filter(|_| !dir.is_empty());
-    forms.fold(message.to_owned(), |message, form| message.replace(&form.replace("{}", dir), ""))
-}
-
-/// The copies that were compiled, and the user's files that they stand for.
-#[derive(Default)]
-pub struct Names {
-    dir: String,
-    /// Longest name first.
-    copies: Vec<(String, PathBuf)>,
-}
-
-impl Names {
-    pub(super) fn new(bundle: &SourceSet, dir: &Path) -> Self {
-        let originals =
-            bundle.files.iter().filter(|(name, _)| name.contains('.') && !name.ends_with("package.json"));
-        // Cargo gives paths from its workspace's folder.
-        let packages: Vec<&str> = (bundle.files.keys().filter_map(|name| name.strip_suffix("Cargo.toml")))
-            .filter(|folder| bundle.main.starts_with(folder))
-            .collect();
-        // JVM traces give a file's name without its folder.
-        let spellings = |name: &String| {
-            let from_packages = packages.iter().filter_map(|folder| name.strip_prefix(folder));
-            (from_packages.chain([name.as_str()]))
-                .flat_map(|name| [name.to_owned(), name.replace('/', "\\")])
-                .chain(name.ends_with(".java").then(|| files::name(Path::new(name))))
-                .collect::<Vec<_>>()
-        };
-        let mut copies: Vec<_> = originals
-            .flat_map(|(name, file)| spellings(name).into_iter().map(|name| (name, file.origin.clone())))
-            .collect();
-        copies.sort_by(|a, b| b.0.len().cmp(&a.0.len()).then_with(|| a.cmp(b)));
-        copies.dedup();
-        Self { dir: dir.to_string_lossy().into_owned(), copies }
-    }
-
-    pub fn originals(&self) -> impl Iterator<Item = &Path> {
-        self.copies.iter().map(|(_, original)| &**original)
-    }
-
-    /// A compiler's or runtime's message, with the user's paths in it.
-    pub fn restore(&self, message: &str) -> String {
-        if self.copies.is_empty() || message.is_empty() {
-            return message.to_owned();
-        }
-        let message = without_folder(message, &self.dir);
-        let is_path_part = |c: char| c.is_alphanumeric() || "_-./\\$".contains(c);
-        let (mut restored, mut rest) = (String::new(), message.as_str());
-        while let Some(first) = rest.chars().next() {
-            let bare = rest.strip_prefix("./").unwrap_or(rest);
-            let named = |(name, original): &(String, PathBuf)| {
-                let after = bare
-                    .strip_prefix(name.as_str())
-                    .filter(|after| !after.starts_with(char::is_alphanumeric))?;
-                Some((files::shown(original), after))
-            };
-            if let Some((shown, after)) =
-                (!restored.ends_with(is_path_part)).then(|| self.copies.iter().find_map(named)).flatten()
-            {
-                restored += &shown;
-                rest = after;
-            } else {
-                restored.push(first);
-                rest = &rest[first.len_utf8()..];
-            }
-        }
-        restored
     }
 }

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::builder::Builder;
 use super::command::Command;
-use super::{BuildFailure, Builder, Program};
+use super::failure::BuildFailure;
+use super::program::Program;
 use crate::case_names;
 use crate::exec::Sandbox;
 use crate::files;
@@ -19,15 +21,7 @@ impl Builder<'_> {
         for (index, word) in command.words.iter_mut().enumerate() {
             let path = files::absolute(Path::new(word));
             if index == 0 {
-                let local = || which::which_in(&path, None::<&str>, here).ok();
-                let tool = if Path::new(word).iter().count() > 1 {
-                    Err(format!("`{word}` is not a program that can be run"))
-                } else {
-                    self.toolchains.find(word)
-                };
-                let program = tool
-                    .map(|tool| tool.program)
-                    .or_else(|missing| local().ok_or(BuildFailure::skip(missing)))?;
+                let program = self.find_program(word)?;
                 command.readable.extend(Sandbox::installation_of(&program));
                 *word = program.to_string_lossy().into_owned();
             } else if !word.is_empty() && path.exists() && (word.contains(['.', '/', '\\']) || path.is_dir())
@@ -44,6 +38,21 @@ impl Builder<'_> {
         );
         command.env.insert("CLASSPATH".into(), here.to_string_lossy().into_owned());
         Ok(Program::ready_made(command, &self.sandbox))
+    }
+
+    /// A bare name is looked for among the toolchains first, and then in the current folder.
+    fn find_program(&self, word: &str) -> Result<PathBuf, BuildFailure> {
+        let is_path = Path::new(word).iter().count() > 1;
+        let missing = if is_path {
+            format!("`{word}` is not a program that can be run")
+        } else {
+            match self.toolchains.find(word) {
+                Ok(tool) => return Ok(tool.program),
+                Err(missing) => missing,
+            }
+        };
+        let path = files::absolute(Path::new(word));
+        which::which_in(path, None::<&str>, files::current_dir()).map_err(|_| BuildFailure::skip(missing))
     }
 
     /// The folder or, where it holds answers, its other files.

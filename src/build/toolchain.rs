@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
-use super::{Cache, Key};
+use super::cache::{Cache, Key};
 use crate::config::{Tool, Workspace};
 use crate::exec::os;
 use crate::{files, text};
@@ -49,9 +49,9 @@ const SELECTING_HOME_FILES: &[&str] = &[
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Installed {
     pub program: PathBuf,
-    /// All that it prints when asked.
+    /// All that it prints when asked for its version.
     pub version: String,
-    /// Of the program's file when it was probed.
+    /// The state of the program's file when it was probed.
     pub state: String,
 }
 
@@ -70,7 +70,7 @@ fn state_of(program: &Path) -> String {
     Key::new("program").with_state_of(program).name()
 }
 
-/// The folder of programs of each.
+/// The `bin` folder of each version that pyenv has installed.
 fn pyenv_versions() -> impl Iterator<Item = OsString> {
     let root = std::env::var_os("PYENV_ROOT").map(PathBuf::from);
     let root = root.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".pyenv"));
@@ -99,31 +99,18 @@ impl Toolchains {
     fn search(&self, name: &str) -> Result<Installed, String> {
         let unlisted = Tool::default();
         let tool = self.tools.get(name).unwrap_or(&unlisted);
-        let names = if tool.names.is_empty() { &[name.to_owned()][..] } else { &tool.names };
-        let companion = tool.beside.as_ref().and_then(|other| self.find(other).ok());
-        let folder =
-            companion.map(|other| files::parent(&files::real(&other.program)).as_os_str().to_owned());
-        let places = folder.into_iter().chain([std::env::var_os("PATH").unwrap_or_default()]);
-        let places = places.chain(tool.in_pyenv.then(pyenv_versions).into_iter().flatten());
-        let candidates = places.flat_map(|place| {
-            names.iter().flat_map(move |name| {
-                which::which_in_all(name, Some(place.clone()), self.root.clone()).into_iter().flatten()
-            })
-        });
-        // A choice is remembered with all that was passed over for it, so a broken one is not tried again.
-        let keyed = candidates.scan(None, |key: &mut Option<Key>, candidate| {
-            let before = key.take().unwrap_or_else(|| self.selection().with(name));
-            Some((key.insert(before.with_state_of(&candidate)).clone(), candidate))
-        });
+        let mut key = self.selection().with(name);
         let mut unknown = Vec::new();
-        for (key, program) in keyed {
+        for program in self.candidates(name, tool) {
+            // The key covers every candidate passed over too, so a broken one is not tried again.
+            key = key.with_state_of(&program);
             if tool.version.is_empty() {
                 return Ok(Installed { version: String::new(), state: state_of(&program), program });
             }
             match self.cache.recall(&key).filter(|known: &Installed| known.state == state_of(&known.program))
             {
                 Some(installed) => return Ok(installed),
-                None => unknown.push((key, program)),
+                None => unknown.push((key.clone(), program)),
             }
         }
         let mut broken = None;
@@ -146,6 +133,27 @@ impl Toolchains {
         Err(format!("`{name}` {state}{}", advice.unwrap_or_default()))
     }
 
+    /// The programs that may be the tool, best first. They are looked for only as they are needed.
+    fn candidates(&self, name: &str, tool: &Tool) -> impl Iterator<Item = PathBuf> {
+        let names = if tool.names.is_empty() { vec![name.to_owned()] } else { tool.names.clone() };
+        let mut search_paths = Vec::new();
+        if let Some(companion) = tool.beside.as_ref().and_then(|other| self.find(other).ok()) {
+            search_paths.push(files::parent(&files::real(&companion.program)).as_os_str().to_owned());
+        }
+        search_paths.push(std::env::var_os("PATH").unwrap_or_default());
+        if tool.in_pyenv {
+            search_paths.extend(pyenv_versions());
+        }
+        let mut searches = Vec::new();
+        for search_path in search_paths {
+            searches.extend(names.iter().map(|name| (name.clone(), search_path.clone())));
+        }
+        searches.into_iter().flat_map(|(name, search_path)| {
+            which::which_in_all(name, Some(search_path), self.root.clone()).into_iter().flatten()
+        })
+    }
+
+    /// Changes whenever a version manager may choose another version.
     fn selection(&self) -> Key {
         let compute = || {
             let home = std::env::home_dir().unwrap_or_default();

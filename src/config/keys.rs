@@ -1,32 +1,20 @@
 //! The keys of `problem.toml`, which `[defaults]` and the flags share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::comparison::{Comparison, Layout};
+use super::fill::fill_from;
 use super::sites::Sites;
 use super::toml_file::TomlFile;
 use super::units::{Size, Time, Tolerance};
-use super::{Workspace, fill_from};
 use crate::encoding::CaseEncoding;
 use crate::files;
 use crate::limits::MIB;
-
-/// How much of the white space counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Layout {
-    /// Ignore blanks at line ends and empty lines at the end
-    #[default]
-    Lines,
-    /// Ignore how the words are spaced
-    Tokens,
-    /// Every byte counts
-    Exact,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,22 +23,6 @@ pub enum Protocol {
     Testlib,
     Icpc,
     Boj,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    pub layout: Layout,
-    pub ignore_case: bool,
-    pub absolute_error: Option<f64>,
-    pub relative_error: Option<f64>,
-    /// As the ICPC default validator: there is no PE, and numbers may be hexadecimal.
-    pub icpc: bool,
-}
-
-impl Comparison {
-    pub fn has_tolerance(&self) -> bool {
-        self.absolute_error.is_some() || self.relative_error.is_some()
-    }
 }
 
 /// A shape for `judge stress`, and where in its file it starts.
@@ -107,11 +79,6 @@ impl TryFrom<String> for ScratchName {
 }
 
 impl ProblemKeys {
-    pub fn read(path: &Path, workspace: &Workspace) -> Result<Self> {
-        let file = TomlFile::read(path)?;
-        file.parse::<Self>()?.resolve(&file, &workspace.sites)
-    }
-
     /// Settles what depends on the file that the keys came from.
     pub(super) fn resolve(mut self, file: &TomlFile, sites: &Sites) -> Result<Self> {
         for path in [&mut self.checker, &mut self.interactor, &mut self.generator].into_iter().flatten() {
@@ -136,7 +103,7 @@ impl ProblemKeys {
         Ok(self)
     }
 
-    /// If so, no weaker layer may loosen the comparison.
+    /// An exact comparison is not loosened by the keys of a site or of `[defaults]`.
     fn is_exact(&self) -> bool {
         self.compare == Some(Layout::Exact)
     }

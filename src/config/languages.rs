@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::fill_from;
+use super::fill::fill_from;
 use super::toml_file::{TomlFile, unknown};
 use crate::exec::os;
 use crate::files;
@@ -77,8 +77,26 @@ pub struct Language {
     pub starter: String,
     /// Prints "hello" and the word it reads.
     pub hello: Option<String>,
-    /// Which of `extensions`, `compile`, `flags` and `run_flags` the user set.
-    pub overridden: Vec<&'static str>,
+    pub overridden: Overridden,
+}
+
+/// Which of a language's keys the user set in `judge.toml`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overridden {
+    pub extensions: bool,
+    pub compile: bool,
+    pub flags: bool,
+    pub run_flags: bool,
+}
+
+impl Overridden {
+    pub fn any(self) -> bool {
+        self.extensions || self.changes_commands()
+    }
+
+    pub fn changes_commands(self) -> bool {
+        self.compile || self.flags || self.run_flags
+    }
 }
 
 /// A program that commands name, and how to find a working one.
@@ -115,7 +133,30 @@ pub struct Languages {
     pub tools: BTreeMap<String, Tool>,
 }
 
+impl BuiltIn {
+    /// The name of the built-in language that `stated` is an alias of, or else `stated`.
+    fn name_of<'a>(&'a self, stated: &'a str) -> &'a str {
+        let has_alias = |keys: &LanguageKeys| keys.aliases.iter().flatten().any(|alias| alias == stated);
+        self.languages.iter().find(|(_, keys)| has_alias(keys)).map_or(stated, |(name, _)| name)
+    }
+}
+
 impl LanguageKeys {
+    fn stated(&self) -> Overridden {
+        Overridden {
+            extensions: self.extensions.is_some(),
+            compile: self.compile.is_some(),
+            flags: self.flags.is_some(),
+            run_flags: self.run_flags.is_some(),
+        }
+    }
+
+    /// Without `run`, what `compile` makes is run.
+    fn is_complete(&self) -> bool {
+        let command = self.run.as_ref().or(self.compile.as_ref());
+        self.extensions.is_some() && command.is_some_and(|words| !words.is_empty())
+    }
+
     fn over(mut self, lower: &Self) -> Self {
         fill_from!(self, lower, extensions, compile, run, flags, run_flags);
         fill_from!(self, lower, read, template, family, aliases, system_flags);
@@ -134,7 +175,7 @@ impl LanguageKeys {
         }
     }
 
-    fn into_language(self, name: String, root: &Path, overridden: Vec<&'static str>) -> Language {
+    fn into_language(self, name: String, root: &Path, overridden: Overridden) -> Language {
         let place = |path: PathBuf| match (path.strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => root.join(path),
@@ -177,26 +218,11 @@ impl Languages {
         let root = files::parent(&file.path);
         let mut all = Vec::new();
         for (stated, keys) in overrides {
-            let is_meant = |name: &String, keys: &LanguageKeys| {
-                [name].into_iter().chain(keys.aliases.iter().flatten()).any(|known| known == stated.get_ref())
-            };
-            let name = data
-                .languages
-                .iter()
-                .find(|(name, keys)| is_meant(name, keys))
-                .map_or(stated.get_ref(), |(name, _)| name)
-                .clone();
+            let name = data.name_of(stated.get_ref()).to_owned();
             let keys = keys.on_this_system();
-            let set = [
-                ("extensions", &keys.extensions),
-                ("compile", &keys.compile),
-                ("flags", &keys.flags),
-                ("run_flags", &keys.run_flags),
-            ];
-            let overridden = set.into_iter().filter_map(|(key, value)| value.as_ref().map(|_| key)).collect();
+            let overridden = keys.stated();
             let keys = keys.over(&data.languages.remove(&name).unwrap_or_default().on_this_system());
-            let has = |list: &Option<Vec<String>>| list.as_ref().map(|list| !list.is_empty());
-            if keys.extensions.is_none() || !has(&keys.run).or(has(&keys.compile)).unwrap_or(false) {
+            if !keys.is_complete() {
                 let message = format!(
                     "language `{name}` needs `extensions` and a `run` command, such as [\"ruby\", \"{{source}}\"]"
                 );
@@ -207,9 +233,9 @@ impl Languages {
         all.extend(
             data.languages
                 .into_iter()
-                .map(|(name, keys)| keys.on_this_system().into_language(name, root, Vec::new())),
+                .map(|(name, keys)| keys.on_this_system().into_language(name, root, Overridden::default())),
         );
-        all.sort_by_key(|language| !language.overridden.contains(&"extensions"));
+        all.sort_by_key(|language| !language.overridden.extensions);
         Ok(Self {
             all: all.into_iter().map(Arc::new).collect(),
             other_extensions: data.other_extensions,
@@ -242,7 +268,7 @@ impl Languages {
         let best = |extension: &str| {
             let claims = self.all.iter().filter_map(|language| {
                 let rank = language.extensions.iter().position(|known| known == extension)?;
-                Some((if language.overridden.contains(&"extensions") { 0 } else { rank + 1 }, language))
+                Some((if language.overridden.extensions { 0 } else { rank + 1 }, language))
             });
             claims.min_by_key(|(rank, _)| *rank).map(|(_, language)| language)
         };

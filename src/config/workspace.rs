@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::ProblemKeys;
+use super::keys::ProblemKeys;
 use super::languages::{LanguageKeys, Languages};
 use super::sites::{Site, Sites};
 use super::toml_file::{TomlFile, unknown};
@@ -38,7 +38,7 @@ pub struct Workspace {
     pub problems: PathBuf,
     pub solutions: PathBuf,
     pub jobs: Option<usize>,
-    /// Of starter solutions.
+    /// The language of starter solutions.
     pub language: Option<String>,
     pub cache_limit: u64,
     pub compile_time_limit: Duration,
@@ -74,14 +74,14 @@ impl Workspace {
             _ => Err(file.error_at(jobs.span().start, &format!("`jobs` must be from 1 to {MAX_JOBS}"))),
         });
         let languages = Languages::with(keys.languages, file)?;
-        let known = |name: &Spanned<String>| {
+        let exact_name = |name: &Spanned<String>| {
             let language = languages.named(name.get_ref());
             language
                 .map(|language| language.name.clone())
                 .map_err(|error| file.error_at(name.span().start, &error.to_string()))
         };
         for name in keys.sites.values().flat_map(|site| site.languages.keys()) {
-            let exact = known(name)?;
+            let exact = exact_name(name)?;
             if exact != *name.get_ref() {
                 return Err(file.error_at(name.span().start, &unknown("key", name.get_ref(), &[&exact])));
             }
@@ -91,7 +91,7 @@ impl Workspace {
             problems: folder(keys.problems, "problems"),
             solutions: folder(keys.solutions, "solutions"),
             jobs: jobs.transpose()?,
-            language: keys.language.as_ref().map(known).transpose()?,
+            language: keys.language.as_ref().map(exact_name).transpose()?,
             cache_limit: keys.cache_limit.map_or(2 * GIB, |size| size.0),
             compile_time_limit: keys.compile_time_limit.map_or(Duration::from_secs(60), |time| time.0),
             warm_up: std::env::var_os("JUDGE_NO_WARM_UP").is_none_or(|value| value.is_empty()),
@@ -112,5 +112,12 @@ impl Workspace {
     /// Where problems are looked for: the problems folder or, in a plain archive, the root itself.
     pub fn search_root(&self) -> &Path {
         if self.problems.is_dir() { &self.problems } else { &self.root }
+    }
+}
+
+impl ProblemKeys {
+    pub fn read(path: &Path, workspace: &Workspace) -> Result<Self> {
+        let file = TomlFile::read(path)?;
+        file.parse::<Self>()?.resolve(&file, &workspace.sites)
     }
 }

@@ -3,10 +3,8 @@
 //! Nothing here runs a program.
 
 pub mod crash;
-mod exception;
 mod excerpt;
 pub mod named_files;
-mod native;
 mod resources;
 mod words;
 pub mod wrong_answer;

@@ -6,10 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::command::Command;
+use super::placeholders::SUPPORT_FOLDER;
 use crate::files;
-
-/// Within a build's folder. No user's file can be there, as hidden ones are never copied.
-pub const FOLDER: &str = ".support";
 
 const FILES: &[(&str, &str)] = &[
     ("bits/stdc++.h", include_str!("bits/stdc++.h")),
@@ -22,7 +20,11 @@ pub struct Support(&'static [(&'static str, &'static str)]);
 
 impl Support {
     pub fn wanted_by(commands: &[Option<&Command>]) -> Self {
-        Self(if commands.iter().flatten().any(|command| command.mentions(FOLDER)) { FILES } else { &[] })
+        Self(if commands.iter().flatten().any(|command| command.mentions(SUPPORT_FOLDER)) {
+            FILES
+        } else {
+            &[]
+        })
     }
 
     pub fn identity(&self) -> String {
@@ -31,7 +33,7 @@ impl Support {
 
     pub fn write(&self, dir: &Path) -> Result<()> {
         let write = |(name, text): &(&str, &str)| {
-            let path = dir.join(FOLDER).join(name);
+            let path = dir.join(SUPPORT_FOLDER).join(name);
             fs::create_dir_all(files::parent(&path)).and_then(|()| fs::write(&path, text))
         };
         self.0

@@ -2,6 +2,7 @@
 
 mod java;
 mod local_files;
+mod python;
 mod sites;
 
 use crate::harness::{Run, SUM_RS, Workspace, has};

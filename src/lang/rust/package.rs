@@ -9,9 +9,11 @@ use toml::{Table, Value};
 use crate::files;
 use crate::limits::MAX_SETTINGS_BYTES;
 
+/// The name of the language that builds packages.
+pub const LANGUAGE: &str = "rust";
 pub const MANIFEST: &str = "Cargo.toml";
 /// Targets whose files are not copied, and what only they need.
-const UNUSED: &[&str] = &["bin", "example", "test", "bench", "dev-dependencies"];
+const UNUSED_TABLES: &[&str] = &["bin", "example", "test", "bench", "dev-dependencies"];
 
 #[derive(Default)]
 pub struct Package {
@@ -19,8 +21,12 @@ pub struct Package {
     /// Folders to copy whole.
     pub trees: Vec<PathBuf>,
     pub files: Vec<PathBuf>,
-    /// Its own, its path dependencies' and their workspaces', as rewritten for the copy.
+    /// The manifests: its own, its path dependencies' and their workspaces', as rewritten for the copy.
     pub manifests: BTreeMap<PathBuf, String>,
+}
+
+pub fn is_package(dir: &Path) -> bool {
+    dir.join(MANIFEST).is_file()
 }
 
 fn manifest_text(dir: &Path) -> Result<String> {
@@ -53,27 +59,31 @@ fn binaries(dir: &Path, manifest: &Table) -> BTreeMap<PathBuf, String> {
 /// Just `path`, unless it is a package of several binaries and no `src/main.rs`.
 pub fn programs_at(path: PathBuf) -> Vec<PathBuf> {
     let binaries = manifest(&path).map(|manifest| binaries(&path, &manifest)).unwrap_or_default();
-    match binaries.len() < 2 || binaries.contains_key(&path.join("src/main.rs")) {
-        true => vec![path],
-        false => binaries.into_keys().collect(),
-    }
+    let is_one_program = binaries.len() < 2 || binaries.contains_key(&path.join("src/main.rs"));
+    if is_one_program { vec![path] } else { binaries.into_keys().collect() }
 }
 
 impl Package {
     /// The package that `source` is, or whose binary's main file it is.
     pub fn of(source: &Path) -> Result<Option<Self>> {
-        if source.join(MANIFEST).is_file() {
+        if is_package(source) {
             let mut binaries = manifest(source).map(|table| binaries(source, &table)).unwrap_or_default();
             let binary = binaries.remove_entry(&source.join("src/main.rs")).or_else(|| binaries.pop_first());
-            return Self::cut(source, binary).map(Some);
+            return Self::for_binary(source, binary).map(Some);
         }
-        let above = source.ancestors().skip(1).take(4).filter(|_| files::extension(source) == "rs");
-        let mut owners =
-            above.filter_map(|dir| Some((dir, binaries(dir, &manifest(dir)?).remove_entry(source)?)));
-        owners.next().map(|(dir, binary)| Self::cut(dir, Some(binary))).transpose()
+        if files::extension(source) != "rs" {
+            return Ok(None);
+        }
+        for dir in source.ancestors().skip(1).take(4) {
+            let Some(manifest) = manifest(dir) else { continue };
+            if let Some(binary) = binaries(dir, &manifest).remove_entry(source) {
+                return Self::for_binary(dir, Some(binary)).map(Some);
+            }
+        }
+        Ok(None)
     }
 
-    fn cut(dir: &Path, binary: Option<(PathBuf, String)>) -> Result<Self> {
+    fn for_binary(dir: &Path, binary: Option<(PathBuf, String)>) -> Result<Self> {
         let mut package = Self { dir: dir.to_owned(), ..Self::default() };
         let mut tables: BTreeMap<PathBuf, Table> = BTreeMap::new();
         let mut members: BTreeMap<PathBuf, Vec<String>> = BTreeMap::new();
@@ -87,7 +97,7 @@ impl Package {
                 package.manifests.insert(folder.join(MANIFEST), manifest_text(&folder)?);
                 continue;
             };
-            table.retain(|key, _| !UNUSED.contains(&key));
+            table.retain(|key, _| !UNUSED_TABLES.contains(&key));
             follow_paths(&mut table, &folder, &mut pending);
             package.take_sources(&folder, &mut table);
             // A package without a workspace becomes its own, or one above the cache would adopt it.
@@ -104,21 +114,15 @@ impl Package {
             package.files.push(path);
         }
         for (folder, mut table) in tables {
-            if let Some(own) = members.get(&folder) {
-                let nested = members.keys().filter(|root| **root != folder && root.starts_with(&folder));
-                let excluded: Vec<String> = nested.map(|root| relative(&folder, root)).collect();
-                if let Value::Table(workspace) = table.entry("workspace").or_insert(Table::new().into()) {
-                    workspace.remove("default-members");
-                    workspace.insert(
-                        "members".into(),
-                        own.iter().filter(|path| *path != ".").cloned().collect::<Vec<_>>().into(),
-                    );
-                    workspace.insert("exclude".into(), excluded.into());
-                }
-            }
+            rewrite_workspace(&mut table, &folder, &members);
             package.manifests.insert(folder.join(MANIFEST), table.to_string());
         }
         Ok(package)
+    }
+
+    /// Whether a file in one of the `trees` belongs to a binary. Only the one in `files` is wanted.
+    pub fn is_in_binaries(tree: &Path, path: &Path) -> bool {
+        path.starts_with(tree.join("bin")) || path.starts_with(tree.join("src/bin"))
     }
 
     fn take_sources(&mut self, folder: &Path, manifest: &mut Table) {
@@ -131,8 +135,22 @@ impl Package {
         // A build script may read any file of its package.
         let has_script = package.get("build").is_some_and(Value::is_str) || folder.join("build.rs").is_file();
         let tree = if has_script { folder.to_owned() } else { folder.join("src") };
-        self.trees.extend(tree.is_dir().then_some(tree));
+        if tree.is_dir() {
+            self.trees.push(tree);
+        }
     }
+}
+
+/// Makes the workspace at `root` list only the packages that are copied. `members` has them by workspace.
+fn rewrite_workspace(manifest: &mut Table, root: &Path, members: &BTreeMap<PathBuf, Vec<String>>) {
+    let Some(own) = members.get(root) else { return };
+    let Value::Table(workspace) = manifest.entry("workspace").or_insert(Table::new().into()) else { return };
+    let listed: Vec<String> = own.iter().filter(|path| *path != ".").cloned().collect();
+    let nested = members.keys().filter(|other| *other != root && other.starts_with(root));
+    let excluded: Vec<String> = nested.map(|other| relative(root, other)).collect();
+    workspace.remove("default-members");
+    workspace.insert("members".into(), listed.into());
+    workspace.insert("exclude".into(), excluded.into());
 }
 
 /// Adds the packages that any `path` key leads to, and makes the key lead to their copies.
@@ -142,7 +160,7 @@ fn follow_paths(table: &mut Table, folder: &Path, found: &mut Vec<PathBuf>) {
             Value::Table(inner) => follow_paths(inner, folder, found),
             Value::String(stated) if key == "path" => {
                 let path = files::absolute(&folder.join(&*stated));
-                if path.join(MANIFEST).is_file() {
+                if is_package(&path) {
                     *stated = relative(folder, &path);
                     found.push(path);
                 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 pub struct Outline {
     package: Vec<String>,
     pub public_type: Option<String>,
-    /// As the JVM names them within the package: `Outer$Inner`.
+    /// The classes with a `main` method, as the JVM names them within the package: `Outer$Inner`.
     with_main: Vec<String>,
     declared: BTreeSet<String>,
     mentioned: BTreeSet<String>,
@@ -32,10 +32,18 @@ fn tokens(mut text: &str) -> Vec<&str> {
             continue;
         }
         let length = text.find(|c| !is_name_part(c)).unwrap_or(text.len()).max(first.len_utf8());
-        tokens.extend((!first.is_whitespace()).then_some(&text[..length]));
+        if !first.is_whitespace() {
+            tokens.push(&text[..length]);
+        }
         text = &text[length..];
     }
     tokens
+}
+
+/// The parts of the name that `tokens` start with, up to a semicolon.
+fn dotted_name(tokens: &[&str]) -> Vec<String> {
+    let name = tokens.iter().take_while(|&&token| token != ";");
+    name.filter(|&&token| token != ".").map(|part| part.to_string()).collect()
 }
 
 impl Outline {
@@ -44,20 +52,14 @@ impl Outline {
         let mut outline = Self::default();
         // For each open brace, the type whose body it is.
         let mut scopes: Vec<Option<&str>> = Vec::new();
-        let (mut opening, mut is_public) = (None, false);
+        // The type whose body the next brace opens.
+        let mut opening = None;
+        let mut is_public = false;
         for (index, &token) in tokens.iter().enumerate() {
             let after = &tokens[index + 1..];
-            let dotted = || {
-                after
-                    .iter()
-                    .take_while(|&&part| part != ";")
-                    .filter(|&&part| part != ".")
-                    .map(|part| part.to_string())
-                    .collect()
-            };
             match (token, after) {
-                ("package", _) if scopes.is_empty() => outline.package = dotted(),
-                ("import", _) if scopes.is_empty() => outline.imports.push(dotted()),
+                ("package", _) if scopes.is_empty() => outline.package = dotted_name(after),
+                ("import", _) if scopes.is_empty() => outline.imports.push(dotted_name(after)),
                 ("public", _) => is_public = true,
                 ("class" | "interface" | "enum", [name, ..]) | ("record", [name, "(" | "<", ..])
                     if name.starts_with(is_name_part) && tokens[..index].last() != Some(&".") =>
@@ -68,16 +70,7 @@ impl Outline {
                         outline.public_type.get_or_insert(name.to_string());
                     }
                 }
-                ("void", ["main", "(", parameters @ ..]) => {
-                    let first = parameters.iter().find(|word| !["final", "java", ".", "lang"].contains(word));
-                    if matches!(first, Some(&"String" | &")"))
-                        && let Some(names) = scopes.iter().copied().collect::<Option<Vec<_>>>()
-                        && !names.is_empty()
-                    {
-                        let position = if first == Some(&")") { outline.with_main.len() } else { 0 };
-                        outline.with_main.insert(position, names.join("$"));
-                    }
-                }
+                ("void", ["main", "(", parameters @ ..]) => outline.add_main_method(&scopes, parameters),
                 ("{", _) => {
                     scopes.push(opening.take());
                     is_public = false;
@@ -94,6 +87,19 @@ impl Outline {
             }
         }
         outline
+    }
+
+    /// Records the class around a method named `main`, if the JVM could start that method.
+    fn add_main_method(&mut self, scopes: &[Option<&str>], parameters: &[&str]) {
+        let classes: Option<Vec<&str>> = scopes.iter().copied().collect();
+        let Some(classes) = classes.filter(|classes| !classes.is_empty()) else { return };
+        let first_type = parameters.iter().find(|word| !["final", "java", ".", "lang"].contains(word));
+        match first_type {
+            Some(&"String") => self.with_main.insert(0, classes.join("$")),
+            // Only recent versions start a `main` without parameters, so it is the last choice.
+            Some(&")") => self.with_main.push(classes.join("$")),
+            _ => {}
+        }
     }
 
     /// The class to start, with its package.

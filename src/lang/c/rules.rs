@@ -1,0 +1,56 @@
+//! How C and C++ programs are put together.
+
+use std::path::Path;
+
+use super::{crash, precompiled};
+use crate::lang::rules::{Compilation, Import, ImportBase, MainFile, OtherFile, Rules, WarmUp};
+use crate::lang::trace::{CrashReport, UserFiles};
+use crate::{encoding, files};
+
+pub fn is_header(path: &Path) -> bool {
+    ["h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tcc", "tpp"].contains(&files::extension(path))
+}
+
+pub struct C;
+
+impl Rules for C {
+    /// These compilers take any bytes, and strings must keep their length.
+    fn clean_source(&self, bytes: &[u8]) -> Vec<u8> {
+        encoding::clean(bytes)
+    }
+
+    fn imports(&self, _path: &Path, text: &str) -> Vec<Import> {
+        text.lines().filter_map(header_named_in).collect()
+    }
+
+    fn is_compiled_with(&self, main: &MainFile, other: &OtherFile) -> bool {
+        !main.is_whole_source && !other.is_imported && !self.is_program(other.text)
+    }
+
+    fn warm_up(&self, compile: &Compilation) -> Option<WarmUp> {
+        precompiled::header_for(compile)
+    }
+
+    fn read_crash(&self, stderr: &str, files: &UserFiles) -> Option<CrashReport> {
+        crash::read(stderr, files)
+    }
+
+    fn died_of_exception(&self, stderr: &str) -> bool {
+        stderr.contains("terminate called")
+    }
+}
+
+fn header_named_in(line: &str) -> Option<Import> {
+    let directive = line.trim_start().strip_prefix('#')?.trim_start();
+    let includes = directive.starts_with("include") || directive.starts_with("embed");
+    // A macro that names a header may be included later.
+    let defines_header = directive.starts_with("define") && directive.contains(".h");
+    if !includes && !defines_header {
+        return None;
+    }
+    let name = &directive[directive.find(['"', '<'])?..];
+    let base = if name.starts_with('"') { ImportBase::QuotedHeader } else { ImportBase::AngledHeader };
+    let closing = if base == ImportBase::QuotedHeader { '"' } else { '>' };
+    let (path, _) = name[1..].split_once(closing)?;
+    Some(Import { base, path: path.to_owned() })
+}

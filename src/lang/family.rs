@@ -1,0 +1,115 @@
+//! The `family` key of a language, and the rules that it selects.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::rules::Rules;
+use super::{c, dotnet, go, java, kotlin, node, other, python, rust};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    C,
+    Rust,
+    Java,
+    Kotlin,
+    Python,
+    Node,
+    Go,
+    Dotnet,
+    #[default]
+    Other,
+}
+
+const ALL: [Family; 9] = [
+    Family::C,
+    Family::Rust,
+    Family::Java,
+    Family::Kotlin,
+    Family::Python,
+    Family::Node,
+    Family::Go,
+    Family::Dotnet,
+    Family::Other,
+];
+
+impl Family {
+    pub fn rules(self) -> &'static dyn Rules {
+        match self {
+            Self::C => &c::C,
+            Self::Rust => &rust::Rust,
+            Self::Java => &java::Java,
+            Self::Kotlin => &kotlin::Kotlin,
+            Self::Python => &python::Python,
+            Self::Node => &node::Node,
+            Self::Go => &go::Go,
+            Self::Dotnet => &dotnet::Dotnet,
+            Self::Other => &other::Other,
+        }
+    }
+
+    pub fn without_comments(self, source: &str) -> String {
+        self.rules().without_comments(source)
+    }
+
+    pub fn died_of_exception(self, stderr: &str) -> bool {
+        self.rules().died_of_exception(stderr)
+    }
+}
+
+/// Whether a line of stderr is only some runtime talking about itself.
+pub fn is_runtime_noise(line: &str) -> bool {
+    ALL.iter().any(|family| family.rules().is_runtime_noise(line.trim_start()))
+}
+
+/// Whether some runtime's stack traces give this file's name without its folder.
+pub fn is_traced_by_name(path: &Path) -> bool {
+    ALL.iter().any(|family| family.rules().is_traced_by_name(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn names(family: Family, text: &str) -> Vec<String> {
+        family.rules().imports(Path::new("util.x"), text).into_iter().map(|import| import.path).collect()
+    }
+
+    #[test]
+    fn each_language_names_its_local_files() {
+        let table = [
+            (Family::C, "  # include \"../lib/a.h\" // x", "../lib/a.h"),
+            (Family::C, "#define HEADER \"b.hpp\"", "b.hpp"),
+            (Family::Rust, "pub mod a;", "util/a.rs"),
+            (Family::Rust, "mod outer { mod a; }", "outer/a/mod.rs"),
+            (Family::Rust, "#[path = \"../x.rs\"] mod a;", "../x.rs"),
+            (Family::Python, "import sys, lib.graph as g", "lib/graph.py"),
+            (Family::Python, "from lib import (\n  a,\n  b)", "lib/b.py"),
+            (Family::Python, "from .. import 도구", "../도구.py"),
+            (Family::Python, "from tools import *", "tools.py"),
+            (Family::Node, "const a = require('./a')", "./a.js"),
+        ];
+        for (family, text, wanted) in table {
+            assert!(
+                names(family, text).iter().any(|name| name == wanted),
+                "{text}: {:?}",
+                names(family, text)
+            );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn an_import_is_found_among_any_other_lines(noise in "(#include|import|from|mod |[ \"<.(;\n]|\\PC){0,20}") {
+            for (family, line, wanted) in [(Family::C, "#include \"a.h\"", "a.h"), (Family::Rust, "mod a;", "a.rs"), (Family::Python, "import a", "a.py")] {
+                let found = names(family, &format!("{line}\n{noise}"));
+                prop_assert!(found.iter().any(|name| name == wanted));
+            }
+        }
+    }
+}

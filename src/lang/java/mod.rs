@@ -1,0 +1,7 @@
+//! Java.
+
+mod crash;
+mod outline;
+mod rules;
+
+pub use rules::Java;

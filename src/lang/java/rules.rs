@@ -1,0 +1,97 @@
+//! How Java programs are named, compiled and started.
+
+use std::path::Path;
+
+use super::crash;
+use super::outline::Outline;
+use crate::files;
+use crate::lang::rules::{Compilation, DEFAULT_MAIN, Import, MainFile, OtherFile, Rules, WarmUp};
+use crate::lang::trace::{CrashReport, UserFiles};
+
+/// Compiling this loads the classes that `javac` needs for a usual solution.
+const WARM_UP_SOURCE: &str = "import java.io.*; import java.util.*; public class Main { static class P implements Comparable<P> { long x; \
+    public int compareTo(P o) { return Long.compare(x, o.x); } } public static void main(String[] a) throws IOException { \
+    List<int[]> l = new ArrayList<>(); for (int i = 0; i < 2; i++) l.add(new int[] {i}); l.sort((p, q) -> p[0] - q[0]); \
+    for (int[] p : l) switch (p[0]) { case 1: System.out.println(\"\" + new StringTokenizer(\"\").nextToken() + 1.5); } } }";
+
+const CLASS_ARCHIVE: WarmUp = WarmUp {
+    source_name: "Main.java",
+    source_text: WARM_UP_SOURCE,
+    command: &[
+        "javac",
+        "-J-XX:+UseSerialGC",
+        "-J-XX:-UsePerfData",
+        "-J-XX:ArchiveClassesAtExit=javac.jsa",
+        "-d",
+        "classes",
+        "Main.java",
+    ],
+    product: "javac.jsa",
+    flag: "-J-XX:SharedArchiveFile={}/javac.jsa",
+};
+
+pub struct Java;
+
+impl Java {
+    pub fn lacks_main_method(stderr: &str) -> bool {
+        stderr.starts_with("Error: Main method not found")
+    }
+}
+
+impl Rules for Java {
+    fn is_program(&self, text: &str) -> bool {
+        Outline::of(text).main_class(None).is_some()
+    }
+
+    fn imports(&self, _path: &Path, text: &str) -> Vec<Import> {
+        Outline::of(text).other_files().into_iter().map(Import::beside).collect()
+    }
+
+    /// Another solution whose class has the name of a type that this one uses is not a helper.
+    fn accepts_import(&self, text: &str) -> bool {
+        !self.is_program(text)
+    }
+
+    /// `javac` wants a file named after its public type. Imports name types, so renaming breaks none.
+    fn main_stem(&self, main: &MainFile) -> Option<String> {
+        Outline::of(main.text).public_type.or_else(|| main.is_whole_source.then(|| DEFAULT_MAIN.to_owned()))
+    }
+
+    fn main_class(&self, main: &MainFile) -> Option<String> {
+        let outline = Outline::of(main.text);
+        let with_main = outline.main_class(Some(&files::stem(main.path)));
+        with_main.or_else(|| Some(outline.qualified(outline.public_type.as_deref().unwrap_or(DEFAULT_MAIN))))
+    }
+
+    fn usual_main_class(&self) -> Option<&'static str> {
+        Some("Main")
+    }
+
+    fn is_compiled_with(&self, _main: &MainFile, _other: &OtherFile) -> bool {
+        true
+    }
+
+    fn warm_up(&self, _compile: &Compilation) -> Option<WarmUp> {
+        Some(CLASS_ARCHIVE)
+    }
+
+    fn read_crash(&self, stderr: &str, files: &UserFiles) -> Option<CrashReport> {
+        crash::read(stderr, files)
+    }
+
+    fn died_of_exception(&self, stderr: &str) -> bool {
+        stderr.contains("Exception in thread") || Self::lacks_main_method(stderr)
+    }
+
+    fn thread_died(&self, stderr: &str) -> bool {
+        stderr.contains("Exception in thread ")
+    }
+
+    fn is_runtime_noise(&self, line: &str) -> bool {
+        line.starts_with("at ") && line.contains("java.base/jdk.internal.")
+    }
+
+    fn is_traced_by_name(&self, path: &Path) -> bool {
+        files::extension(path) == "java"
+    }
+}

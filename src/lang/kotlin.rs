@@ -1,0 +1,25 @@
+//! Kotlin, which crashes as Java does because both run on the JVM.
+
+use super::java::Java;
+use super::rules::{MainFile, OtherFile, Rules};
+use super::trace::{CrashReport, UserFiles};
+
+pub struct Kotlin;
+
+impl Rules for Kotlin {
+    fn is_compiled_with(&self, _main: &MainFile, _other: &OtherFile) -> bool {
+        true
+    }
+
+    fn read_crash(&self, stderr: &str, files: &UserFiles) -> Option<CrashReport> {
+        Java.read_crash(stderr, files)
+    }
+
+    fn died_of_exception(&self, stderr: &str) -> bool {
+        Java.died_of_exception(stderr)
+    }
+
+    fn thread_died(&self, stderr: &str) -> bool {
+        Java.thread_died(stderr)
+    }
+}

@@ -1,0 +1,74 @@
+//! JavaScript, as Node runs it.
+
+use std::path::Path;
+
+use super::cause::CauseKind;
+use super::exception::{Exception, ExceptionCause};
+use super::rules::{GeneratedFile, Import, MainFile, Rules};
+use super::search::{first_groups, regex};
+use super::trace::{CrashReport, UserFiles};
+
+const FRAME_START: &str = "\n    at ";
+/// What Node tries after a path that is imported.
+const IMPORT_ENDINGS: [&str; 4] = ["", ".js", ".json", "/index.js"];
+
+const CAUSES: &[ExceptionCause] = &[
+    ("RangeError", "Maximum call stack", CauseKind::DeepRecursion),
+    ("RangeError", "Division by zero", CauseKind::DivisionByZero),
+    ("TypeError", "of undefined", CauseKind::UndefinedValue),
+    ("TypeError", "of null", CauseKind::NullReference),
+    ("TypeError", "Cannot mix BigInt", CauseKind::MixedBigInt),
+    ("ReferenceError", "is not defined", CauseKind::UndefinedName),
+    ("AssertionError", "", CauseKind::FailedAssertion),
+    ("Error", "ENOENT", CauseKind::MissingFile),
+];
+
+pub struct Node;
+
+impl Rules for Node {
+    fn is_program(&self, text: &str) -> bool {
+        text.contains("require.main")
+    }
+
+    fn imports(&self, _path: &Path, text: &str) -> Vec<Import> {
+        let relative_import = regex!(r#"(?:require\s*\(|import\s*\(?|from)\s*['"`](\.\.?/[^'"`]+)"#);
+        let mut imports = Vec::new();
+        for path in first_groups(text, "./", relative_import) {
+            imports.extend(IMPORT_ENDINGS.map(|ending| Import::beside(format!("{path}{ending}"))));
+        }
+        imports
+    }
+
+    fn main_extension<'a>(&self, own: &'a str, _usual: &'a str) -> &'a str {
+        own
+    }
+
+    /// Node would otherwise go by a `package.json` in some folder above the cache.
+    fn generated_file(&self, main: &MainFile) -> Option<GeneratedFile> {
+        let module_system = if main.text.lines().any(is_module_statement) { "module" } else { "commonjs" };
+        Some(GeneratedFile { name: "package.json", text: format!("{{\"type\": \"{module_system}\"}}") })
+    }
+
+    fn read_crash(&self, stderr: &str, files: &UserFiles) -> Option<CrashReport> {
+        let (before_frames, _) = stderr.split_once(FRAME_START)?;
+        let headline = before_frames.lines().rfind(|line| names_an_error(line))?;
+        let trace = &stderr[before_frames.rfind(headline)?..];
+        Some(Exception::innermost_first(trace, files).explain(CAUSES, files))
+    }
+
+    fn died_of_exception(&self, stderr: &str) -> bool {
+        stderr.contains(FRAME_START)
+    }
+
+    fn is_runtime_noise(&self, line: &str) -> bool {
+        (line.starts_with("at ") && line.contains("node:")) || line.starts_with("Node.js v")
+    }
+}
+
+fn is_module_statement(line: &str) -> bool {
+    ["import ", "import{", "import*", "export "].iter().any(|start| line.starts_with(start))
+}
+
+fn names_an_error(line: &str) -> bool {
+    line.split([':', ' ']).next().is_some_and(|name| name.ends_with("Error"))
+}

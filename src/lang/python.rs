@@ -1,0 +1,182 @@
+//! Python 2 and 3, on CPython and PyPy.
+
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::cause::CauseKind;
+use super::exception::{Exception, ExceptionCause};
+use super::rules::{Import, ImportBase, Rules};
+use super::search::regex;
+use super::trace::{CrashReport, UserFiles, after_last};
+use crate::encoding;
+
+/// A solution that happens to be called `heapq.py` must not replace the library for its neighbours.
+const STANDARD_MODULES: &str = "array bisect calendar cmath collections copy dataclasses datetime decimal enum \
+    fractions functools graphlib heapq io itertools json math numbers operator os queue random re statistics \
+    string struct sys threading time types typing";
+
+const CAUSES: &[ExceptionCause] = &[
+    ("EOFError", "", CauseKind::EndOfInput),
+    ("ValueError", "with base 10: ''", CauseKind::EmptyLineOrEndOfInput),
+    ("ValueError", "with base 10: b''", CauseKind::EmptyLineOrEndOfInput),
+    ("ValueError", "with base 10: '\\n'", CauseKind::EmptyLineOrEndOfInput),
+    ("ValueError", "invalid literal", CauseKind::NotANumber),
+    ("ValueError", "could not convert string", CauseKind::NotANumber),
+    ("ValueError", "values to unpack", CauseKind::WrongValueCount),
+    ("ValueError", "Exceeds the limit", CauseKind::IntegerTooLong),
+    ("ValueError", "empty", CauseKind::EmptyCollection),
+    ("IndexError", "empty", CauseKind::EmptyCollection),
+    ("IndexError", "", CauseKind::BadIndex),
+    ("KeyError", "pop from an empty set", CauseKind::EmptyCollection),
+    ("KeyError", "", CauseKind::MissingKey),
+    ("ZeroDivisionError", "", CauseKind::DivisionByZero),
+    ("RecursionError", "", CauseKind::RecursionLimit),
+    ("AssertionError", "", CauseKind::FailedAssertion),
+    ("MemoryError", "", CauseKind::OutOfMemory),
+    ("NameError", "", CauseKind::UndefinedName),
+    ("UnboundLocalError", "", CauseKind::UnsetLocal),
+    ("TypeError", "'NoneType'", CauseKind::NoneValue),
+    ("AttributeError", "'NoneType'", CauseKind::NoneValue),
+    ("ModuleNotFoundError", "", CauseKind::MissingModule),
+    ("FileNotFoundError", "", CauseKind::MissingFile),
+];
+
+pub(super) struct Python;
+
+impl Rules for Python {
+    fn clean_source(&self, bytes: &[u8]) -> Vec<u8> {
+        // A file that is valid UTF-8 was saved again by an editor, which leaves an old declaration in place.
+        let label = declared_label(bytes).filter(|_| str::from_utf8(bytes).is_err());
+        let declared = label.as_deref().and_then(encoding_named);
+        if label.is_some() && declared.is_none() {
+            // Python knows more encodings than we do, and reads the declaration itself.
+            return bytes.to_vec();
+        }
+        // Templates declare UTF-8 or ASCII whatever they are saved in, and this file is neither.
+        let is_ascii = label.is_some_and(|label| label.contains("ascii"));
+        let declared = declared.filter(|declared| declared.output_encoding() != UTF_8 && !is_ascii);
+        let text = encoding::clean_text(encoding::decode(bytes, declared).as_bytes());
+        declaring_utf8(&text).into_bytes()
+    }
+
+    fn without_comments(&self, text: &str) -> String {
+        regex!(r"#[^\n]*").replace_all(text, "").into_owned()
+    }
+
+    fn is_program(&self, text: &str) -> bool {
+        text.contains("__main__")
+    }
+
+    fn imports(&self, _path: &Path, text: &str) -> Vec<Import> {
+        imported_modules(text).iter().flat_map(|module| files_of_module(module)).collect()
+    }
+
+    /// The word `python` begins the other names too, so it chooses nothing.
+    fn shebang_name<'a>(&self, language: &'a str) -> Option<&'a str> {
+        (language != "python").then_some(language)
+    }
+
+    fn icpc_name<'a>(&self, language: &'a str) -> &'a str {
+        if matches!(language, "python" | "pypy") { "python3" } else { language }
+    }
+
+    fn main_extension<'a>(&self, _own: &'a str, _usual: &'a str) -> &'a str {
+        "py"
+    }
+
+    fn read_crash(&self, stderr: &str, files: &UserFiles) -> Option<CrashReport> {
+        let trace = after_last(stderr, "Traceback (most recent call last):\n")?;
+        let headline = trace.lines().find(|line| !line.starts_with(' '))?;
+        // The frames come first, innermost last, and quote code that could hold any sign.
+        let exception =
+            Exception { headline, trace, location: files.last_in(trace), evidence: headline.to_owned() };
+        Some(exception.explain(CAUSES, files))
+    }
+
+    fn died_of_exception(&self, stderr: &str) -> bool {
+        stderr.contains("Traceback (most recent call last)")
+    }
+
+    fn thread_died(&self, stderr: &str) -> bool {
+        stderr.contains("Exception in thread ")
+    }
+}
+
+/// Whether a script that does not say so can only be Python 2.
+#[allow(dead_code)]
+pub fn is_python2(text: &str) -> bool {
+    let asks_for_python3 =
+        text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains('3'));
+    let calls_raw_input = text.contains("raw_input(") && !text.contains("raw_input =");
+    let has_print_statement = text.lines().any(|line| line.trim_start().starts_with("print "));
+    let calls_print = text.contains("print(") || text.contains("print (");
+    !asks_for_python3 && (calls_raw_input || (has_print_statement && !calls_print))
+}
+
+/// The encoding that a comment such as `# coding: cp1251` names in one of the first two lines.
+fn declared_label(bytes: &[u8]) -> Option<String> {
+    let head: Vec<u8> = bytes.split_inclusive(|&byte| byte == b'\n').take(2).flatten().copied().collect();
+    let head = String::from_utf8_lossy(&head);
+    if !head.contains("coding") {
+        return None;
+    }
+    let declaration =
+        regex!(r"^(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)");
+    Some(declaration.captures(&head)?[1].to_lowercase())
+}
+
+/// Python takes `_` for `-`, and allows either where the standard label has none, as in `latin-1`.
+fn encoding_named(label: &str) -> Option<&'static Encoding> {
+    let spellings = [label.replace('_', "-"), label.replace(['_', '-'], "")];
+    spellings.iter().find_map(|spelling| encoding::named(spelling))
+}
+
+/// The copy is UTF-8, whatever the original declared.
+fn declaring_utf8(text: &str) -> String {
+    let mut copy = String::new();
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        let is_declaration = index < 2
+            && line.trim_start().starts_with('#')
+            && (line.contains("coding:") || line.contains("coding="));
+        copy += if is_declaration { "# coding: utf-8\n" } else { line };
+    }
+    copy
+}
+
+/// Dotted names. In `from a import b`, `b` may be a module too, so that gives `a.b`.
+fn imported_modules(text: &str) -> Vec<String> {
+    let mut modules = Vec::new();
+    if !text.contains("import") {
+        return modules;
+    }
+    let statements = regex!(r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport[ \t]*(\([^)]*\)|[^\n;#]*)");
+    for statement in statements.captures_iter(text) {
+        let package = statement.get(1).map_or("", |package| package.as_str());
+        let separator = if package.is_empty() || package.ends_with('.') { "" } else { "." };
+        let names = statement[2].split([',', '(', ')']).filter_map(|name| name.split_whitespace().next());
+        for name in names {
+            modules.push(format!("{package}{separator}{}", name.trim_matches(['"', '\''])));
+        }
+    }
+    modules
+}
+
+/// The files that may hold a module, or a package on the way to it.
+fn files_of_module(module: &str) -> Vec<Import> {
+    if STANDARD_MODULES.split(' ').any(|name| module.split('.').next() == Some(name)) {
+        return Vec::new();
+    }
+    let name = module.trim_start_matches('.');
+    let leading_dots = module.len() - name.len();
+    let base = if leading_dots > 0 { ImportBase::Beside } else { ImportBase::Main };
+    let mut path = "../".repeat(leading_dots.saturating_sub(1));
+    let mut imports = Vec::new();
+    for part in name.split('.') {
+        path += part;
+        imports.push(Import { base, path: format!("{path}.py") });
+        imports.push(Import { base, path: format!("{path}/__init__.py") });
+        path += "/";
+    }
+    imports
+}

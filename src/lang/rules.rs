@@ -1,0 +1,181 @@
+//! The questions that each family of languages answers in its own way.
+
+use std::path::Path;
+
+use super::search::{has_line, regex};
+use super::trace::{CrashReport, UserFiles};
+use crate::encoding;
+
+/// The name of the main file's copy, and of the class to start, unless the language needs another.
+pub const DEFAULT_MAIN: &str = "Main";
+
+/// The defaults suit a language with C's comments, a `main` function and no local imports.
+pub trait Rules {
+    /// The bytes to compile, given a source file as it was saved.
+    fn clean_source(&self, bytes: &[u8]) -> Vec<u8> {
+        encoding::clean_text(bytes).into_bytes()
+    }
+
+    fn without_comments(&self, text: &str) -> String {
+        regex!(r"(?s)/\*.*?\*/|//[^\n]*").replace_all(text, "").into_owned()
+    }
+
+    /// Whether the text has an entry point of its own.
+    fn is_program(&self, text: &str) -> bool {
+        has_line(text, "main", regex!(r"^([^/*]|\*[^ ])*\bmain\s*\("))
+    }
+
+    /// The local files that the source at `path` may refer to. Naming too many is harmless: only those
+    /// that exist are taken, and the compiler decides.
+    fn imports(&self, _path: &Path, _text: &str) -> Vec<Import> {
+        Vec::new()
+    }
+
+    /// Whether a file that [`Rules::imports`] led to is a part of the program.
+    fn accepts_import(&self, _text: &str) -> bool {
+        true
+    }
+
+    /// The word by which a `#!` line chooses `language` over others with the same extension.
+    fn shebang_name<'a>(&self, _language: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// The name of `language` among the folders of files that an ICPC package adds to solutions.
+    fn icpc_name<'a>(&self, language: &'a str) -> &'a str {
+        language
+    }
+
+    /// The file name, without its extension, that the main file's copy gets. `None` keeps its own.
+    fn main_stem(&self, main: &MainFile) -> Option<String> {
+        // A plain name suits every compiler, and cannot shadow a library module.
+        (main.is_whole_source && !main.is_imported).then(|| DEFAULT_MAIN.to_owned())
+    }
+
+    /// The extension of a renamed main file, given its own and the first that its language lists.
+    fn main_extension<'a>(&self, _own: &'a str, usual: &'a str) -> &'a str {
+        usual
+    }
+
+    /// The class to start, if the language has to be told one.
+    fn main_class(&self, _main: &MainFile) -> Option<String> {
+        None
+    }
+
+    /// The only main class that the most used sites accept.
+    fn usual_main_class(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the compiler must be given this file together with the main one.
+    fn is_compiled_with(&self, _main: &MainFile, _other: &OtherFile) -> bool {
+        false
+    }
+
+    /// A file that the toolchain needs at the top of the build folder.
+    fn generated_file(&self, _main: &MainFile) -> Option<GeneratedFile> {
+        None
+    }
+
+    /// How to make later compiles of programs like this one quicker.
+    fn warm_up(&self, _compile: &Compilation) -> Option<WarmUp> {
+        None
+    }
+
+    /// The cause of a crash and the user's line, from what the program printed as it died.
+    fn read_crash(&self, stderr: &str, files: &UserFiles) -> Option<CrashReport>;
+
+    /// Several runtimes exit with 1 or 2 on an uncaught exception, as a testlib checker does to reject.
+    fn died_of_exception(&self, _stderr: &str) -> bool {
+        false
+    }
+
+    /// Whether an exception ended a thread, which need not change the program's exit code.
+    fn thread_died(&self, _stderr: &str) -> bool {
+        false
+    }
+
+    /// Whether a program that ended with an exit code crashed in a way that a debug build can locate.
+    fn panicked(&self, _stderr: &str) -> bool {
+        false
+    }
+
+    /// Whether a line of stderr, without its indent, is only the runtime talking about itself.
+    fn is_runtime_noise(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// Whether stack traces give this file's name without its folder.
+    fn is_traced_by_name(&self, _path: &Path) -> bool {
+        false
+    }
+}
+
+/// A file that a source may refer to.
+#[derive(Debug)]
+pub struct Import {
+    pub base: ImportBase,
+    pub path: String,
+}
+
+impl Import {
+    pub(super) fn beside(path: String) -> Self {
+        Self { base: ImportBase::Beside, path }
+    }
+}
+
+/// Where an imported path starts from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ImportBase {
+    /// The folder of the file that refers to it.
+    Beside,
+    /// The folder of the main file.
+    Main,
+    /// Beside, then the header folders.
+    QuotedHeader,
+    /// Only the header folders.
+    AngledHeader,
+}
+
+pub struct MainFile<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+    /// The source is this one file, not a folder, and its problem adds no files to it.
+    pub is_whole_source: bool,
+    /// Another file of the program refers to it.
+    pub is_imported: bool,
+}
+
+/// A source file of a program, other than the main one.
+pub struct OtherFile<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+    pub is_imported: bool,
+}
+
+pub struct GeneratedFile {
+    pub name: &'static str,
+    pub text: String,
+}
+
+/// A compile that is about to run.
+pub struct Compilation<'a> {
+    pub language: &'a str,
+    /// What the compiler prints when asked for its version.
+    pub compiler_version: &'a str,
+    pub main_text: &'a str,
+    /// How many files the compiler is given.
+    pub unit_count: usize,
+    pub file_names: Vec<&'a str>,
+}
+
+/// How to make a file, such as a precompiled header, that makes later compiles quicker.
+pub struct WarmUp {
+    pub source_name: &'static str,
+    pub source_text: &'static str,
+    /// Makes `product` from the source. It may hold the placeholders of a `compile` command.
+    pub command: &'static [&'static str],
+    pub product: &'static str,
+    /// Makes a compile use the product. `{}` stands for the product's folder.
+    pub flag: &'static str,
+}

@@ -1,0 +1,7 @@
+//! Rust, as single files and as Cargo packages.
+
+mod package;
+mod rules;
+
+pub use package::{LANGUAGE, MANIFEST, Package, is_package, programs_at};
+pub(super) use rules::Rust;

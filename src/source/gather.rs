@@ -1,0 +1,243 @@
+//! Finds and reads the files of one program.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::arrange::GatheredFiles;
+use super::imports::imported_files;
+use super::program::Source;
+use super::set::{BuildMethod, SourceFile, SourceSet};
+use crate::lang::rust::{MANIFEST, Package};
+use crate::lang::{self, Import, ImportBase};
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::{files, text};
+
+const MAX_FILES: usize = 5000;
+/// A library as large as Boost is followed only this far.
+const MOST_OUTSIDE: usize = 2000;
+/// Ranking a file reads all the others, so a large folder is not ranked whole.
+const MOST_MAIN_CANDIDATES: usize = 50;
+
+pub struct GatherOptions<'a> {
+    /// The workspace's folders that the compiler's flags name.
+    pub header_dirs: Vec<PathBuf>,
+    /// Header folders outside the workspace, which the compiler searches by itself.
+    pub library_dirs: Vec<PathBuf>,
+    /// Such a file is never copied, even if the source names it.
+    pub is_answer: &'a dyn Fn(&Path) -> bool,
+    /// Whether a folder's own `build` and `run` scripts are used.
+    pub allow_scripts: bool,
+}
+
+struct FilePosition {
+    /// Its key in [`GatheredFiles`].
+    place: PathBuf,
+    /// Where it is on disk.
+    origin: PathBuf,
+    /// The compiler reads it where it is, so it is not copied.
+    is_outside: bool,
+}
+
+/// The least is the main file. Earlier fields count for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MainRank {
+    is_not_stated_entry_point: bool,
+    is_not_named_main: bool,
+    is_not_program: bool,
+    is_imported: bool,
+    is_not_the_source: bool,
+    depth: usize,
+}
+
+struct SourceReader<'a> {
+    source: &'a Source,
+    options: &'a GatherOptions<'a>,
+    files: GatheredFiles<'a>,
+    bytes_read: u64,
+}
+
+impl SourceSet {
+    pub fn gather(source: &Source, options: &GatherOptions) -> Result<Self> {
+        let is_folder = source.path.is_dir();
+        let is_scripted = is_folder && options.allow_scripts && source.is_scripted();
+        let package = Package::of(&source.path)?.filter(|_| !is_scripted);
+        let overlay = overlay_folder(source);
+        let files = GatheredFiles {
+            language: source.language.as_deref(),
+            is_single_file: !is_folder && overlay.is_none(),
+            ..GatheredFiles::default()
+        };
+        let mut reader = SourceReader { source, options, files, bytes_read: 0 };
+        let home = if is_folder { &source.path } else { files::parent(&source.path) };
+        match &package {
+            Some(package) => reader.add_package(package)?,
+            None if is_folder => reader.add_folder(home, home, |_| true)?,
+            None => reader.add(source.path.clone(), &source.path)?,
+        }
+        if let Some(overlay) = &overlay {
+            reader.add_folder(overlay, home, |_| true)?;
+        }
+        let (method, main) = match package {
+            Some(package) => (BuildMethod::Cargo, package.dir.join(MANIFEST)),
+            None if is_scripted => (BuildMethod::Scripted, home.join("run")),
+            None => (BuildMethod::Plain, reader.choose_main()?),
+        };
+        reader.follow_imports(files::parent(&main))?;
+        Ok(reader.files.arrange(method, &main))
+    }
+}
+
+/// The folder of files that the problem adds to programs in this language.
+fn overlay_folder(source: &Source) -> Option<PathBuf> {
+    let overlays = source.extras.overlays.as_ref()?;
+    let language = source.language.as_ref()?;
+    let name = language.family.rules().icpc_name(&language.name);
+    [name, "default"].into_iter().map(|folder| overlays.join(folder)).find(|folder| folder.is_dir())
+}
+
+impl SourceReader<'_> {
+    fn load(&mut self, origin: &Path) -> Result<SourceFile> {
+        let mut bytes = files::read(origin, MAX_SOURCE_BYTES)?;
+        self.bytes_read += bytes.len() as u64;
+        if self.bytes_read > MAX_SOURCE_BYTES || self.files.copied.len() >= MAX_FILES {
+            let (program, size) = (files::shown(&self.source.path), text::size(MAX_SOURCE_BYTES));
+            bail!("{program} is past the limit of {MAX_FILES} files and {size} for one program");
+        }
+        if self.files.is_in_language(origin) || origin == self.source.path || lang::is_header(origin) {
+            bytes = self.files.family().rules().clean_source(&bytes);
+            for (name, value) in &self.source.extras.constants {
+                bytes =
+                    String::from_utf8_lossy(&bytes).replace(&format!("{{{{{name}}}}}"), value).into_bytes();
+            }
+        }
+        Ok(SourceFile::new(origin.to_owned(), bytes))
+    }
+
+    fn add(&mut self, place: PathBuf, origin: &Path) -> Result<()> {
+        let file = self.load(origin)?;
+        self.files.copied.insert(place, file);
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path, place: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
+        for path in files::all_below(folder)?.into_iter().filter(|path| wanted(path)) {
+            if path.is_file() && !(self.options.is_answer)(&path) && !files::is_binary(&path) {
+                self.add(place.join(path.strip_prefix(folder)?), &path)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_package(&mut self, package: &Package) -> Result<()> {
+        for tree in &package.trees {
+            self.add_folder(tree, tree, |path| !Package::is_in_binaries(tree, path))?;
+        }
+        package.files.iter().try_for_each(|path| self.add(path.clone(), path))?;
+        for (path, text) in &package.manifests {
+            self.files.copied.insert(path.clone(), SourceFile::new(path.clone(), text.clone().into()));
+        }
+        Ok(())
+    }
+
+    fn choose_main(&self) -> Result<PathBuf> {
+        if self.files.is_single_file {
+            return Ok(self.source.path.clone());
+        }
+        let candidates = self.files.copied.iter().filter(|(place, _)| self.files.is_in_language(place));
+        match candidates.take(MOST_MAIN_CANDIDATES).min_by_key(|(place, file)| self.rank(place, file)) {
+            Some((place, _)) => Ok(place.clone()),
+            None => bail!("{} holds no source file", files::shown(&self.source.path)),
+        }
+    }
+
+    fn rank(&self, place: &Path, file: &SourceFile) -> MainRank {
+        let family = self.files.family();
+        let entry_point = self.source.entry_point.as_deref().unwrap_or_default();
+        let stem = files::stem(place);
+        let imports_it = |other: &SourceFile| imported_files(family, &other.origin).contains(&file.origin);
+        MainRank {
+            is_not_stated_entry_point: files::name(place) != entry_point
+                && entry_point.rsplit('.').next() != Some(&stem),
+            is_not_named_main: !stem.eq_ignore_ascii_case("main") && stem != "__main__",
+            is_not_program: !family.rules().is_program(&file.text()),
+            is_imported: self.files.copied.values().any(imports_it),
+            is_not_the_source: place != self.source.path,
+            depth: place.iter().count(),
+        }
+    }
+
+    /// Adds the files that those gathered so far import, directly or not.
+    fn follow_imports(&mut self, main_dir: &Path) -> Result<()> {
+        let rules = self.files.family().rules();
+        let mut pending = Vec::new();
+        for (place, file) in &self.files.copied {
+            let position =
+                FilePosition { place: place.clone(), origin: file.origin.clone(), is_outside: false };
+            pending.push((position, rules.imports(&file.origin, &file.text())));
+        }
+        while let Some((importer, imports)) = pending.pop() {
+            for import in imports {
+                let Some(found) = self.resolve(&import, &importer, main_dir) else { continue };
+                if found.place != importer.place {
+                    self.files.imported.push(found.place.clone());
+                }
+                if let Some(further) = self.add_imported(&found)? {
+                    pending.push((found, further));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the file's own imports, or `None` if it was not added.
+    fn add_imported(&mut self, found: &FilePosition) -> Result<Option<Vec<Import>>> {
+        let known = if found.is_outside { &self.files.outside } else { &self.files.copied };
+        if known.contains_key(&found.place) || (found.is_outside && known.len() >= MOST_OUTSIDE) {
+            return Ok(None);
+        }
+        let rules = self.files.family().rules();
+        let file = self.load(&found.origin)?;
+        if !rules.accepts_import(&file.text()) {
+            return Ok(None);
+        }
+        let imports = rules.imports(&file.origin, &file.text());
+        let known = if found.is_outside { &mut self.files.outside } else { &mut self.files.copied };
+        known.insert(found.place.clone(), file);
+        Ok(Some(imports))
+    }
+
+    fn resolve(&self, import: &Import, importer: &FilePosition, main_dir: &Path) -> Option<FilePosition> {
+        let exists =
+            |file: &FilePosition| self.files.copied.contains_key(&file.place) || file.origin.is_file();
+        let found = self.candidates(import, importer, main_dir).into_iter().find(exists);
+        found.filter(|file| !(self.options.is_answer)(&file.origin))
+    }
+
+    /// Where an imported file may be, in the order in which the compiler looks.
+    fn candidates(&self, import: &Import, importer: &FilePosition, main_dir: &Path) -> Vec<FilePosition> {
+        let name = import.path.as_str();
+        let copied_from = |dir: &Path, place: &Path| FilePosition {
+            place: files::absolute(&place.join(name)),
+            origin: files::absolute(&dir.join(name)),
+            is_outside: Path::new(name).is_absolute(),
+        };
+        let mut beside = copied_from(files::parent(&importer.origin), files::parent(&importer.place));
+        beside.is_outside |= importer.is_outside;
+        let mut found = match import.base {
+            ImportBase::Main => return vec![copied_from(main_dir, main_dir)],
+            ImportBase::Beside => return vec![beside],
+            ImportBase::QuotedHeader => vec![beside],
+            ImportBase::AngledHeader => Vec::new(),
+        };
+        found.extend(self.options.header_dirs.iter().map(|dir| copied_from(dir, main_dir)));
+        for dir in &self.options.library_dirs {
+            found.push(FilePosition { is_outside: true, ..copied_from(dir, dir) });
+        }
+        // A compiled program called `map` must not stand in for `<map>`.
+        if name.contains(".h") || name.contains('/') {
+            found.extend(self.source.extras.header_dirs.iter().map(|dir| copied_from(dir, main_dir)));
+        }
+        found
+    }
+}

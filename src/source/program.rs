@@ -1,0 +1,82 @@
+//! Where a program's source is, and which language it is in.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::{Language, Languages};
+use crate::files;
+use crate::lang::rust;
+
+/// A file, or a folder that holds one program.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    /// `None` if no language that is set up reads it.
+    pub language: Option<Arc<Language>>,
+    pub entry_point: Option<String>,
+    pub extras: Arc<Extras>,
+}
+
+/// What a problem adds to each of its programs.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// Searched for headers that are not beside the source.
+    pub header_dirs: Vec<PathBuf>,
+    /// Holds a folder per language, to be copied over the program.
+    pub overlays: Option<PathBuf>,
+    /// The values that replace each `{{name}}` in the source.
+    pub constants: BTreeMap<String, String>,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, languages: &Languages, extras: &Arc<Extras>) -> Self {
+        let language = if path.is_dir() {
+            language_of_folder(&path, languages)
+        } else {
+            language_of_file(&path, languages)
+        };
+        Self { path, language, entry_point: None, extras: extras.clone() }
+    }
+
+    /// A folder with its own `build` or `run` script, as ICPC validators may be.
+    pub fn is_scripted(&self) -> bool {
+        ["build", "run"]
+            .iter()
+            .map(|script| self.path.join(script))
+            .any(|script| script.is_file() && !files::is_binary(&script))
+    }
+}
+
+/// By extension; among languages that share one, a `#!` line may name which.
+fn language_of_file(path: &Path, languages: &Languages) -> Option<Arc<Language>> {
+    let usual = languages.for_extension(files::extension(path))?;
+    if usual.overridden.any() {
+        return Some(usual.clone());
+    }
+    let mut others = languages.all().iter().filter(|other| other.name != usual.name && other.reads(path));
+    let named = others.find(|other| is_named_by_shebang(other, path));
+    Some(named.unwrap_or(usual).clone())
+}
+
+fn is_named_by_shebang(language: &Language, path: &Path) -> bool {
+    let Some(name) = language.family.rules().shebang_name(&language.name) else { return false };
+    let mut head = Vec::new();
+    let _ = files::open(path).map(|file| file.take(128).read_to_end(&mut head));
+    let head = String::from_utf8_lossy(&head);
+    let shebang = head.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
+    shebang.split(['/', ' ']).any(|word| word.starts_with(name))
+}
+
+/// The language of most of its files.
+fn language_of_folder(dir: &Path, languages: &Languages) -> Option<Arc<Language>> {
+    if rust::is_package(dir) {
+        return languages.named(rust::LANGUAGE).ok().cloned();
+    }
+    let found: Vec<_> =
+        files::all_below(dir).ok()?.iter().filter_map(|path| language_of_file(path, languages)).collect();
+    let file_count =
+        |language: &&Arc<Language>| found.iter().filter(|other| other.name == language.name).count();
+    found.iter().max_by_key(file_count).cloned()
+}
