@@ -3,12 +3,10 @@
 //! Nothing here runs a program.
 
 pub mod crash;
-mod exception;
 mod excerpt;
 mod hint;
 mod mismatch;
 pub mod named_files;
-mod native;
 mod resources;
 mod words;
 pub mod wrong_answer;
