@@ -1,32 +1,53 @@
-//! Reads a path as a role and a case's name.
+//! Tells from a path whether it is an input or an answer, and of which case.
 
 use std::path::Path;
 
 use crate::files;
 
+/// Folders that hold cases, and whose names say nothing more about them.
 const CONTAINERS: &[&str] =
     &["test", "tests", "cases", "testcase", "testcases", "test_cases", "data", "testdata"];
 const SAMPLE_WORDS: &[&str] = &["sample", "example", "dummy", "예제"];
+/// These mean an answer only if there is an input of the same name.
+const WEAK_ANSWER_EXTENSIONS: &[&str] = &["a", "sol", "ok", "exp"];
+/// These start a word even in the middle of a run of letters.
+const JOINED_MARKERS: &[&str] = &["input", "output", "입력", "출력"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum CasePart {
     Input,
     Answer,
 }
 
+/// What a file's path says about it.
 #[derive(Debug, PartialEq)]
-pub struct Reading {
-    pub role: Option<Role>,
+pub struct CasePath {
+    /// `None` if the path has no marker such as `in` or `output`.
+    pub part: Option<CasePart>,
+    /// The case's name, which is the path without its markers.
     pub name: String,
     /// Whether it is a case even without a partner.
-    pub sure: bool,
+    pub stands_alone: bool,
 }
 
-fn marker(word: &str) -> Option<Role> {
+/// A run of letters in a name.
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    start: usize,
+    text: &'a str,
+}
+
+impl Word<'_> {
+    fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+fn marker(word: &str) -> Option<CasePart> {
     match word.to_lowercase().as_str() {
-        "in" | "inp" | "input" | "inputs" | "입력" => Some(Role::Input),
+        "in" | "inp" | "input" | "inputs" | "입력" => Some(CasePart::Input),
         "out" | "ou" | "output" | "outputs" | "ans" | "answer" | "answers" | "expected" | "출력" | "정답" => {
-            Some(Role::Answer)
+            Some(CasePart::Answer)
         }
         _ => None,
     }
@@ -36,38 +57,50 @@ fn is_separator(c: char) -> bool {
     matches!(c, '.' | '_' | '-' | ' ')
 }
 
-/// Each run of letters, with its offset. `sampleInput`, `testoutput` and `예제입력` are two words each.
-fn words(name: &str) -> std::vec::IntoIter<(usize, &str)> {
-    let mut words: Vec<(usize, &str)> = Vec::new();
+fn starts_with_number(text: &str) -> bool {
+    text.trim_start_matches(is_separator).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// `sampleInput`, `testoutput` and `예제입력` are two words each.
+fn words(name: &str) -> Vec<Word<'_>> {
+    let mut words: Vec<Word> = Vec::new();
     let mut previous = ' ';
     for (offset, c) in name.char_indices() {
-        let is_new = !previous.is_alphabetic()
-            || (previous.is_lowercase() && c.is_uppercase())
-            || ["input", "output", "입력", "출력"].iter().any(|word| name[offset..].starts_with(word));
-        previous = c;
-        match words.last_mut() {
-            _ if !c.is_alphabetic() => {}
-            Some((start, word)) if !is_new => *word = &name[*start..offset + c.len_utf8()],
-            _ => words.push((offset, &name[offset..offset + c.len_utf8()])),
+        if c.is_alphabetic() {
+            let starts_word = !previous.is_alphabetic()
+                || (previous.is_lowercase() && c.is_uppercase())
+                || JOINED_MARKERS.iter().any(|marker| name[offset..].starts_with(marker));
+            let end = offset + c.len_utf8();
+            match words.last_mut() {
+                Some(word) if !starts_word => word.text = &name[word.start..end],
+                _ => words.push(Word { start: offset, text: &name[offset..end] }),
+            }
         }
+        previous = c;
     }
-    words.into_iter()
+    words
 }
 
 /// What is left of a name without its markers, letter case, separators and leading zeros.
-pub fn outline(name: &str) -> String {
-    let letters = words(name).filter(|(_, word)| marker(word).is_none());
-    let digits = name.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty());
-    let digits =
-        digits.map(|number| (number.as_ptr().addr() - name.as_ptr().addr(), number.trim_start_matches('0')));
-    let mut parts: Vec<_> = letters.chain(digits).collect();
-    parts.sort();
-    parts.iter().map(|(_, part)| part.to_lowercase() + " ").collect()
+pub fn normalised(name: &str) -> String {
+    let mut parts = words(name);
+    parts.retain(|word| marker(word.text).is_none());
+    let mut start = 0;
+    for piece in name.split_inclusive(|c: char| !c.is_ascii_digit()) {
+        let digits = piece.trim_end_matches(|c: char| !c.is_ascii_digit());
+        if !digits.is_empty() {
+            parts.push(Word { start, text: digits.trim_start_matches('0') });
+        }
+        start += piece.len();
+    }
+    parts.sort_by_key(|part| part.start);
+    parts.iter().map(|part| part.text.to_lowercase() + " ").collect()
 }
 
-/// `name` without the word at `start` and one separator beside it.
-fn without(name: &str, start: usize, word: &str) -> String {
-    let (before, after) = (&name[..start], &name[start + word.len()..]);
+/// `name` without one of its words, and without one separator beside that word.
+fn without(name: &str, word: Word) -> String {
+    let before = &name[..word.start];
+    let after = &name[word.end()..];
     if before.is_empty() {
         after.trim_start_matches(is_separator).to_owned()
     } else if after.is_empty() || after.starts_with(is_separator) {
@@ -78,115 +111,142 @@ fn without(name: &str, start: usize, word: &str) -> String {
 }
 
 /// The marker that ends a folder's name, as in `in` and `test_out`, and the rest of the name.
-fn folder_marker(folder: &str) -> Option<(Role, String)> {
-    let (start, word) =
-        words(folder).next_back().filter(|(start, word)| start + word.len() == folder.len())?;
-    let rest = without(folder, start, word);
-    let is_plain = rest.is_empty() || is_container(&rest) || is_sample(&rest) || marker(&rest).is_some();
-    Some((marker(word).filter(|_| is_plain)?, if marker(&rest).is_some() { String::new() } else { rest }))
+fn folder_marker(folder: &str) -> Option<(CasePart, String)> {
+    let last_word = words(folder).pop().filter(|word| word.end() == folder.len())?;
+    let part = marker(last_word.text)?;
+    let rest = without(folder, last_word);
+    if rest.is_empty() || marker(&rest).is_some() {
+        Some((part, String::new()))
+    } else if is_container(&rest) || is_sample(&rest) {
+        Some((part, rest))
+    } else {
+        None
+    }
 }
 
 pub fn is_container(folder: &str) -> bool {
     CONTAINERS.iter().any(|known| known.eq_ignore_ascii_case(folder))
 }
 
+fn is_sample_word(word: &str) -> bool {
+    SAMPLE_WORDS.contains(&word.to_lowercase().trim_end_matches('s'))
+}
+
 pub fn is_sample(name: &str) -> bool {
-    words(name)
-        .any(|(_, word)| SAMPLE_WORDS.iter().any(|known| word.to_lowercase().trim_end_matches('s') == *known))
+    words(name).iter().any(|word| is_sample_word(word.text))
 }
 
 /// Whether a folder of this name holds the cases of the folder above it.
 pub fn is_case_folder(name: &str) -> bool {
-    let lower = name.to_lowercase();
     is_container(name)
         || folder_marker(name).is_some()
-        || lower == "secret"
-        || SAMPLE_WORDS.contains(&lower.trim_end_matches('s'))
+        || name.to_lowercase() == "secret"
+        || is_sample_word(name)
 }
 
-/// `None` for what cannot be a case's file.
-pub fn read_path(path: &str) -> Option<Reading> {
-    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
-    let mut folder_role = None;
-    let mut parts = Vec::new();
-    for folder in folders.split('/') {
-        let marked = folder_marker(folder);
-        folder_role = marked.as_ref().map(|(role, _)| *role).or(folder_role);
-        parts.push(marked.map_or(folder.to_owned(), |(_, rest)| rest));
-    }
-    let is_text =
-        file.len() > 4 && file.get(file.len() - 4..).is_some_and(|end| end.eq_ignore_ascii_case(".txt"));
-    let file = if is_text { &file[..file.len() - 4] } else { file };
-    let (role, name, sure) = read_file_name(file, is_text, folder_role)?;
-    parts.push(name);
-    parts.retain(|part| !part.is_empty());
-    Some(Reading { role, name: parts.join("/"), sure })
+/// Whether it is CompetiTest's file of all the inputs and answers.
+pub fn holds_many_cases(path: &Path) -> bool {
+    files::extension(path) == "testcases"
 }
 
-fn read_file_name(
-    file: &str,
-    is_text: bool,
-    folder_role: Option<Role>,
-) -> Option<(Option<Role>, String, bool)> {
-    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    if let Some(role) = marker(extension) {
-        return Some((Some(role), stem.to_owned(), true));
-    }
-    if matches!(extension, "a" | "sol" | "ok" | "exp") {
-        return Some((Some(Role::Answer), stem.to_owned(), false));
-    }
-    let is_number =
-        |text: &str| text.trim_start_matches(is_separator).starts_with(|c: char| c.is_ascii_digit());
-    let is_data = is_text
-        || extension.is_empty()
-        || extension.contains(|c: char| c.is_ascii_digit())
-        || extension == "dat";
-    if !is_data {
-        return None;
-    }
-    if let ("I" | "O", true) = (stem, is_number(extension)) {
-        return Some((
-            Some(if stem == "I" { Role::Input } else { Role::Answer }),
-            extension.to_owned(),
-            true,
-        ));
-    }
-    let marked = words(file).rev().find_map(|(start, word)| Some((marker(word)?, start, word)));
-    let numbered = marked.is_some_and(|(_, start, word)| is_number(&file[start + word.len()..]));
-    Some(match (folder_role, marked) {
-        (Some(role), Some((_, 0, word))) if numbered || word == file => {
-            (Some(role), without(file, 0, word), true)
-        }
-        (Some(role), _) => (Some(role), file.to_owned(), role == Role::Input || is_number(file)),
-        (None, Some((role, start, word))) => {
-            let mut name = without(file, start, word);
-            // `expected_output` is one marker.
-            if let Some((start, word)) = words(&name).find(|(_, word)| word.eq_ignore_ascii_case("expected"))
-                && role == Role::Answer
-            {
-                name = without(&name, start, word);
+fn strip_txt(file: &str) -> Option<&str> {
+    let (stem, extension) = file.rsplit_once('.')?;
+    (!stem.is_empty() && extension.eq_ignore_ascii_case("txt")).then_some(stem)
+}
+
+impl CasePath {
+    /// Takes a relative path with `/`. Gives `None` for what cannot be a case's file.
+    pub fn parse(path: &str) -> Option<Self> {
+        let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
+        let mut folder_part = None;
+        let mut names = Vec::new();
+        for folder in folders.split('/') {
+            match folder_marker(folder) {
+                Some((part, rest)) => {
+                    folder_part = Some(part);
+                    names.push(rest);
+                }
+                None => names.push(folder.to_owned()),
             }
-            let sure = numbered || is_number(&name) || (role == Role::Input && name.is_empty());
-            (Some(role), name, sure)
         }
-        (None, None) => (None, file.to_owned(), false),
-    })
+        let parsed = Self::parse_file_name(file, folder_part)?;
+        names.push(parsed.name);
+        names.retain(|name| !name.is_empty());
+        Some(Self { name: names.join("/"), ..parsed })
+    }
+
+    fn parse_file_name(full_name: &str, folder_part: Option<CasePart>) -> Option<Self> {
+        let without_txt = strip_txt(full_name);
+        let file = without_txt.unwrap_or(full_name);
+        let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+        if let Some(part) = marker(extension) {
+            return Some(Self { part: Some(part), name: stem.to_owned(), stands_alone: true });
+        }
+        if WEAK_ANSWER_EXTENSIONS.contains(&extension) {
+            return Some(Self { part: Some(CasePart::Answer), name: stem.to_owned(), stands_alone: false });
+        }
+        let is_data = without_txt.is_some()
+            || matches!(extension, "" | "dat")
+            || extension.contains(|c: char| c.is_ascii_digit());
+        if !is_data {
+            return None;
+        }
+        // USACO's old archives have `I.1` and `O.1`.
+        if matches!(stem, "I" | "O") && starts_with_number(extension) {
+            let part = if stem == "I" { CasePart::Input } else { CasePart::Answer };
+            return Some(Self { part: Some(part), name: extension.to_owned(), stands_alone: true });
+        }
+        let last_marker = words(file).into_iter().rev().find_map(|word| Some((marker(word.text)?, word)));
+        Some(match (folder_part, last_marker) {
+            (Some(part), _) => Self::in_marked_folder(file, part, last_marker.map(|(_, word)| word)),
+            (None, Some((part, word))) => Self::with_marker_word(file, part, word),
+            (None, None) => Self { part: None, name: file.to_owned(), stands_alone: false },
+        })
+    }
+
+    /// The folder decides the part. The file may repeat the marker, as in `input/input1.txt`.
+    fn in_marked_folder(file: &str, part: CasePart, marker_word: Option<Word>) -> Self {
+        let is_repeated =
+            |word: &Word| word.start == 0 && (word.text == file || starts_with_number(&file[word.end()..]));
+        match marker_word.filter(is_repeated) {
+            Some(word) => Self { part: Some(part), name: without(file, word), stands_alone: true },
+            None => {
+                let stands_alone = part == CasePart::Input || starts_with_number(file);
+                Self { part: Some(part), name: file.to_owned(), stands_alone }
+            }
+        }
+    }
+
+    fn with_marker_word(file: &str, part: CasePart, marker_word: Word) -> Self {
+        let mut name = without(file, marker_word);
+        // `expected_output` is one marker.
+        if part == CasePart::Answer
+            && let Some(word) =
+                words(&name).into_iter().find(|word| word.text.eq_ignore_ascii_case("expected"))
+        {
+            name = without(&name, word);
+        }
+        let is_numbered = starts_with_number(&file[marker_word.end()..]) || starts_with_number(&name);
+        let stands_alone = is_numbered || (part == CasePart::Input && name.is_empty());
+        Self { part: Some(part), name, stands_alone }
+    }
 }
 
-/// Judges by the end of the path, which is as deep as `out/group/1/x.txt` lies in its problem.
-fn role_at(path: &Path) -> Option<Role> {
-    if files::extension(path) == "testcases" {
-        return Some(Role::Answer);
+/// Reads only the last four names of the path, which is as deep as `out/group/1/x.txt` lies in its problem.
+fn part_at(path: &Path) -> Option<CasePart> {
+    if holds_many_cases(path) {
+        return Some(CasePart::Answer);
     }
-    let tail: Vec<String> = path.ancestors().take(4).map(files::name).collect();
-    read_path(&tail.into_iter().rev().collect::<Vec<_>>().join("/"))?.role
+    let mut names: Vec<String> = path.ancestors().take(4).map(files::name).collect();
+    names.reverse();
+    CasePath::parse(&names.join("/"))?.part
 }
 
 pub fn looks_like_case(path: &Path) -> bool {
-    role_at(path).is_some()
+    part_at(path).is_some()
 }
 
 /// Judges by its name and its folders', and by those of the file it links to.
 pub fn looks_like_answer(path: &Path) -> bool {
-    role_at(path) == Some(Role::Answer) || role_at(&files::real(path)) == Some(Role::Answer)
+    part_at(path) == Some(CasePart::Answer) || part_at(&files::real(path)) == Some(CasePart::Answer)
 }

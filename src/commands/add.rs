@@ -19,15 +19,15 @@ const LONGEST_PASTE: u64 = 256 * MIB;
 
 pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
     let workspace = super::workspace()?;
-    let place = ProblemFinder::new(&workspace).one(&arguments.id)?.folder;
-    let problem = Problem::load(&place, &workspace, &ProblemKeys::default())?;
+    let folder = ProblemFinder::new(&workspace).one(&arguments.id)?.folder;
+    let problem = Problem::load(&folder, &workspace, &ProblemKeys::default())?;
     let mut writer = CaseWriter::new(&problem)?;
     let name = match &arguments.name {
         Some(name) => writer.check_name(name)?,
         None if problem.shares_out_cases() => {
             bail!(
                 "in {} each source has the cases that bear its name; name this one too, as in a_2",
-                place.id
+                folder.id
             )
         }
         None => writer.next_free(""),
@@ -39,7 +39,8 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
         (Some(input), output) => (from_file(input)?, output.as_deref().map(from_file).transpose()?),
         (None, Some(output)) => (Data::of(paste("the input")?), Some(from_file(output)?)),
         (None, None) => {
-            let (input, answer) = (paste("the input")?, paste("the expected output")?);
+            let input = paste("the input")?;
+            let answer = paste("the expected output")?;
             if input.is_empty() && answer.is_empty() {
                 bail!("nothing was pasted, so no case was added; --input and --output take files");
             }
@@ -51,20 +52,22 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
         if answer.is_none() { "it has no answer, so its output will be shown but not checked; " } else { "" };
     Ok(super::announce(
         global,
-        Some(&place.id),
+        Some(&folder.id),
         &created,
-        &format!("{caveat}next: {}", super::judging(&place.id)),
+        &format!("{caveat}next: {}", super::judging(&folder.id)),
     ))
 }
 
 fn from_file(path: &Path) -> Result<Data> {
-    let stream: Box<dyn Read> = match path {
-        _ if path.as_os_str() == "-" => Box::new(io::stdin()),
-        _ if super::existing(path)?.is_file() || path.is_dir() => {
-            return Ok(Data::File(super::existing(path)?));
+    let stream: Box<dyn Read> = if path.as_os_str() == "-" {
+        Box::new(io::stdin())
+    } else {
+        let path = super::existing(path)?;
+        if path.is_file() || path.is_dir() {
+            return Ok(Data::File(path));
         }
-        // Such as the shell's `<(generator)`.
-        _ => Box::new(std::fs::File::open(path)?),
+        // A pipe, such as the shell's `<(generator)`, can be read only once.
+        Box::new(std::fs::File::open(path)?)
     };
     let mut bytes = Vec::new();
     if stream.take(LONGEST_PASTE + 1).read_to_end(&mut bytes)? as u64 > LONGEST_PASTE {
@@ -87,7 +90,8 @@ fn paste(what: &str) -> Result<Vec<u8>> {
             os::END_OF_INPUT_KEYS
         )?;
     }
-    let (mut text, mut line) = (Vec::new(), Vec::new());
+    let mut text = Vec::new();
+    let mut line = Vec::new();
     while stdin.read_until(b'\n', &mut line)? > 0 && line.trim_ascii() != END_MARK.as_bytes() {
         let is_last = !line.ends_with(b"\n");
         text.append(&mut line);

@@ -6,6 +6,7 @@ use crate::cli::{Global, Import};
 use crate::engine::Status;
 use crate::import::{self, Imported};
 use crate::report::screen;
+use crate::report::wording::Worded;
 use crate::text;
 
 pub fn run(arguments: &Import, global: &Global) -> Result<Status> {
@@ -18,7 +19,7 @@ pub fn run(arguments: &Import, global: &Global) -> Result<Status> {
 }
 
 pub fn announce(imported: &Imported, global: &Global) -> Status {
-    imported.notes.iter().for_each(|note| screen::note(note));
+    imported.notes.iter().for_each(|note| screen::note(&note.words()));
     let cases = if imported.created.is_empty() {
         "nothing new".into()
     } else {

@@ -8,36 +8,70 @@ use crate::config::ProblemKeys;
 use crate::engine::Status;
 use crate::limits::KIB;
 use crate::problem::{Problem, ProblemFinder, Solution};
+use crate::report::wording::Worded;
 use crate::report::{Format, columns, screen};
 use crate::{files, text};
 
 pub fn run(targets: &[String], global: &Global) -> Result<Status> {
+    list(targets, global, print_table)
+}
+
+/// Also shows the role of each file.
+#[expect(dead_code, reason = "no flag selects it yet")]
+pub fn run_verbose(targets: &[String], global: &Global) -> Result<Status> {
+    list(targets, global, print_file_roles)
+}
+
+fn list(targets: &[String], global: &Global, print_text: fn(&[Problem])) -> Result<Status> {
     let workspace = super::workspace()?;
-    let mut survey = ProblemFinder::new(&workspace).discover(targets);
-    let load = |target: &crate::problem::Target| {
-        Problem::load(&target.folder, &workspace, &ProblemKeys::default())
-            .map_err(|error| survey.errors.push(error))
-            .ok()
-    };
-    let problems: Vec<Problem> = survey.targets.iter().filter_map(load).collect();
-    survey.notes.extend(
-        problems
-            .iter()
-            .flat_map(|problem| problem.notes.iter().map(|note| format!("{}: {note}", problem.id))),
-    );
-    let errors: Vec<String> = survey.errors.iter().map(|error| format!("{error:#}")).collect();
-    if global.format == Format::Json {
-        let errors: Vec<_> = errors.iter().map(|message| json!({"message": message})).collect();
-        let problems: Vec<_> = problems.iter().map(as_json).collect();
-        screen::print_json(
-            &json!({"version": 1, "ok": errors.is_empty(), "problems": problems, "errors": errors, "notes": survey.notes}),
-        );
-    } else {
-        columns(&problems.iter().map(as_row).collect::<Vec<_>>()).iter().for_each(|line| screen::print(line));
+    let discovery = ProblemFinder::new(&workspace).discover(targets);
+    let mut notes: Vec<String> = discovery.notes.iter().map(Worded::words).collect();
+    let mut errors: Vec<String> = discovery.errors.iter().map(|error| format!("{error:#}")).collect();
+    let mut problems = Vec::new();
+    for target in &discovery.targets {
+        match Problem::load(&target.folder, &workspace, &ProblemKeys::default()) {
+            Ok(problem) => {
+                notes.extend(problem.notes.iter().map(|note| format!("{}: {}", problem.id, note.words())));
+                problems.push(problem);
+            }
+            Err(error) => errors.push(format!("{error:#}")),
+        }
     }
-    survey.notes.iter().for_each(|note| screen::note(note));
+    if global.format == Format::Json {
+        screen::print_json(&json!({
+            "version": 1,
+            "ok": errors.is_empty(),
+            "problems": problems.iter().map(as_json).collect::<Vec<_>>(),
+            "errors": errors.iter().map(|message| json!({"message": message})).collect::<Vec<_>>(),
+            "notes": notes,
+        }));
+    } else {
+        print_text(&problems);
+    }
+    notes.iter().for_each(|note| screen::note(note));
     errors.iter().for_each(|error| screen::error(error));
     Ok(if errors.is_empty() { Status::AsExpected } else { Status::NotJudged })
+}
+
+fn print_table(problems: &[Problem]) {
+    for line in columns(&problems.iter().map(as_row).collect::<Vec<_>>()) {
+        screen::print(&line);
+    }
+}
+
+fn print_file_roles(problems: &[Problem]) {
+    for problem in problems {
+        print_table(std::slice::from_ref(problem));
+        let mut rows: Vec<_> = problem
+            .files
+            .iter()
+            .map(|(path, role)| vec![format!("  {}", files::shown(path)), role.words()])
+            .collect();
+        rows.sort_by(|a, b| text::natural_order(&a[0], &b[0]));
+        for line in columns(&rows) {
+            screen::print(&line);
+        }
+    }
 }
 
 fn as_row(problem: &Problem) -> Vec<String> {

@@ -10,12 +10,13 @@ use crate::files;
 use crate::import::{NewProblemToml, Starter, ensure_no_contest, problem_dir};
 
 pub fn run(arguments: &New, global: &Global) -> Result<Status> {
-    let (workspace, id) = (super::workspace_to_fill()?, arguments.id.trim_end_matches('/'));
+    let workspace = super::workspace_to_fill()?;
+    let id = arguments.id.trim_end_matches('/');
     let dir = problem_dir(&workspace, id)?;
     ensure_no_contest(&workspace, &dir)?;
     let starter = Starter::choose(&workspace, arguments.lang.as_deref())?;
     let limits = &arguments.limits;
-    let sheet = NewProblemToml {
+    let settings = NewProblemToml {
         title: arguments.title.clone(),
         time: limits.time_limit,
         memory: limits.memory_limit,
@@ -23,16 +24,19 @@ pub fn run(arguments: &New, global: &Global) -> Result<Status> {
     };
     let mut created = Vec::new();
     if !dir.join(PROBLEM_FILE).exists() {
-        files::create(&dir.join(PROBLEM_FILE), sheet.to_toml().as_bytes())?;
+        files::create(&dir.join(PROBLEM_FILE), settings.to_toml().as_bytes())?;
         created.push(dir.join(PROBLEM_FILE));
-    } else if sheet != NewProblemToml::default() {
+    } else if settings != NewProblemToml::default() {
         bail!(
             "{} exists already, and was left as it is; edit it to change the title or limits",
             files::shown(&dir.join(PROBLEM_FILE))
         );
     }
     // With a language named, this also starts a further solution.
-    created.extend(starter.write(&workspace, id, arguments.lang.is_some())?);
+    created.extend(match arguments.lang {
+        Some(_) => starter.write(&workspace, id)?,
+        None => starter.write_if_unsolved(&workspace, id)?,
+    });
     if created.is_empty() {
         bail!("{id} exists already, and was left as it is; judge it with {}", judging(id));
     }

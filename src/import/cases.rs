@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Imported, is_portable};
+use super::names::{is_portable, slug};
+use super::{ImportNote, Imported};
 use crate::data::Data;
-use crate::problem::{Case, Problem, is_polygon};
-use crate::{files, text};
+use crate::files;
+use crate::problem::{Case, Problem};
 
 pub struct CaseWriter {
     dir: PathBuf,
@@ -19,25 +20,22 @@ pub struct CaseWriter {
 
 impl CaseWriter {
     pub fn new(problem: &Problem) -> Result<Self> {
-        if is_polygon(&problem.dir) {
+        let format = problem.format;
+        let Some(folder) = format.new_cases else {
             bail!(
-                "{} is a Polygon package, whose tests are listed in problem.xml; add cases in Polygon",
-                files::shown(&problem.dir)
+                "{} is a {name} package, whose tests are listed in {}; add cases in {name}",
+                files::shown(&problem.dir),
+                format.markers[0],
+                name = format.name
             );
-        }
-        let (dir, answer_extension) = if problem.is_package() {
-            (problem.dir.join("data/secret"), "ans")
-        } else {
-            (problem.dir.clone(), "out")
         };
-        let name = |case: &Case| {
-            case.name
-                .strip_prefix("secret/")
-                .filter(|_| problem.is_package())
-                .unwrap_or(&case.name)
-                .to_lowercase()
-        };
-        Ok(Self { dir, answer_extension, taken: problem.cases.iter().map(name).collect() })
+        let name_in_folder =
+            |case: &Case| case.name.strip_prefix(folder.name_prefix).unwrap_or(&case.name).to_lowercase();
+        Ok(Self {
+            dir: problem.dir.join(folder.path),
+            answer_extension: folder.answer_extension,
+            taken: problem.cases.iter().map(name_in_folder).collect(),
+        })
     }
 
     pub(super) fn in_empty(dir: PathBuf) -> Self {
@@ -72,59 +70,64 @@ impl CaseWriter {
 
     /// Writes both files or neither.
     pub fn write(&mut self, name: &str, input: &Data, answer: Option<&Data>) -> Result<Vec<PathBuf>> {
-        let (input, answer, [input_path, answer_path]) =
-            (input.open()?, answer.map(Data::open).transpose()?, self.paths(name));
+        let [input_path, answer_path] = self.paths(name);
+        let input = input.open()?;
+        let answer = answer.map(Data::open).transpose()?;
         files::create(&input_path, input)?;
-        let written =
-            answer.map(|answer| files::create(&answer_path, answer).map(|()| answer_path)).transpose();
-        let written = written.inspect_err(|_| drop(std::fs::remove_file(&input_path)))?;
+        let mut written = vec![input_path];
+        if let Some(answer) = answer {
+            if let Err(error) = files::create(&answer_path, answer) {
+                let _ = std::fs::remove_file(&written[0]);
+                return Err(error);
+            }
+            written.push(answer_path);
+        }
         self.taken.insert(name.to_lowercase());
-        Ok([input_path].into_iter().chain(written).collect())
+        Ok(written)
     }
 
     /// Writes all of the `cases` whose input is not among `existing`, or none.
     pub(super) fn merge(&mut self, existing: &[Case], cases: &[Case], imported: &mut Imported) -> Result<()> {
-        let known = existing
-            .iter()
-            .map(|case| Ok((case.input.digest()?, case)))
-            .collect::<Result<HashMap<_, _>>>()?;
-        let answer = |case: &Case| case.answer.as_ref().map(Data::digest).transpose();
+        self.try_merge(existing, cases, imported).inspect_err(|_| imported.undo(&self.dir))
+    }
+
+    fn try_merge(&mut self, existing: &[Case], cases: &[Case], imported: &mut Imported) -> Result<()> {
+        let mut by_input = HashMap::new();
+        for case in existing {
+            by_input.insert(case.input.digest()?, case);
+        }
         let mut differing = Vec::new();
-        let add = |case: &Case| {
-            let twin = if known.is_empty() { None } else { known.get(&case.input.digest()?) };
-            // Only in our own naming is it sure where a missing answer belongs.
-            let gap = twin.filter(|twin| twin.answer.is_none()).and_then(|twin| {
-                let [input, answer] = self.paths(&twin.name);
-                (twin.input.path() == Some(&input) && !answer.exists()).then_some(answer)
-            });
-            if let Some((path, answer)) = gap.zip(case.answer.as_ref()) {
-                files::create(&path, answer.open()?)?;
-                imported.created.push(path);
-                return Ok(());
-            }
-            match twin {
-                Some(twin) if case.answer.is_some() && answer(twin)? != answer(case)? => {
-                    differing.push(twin.name.clone())
-                }
-                Some(_) => {}
-                None => {
+        for case in cases {
+            let same_input = if by_input.is_empty() { None } else { by_input.get(&case.input.digest()?) };
+            match (same_input, &case.answer) {
+                (None, answer) => {
                     let name = self
                         .check_name(&case.name)
-                        .unwrap_or_else(|_| self.next_free(&format!("{}-", super::slug(&case.name))));
-                    imported.created.extend(self.write(&name, &case.input, case.answer.as_ref())?);
+                        .unwrap_or_else(|_| self.next_free(&format!("{}-", slug(&case.name))));
+                    imported.created.extend(self.write(&name, &case.input, answer.as_ref())?);
                     imported.new_cases += 1;
                 }
+                (Some(own), Some(answer)) => {
+                    if let Some(path) = self.missing_answer_path(own) {
+                        files::create(&path, answer.open()?)?;
+                        imported.created.push(path);
+                    } else if own.answer.as_ref().map(Data::digest).transpose()? != Some(answer.digest()?) {
+                        differing.push(own.name.clone());
+                    }
+                }
+                (Some(_), None) => {}
             }
             anyhow::ensure!(!crate::exec::interrupted(), "interrupted");
-            Ok(())
-        };
-        cases.iter().try_for_each(add).inspect_err(|_| imported.undo(&self.dir))?;
+        }
         if !differing.is_empty() {
-            let names = text::some_of(&differing);
-            imported
-                .notes
-                .push(format!("the import has other answers for these cases, and yours were kept: {names}"));
+            imported.notes.push(ImportNote::AnswersKept(differing));
         }
         Ok(())
+    }
+
+    /// Where the case's missing answer belongs. That is certain only if its input is named in our way.
+    fn missing_answer_path(&self, case: &Case) -> Option<PathBuf> {
+        let [input, answer] = self.paths(&case.name);
+        (case.answer.is_none() && case.input.path() == Some(&input) && !answer.exists()).then_some(answer)
     }
 }

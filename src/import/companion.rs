@@ -6,18 +6,21 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{CaseWriter, Draft, Imported, NewProblemToml, Starter, existing, is_whole, problem_dir, slug};
+use super::destination::{existing_problem, problem_dir};
+use super::names::slug;
+use super::staging::{Staging, move_into_place};
+use super::{CaseWriter, ImportNote, Imported, NewProblemToml, Starter};
 use crate::config::{PROBLEM_FILE, ProblemKeys, ScratchName, Workspace};
 use crate::data::Data;
 use crate::limits::MIB;
-use crate::problem::Case;
+use crate::problem::{Case, Problem, has_marker};
 use crate::{encoding, files};
 
-pub const LARGEST: u64 = 32 * MIB;
+pub const MAX_JSON_BYTES: u64 = 32 * MIB;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Task {
+pub struct CompanionProblem {
     name: String,
     #[serde(default)]
     url: String,
@@ -90,29 +93,61 @@ fn id_from_url(site: &str, path: &[&str]) -> Option<String> {
     Some(parts.iter().map(|part| slug(part)).collect::<Vec<_>>().join("/"))
 }
 
-impl Task {
+/// The file that takes the place of stdin or stdout, if there is one.
+fn file_name(stream: Option<&Stream>, notes: &mut Vec<ImportNote>) -> Option<String> {
+    let stream = stream.filter(|stream| !stream.r#type.starts_with("std"))?;
+    let name = stream.file_name.clone().and_then(|name| ScratchName::try_from(name).ok());
+    if name.is_none() {
+        notes.push(ImportNote::FileNamesIgnored);
+    }
+    name.map(|name| name.0)
+}
+
+fn create_problem(
+    workspace: &Workspace,
+    dir: &Path,
+    cases: &[Case],
+    settings: &NewProblemToml,
+    imported: &mut Imported,
+) -> Result<()> {
+    let staging = Staging::new(workspace)?;
+    CaseWriter::in_empty(staging.problem_dir()).merge(&[], cases, imported)?;
+    fs::write(staging.problem_dir().join(PROBLEM_FILE), settings.to_toml())?;
+    move_into_place(&staging.problem_dir(), dir)?;
+    imported.created = vec![dir.to_owned()];
+    Ok(())
+}
+
+fn add_to_problem(
+    problem: &Problem,
+    cases: &[Case],
+    settings: &NewProblemToml,
+    imported: &mut Imported,
+) -> Result<()> {
+    CaseWriter::new(problem)?.merge(&problem.cases, cases, imported)?;
+    if !has_marker(&problem.dir) {
+        let path = problem.dir.join(PROBLEM_FILE);
+        files::create(&path, settings.to_toml().as_bytes()).inspect_err(|_| imported.undo(&problem.dir))?;
+        imported.created.push(path);
+    }
+    Ok(())
+}
+
+impl CompanionProblem {
     pub fn parse(json: &[u8]) -> Result<Self> {
         serde_json::from_str(&encoding::clean_text(json))
             .context("this is not a problem from Competitive Companion or CPH")
     }
 
     pub(super) fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read(path, LARGEST)?).with_context(|| files::shown(path))
+        Self::parse(&files::read(path, MAX_JSON_BYTES)?).with_context(|| files::shown(path))
     }
 
-    fn sheet(&self, site: Option<&str>, notes: &mut Vec<String>) -> NewProblemToml {
-        let mut file = |stream: &Option<Stream>| {
-            let stream = stream.as_ref().filter(|stream| !stream.r#type.starts_with("std"))?;
-            let name = stream.file_name.clone().and_then(|name| ScratchName::try_from(name).ok());
-            notes.extend(name.is_none().then(|| {
-                "the problem names its files in a way that is not supported; stdin and stdout are used".into()
-            }));
-            name.map(|name| name.0)
-        };
+    fn settings(&self, site: Option<&str>, notes: &mut Vec<ImportNote>) -> NewProblemToml {
         let stated = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         NewProblemToml {
-            input_file: file(&self.input),
-            output_file: file(&self.output),
+            input_file: file_name(self.input.as_ref(), notes),
+            output_file: file_name(self.output.as_ref(), notes),
             title: stated(&self.name),
             url: stated(&self.url).filter(|url| split_url(url).is_some()),
             site: site.map(str::to_owned),
@@ -128,15 +163,16 @@ impl Task {
             let (host, path) = split_url(url)?;
             id_from_url(workspace.sites.at_host(&host)?, &path)
         };
-        let (url, stated) = (self.url.trim(), from_url(&self.url));
+        let url = self.url.trim();
+        let stated = from_url(url);
         let base = stated.clone().unwrap_or_else(|| slug(&self.name.to_lowercase()));
-        let is_other = |id: &String| {
+        let is_taken = |id: &String| {
             let keys = ProblemKeys::read(&workspace.problems.join(id).join(PROBLEM_FILE), workspace);
             let theirs = keys.ok().and_then(|keys| keys.url);
             theirs.is_some_and(|theirs| theirs != url && (stated.is_none() || from_url(&theirs) != stated))
         };
         let mut ids = [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
-        ids.find(|id| !is_other(id)).expect("the numbers do not end")
+        ids.find(|id| !is_taken(id)).expect("the numbers do not end")
     }
 
     pub fn import(
@@ -148,43 +184,40 @@ impl Task {
         let site = split_url(&self.url).and_then(|(host, _)| workspace.sites.at_host(&host));
         let mut imported =
             Imported { id: id.map_or_else(|| self.id(workspace), str::to_owned), ..Imported::default() };
-        let (dir, sheet) = (problem_dir(workspace, &imported.id)?, self.sheet(site, &mut imported.notes));
-        let case = |(number, test): (usize, &Test)| {
-            let text = |text: &String| Data::of(encoding::clean(text.as_bytes()));
-            // CPH leaves it empty until the user has worked the answer out.
-            let answer = Some(&test.output).filter(|output| !output.is_empty());
-            Case::new(format!("sample-{number}"), text(&test.input), answer.map(text))
-        };
-        let cases: Vec<Case> = (1..).zip(&self.tests).map(case).collect();
-        let existing = existing(workspace, &imported.id, &dir)?;
-        if let Some(existing) = &existing {
-            CaseWriter::new(existing)?.merge(&existing.cases, &cases, &mut imported)?;
-            if !is_whole(&dir) {
-                files::create(&dir.join(PROBLEM_FILE), sheet.to_toml().as_bytes())
-                    .inspect_err(|_| imported.undo(&dir))?;
-                imported.created.push(dir.join(PROBLEM_FILE));
-            }
-        } else {
-            let draft = Draft::new(workspace)?;
-            CaseWriter::in_empty(draft.dir()).merge(&[], &cases, &mut imported)?;
-            fs::write(draft.dir().join(PROBLEM_FILE), sheet.to_toml())?;
-            draft.publish(&draft.dir(), &dir)?;
-            imported.created = vec![dir];
+        let dir = problem_dir(workspace, &imported.id)?;
+        let settings = self.settings(site, &mut imported.notes);
+        let existing = existing_problem(workspace, &imported.id, &dir)?;
+        match &existing {
+            Some(problem) => add_to_problem(problem, &self.cases(), &settings, &mut imported)?,
+            None => create_problem(workspace, &dir, &self.cases(), &settings, &mut imported)?,
         }
-        let starter = starter.filter(|_| existing.is_none_or(|existing| existing.solutions.is_empty()));
-        if sheet.interactive {
-            imported
-                .notes
-                .push(format!("{} is interactive, and needs an interactor.* in its folder", imported.id));
+        if settings.interactive {
+            imported.notes.push(ImportNote::NeedsInteractor { id: imported.id.clone() });
         }
         if self.custom_checker_path.as_ref().is_some_and(|path| !path.is_empty()) {
-            imported.notes.push("its CPH checker was not imported, as CPH calls checkers differently".into());
+            imported.notes.push(ImportNote::CphCheckerIgnored);
         }
-        match starter.map(|starter| starter.write(workspace, &imported.id, false)).transpose() {
-            Ok(written) => imported.created.extend(written.flatten()),
-            Err(error) => imported.notes.push(format!("no starter solution: {error:#}")),
+        let is_unsolved = existing.is_none_or(|problem| problem.solutions.is_empty());
+        if let Some(starter) = starter
+            && is_unsolved
+        {
+            match starter.write_if_unsolved(workspace, &imported.id) {
+                Ok(written) => imported.created.extend(written),
+                Err(error) => imported.notes.push(ImportNote::NoStarter { error: format!("{error:#}") }),
+            }
         }
         Ok(imported)
+    }
+
+    fn cases(&self) -> Vec<Case> {
+        let data = |text: &str| Data::of(encoding::clean(text.as_bytes()));
+        let mut cases = Vec::new();
+        for (number, test) in (1..).zip(&self.tests) {
+            // CPH leaves the answer empty until the user has worked it out.
+            let answer = (!test.output.is_empty()).then(|| data(&test.output));
+            cases.push(Case::new(format!("sample-{number}"), data(&test.input), answer));
+        }
+        cases
     }
 }
 

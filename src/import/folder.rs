@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{
-    CaseWriter, Draft, Imported, KEPT_DOT_FILES, NewProblemToml, archive, existing, holds_problems, is_whole,
-    load, packages_in, problem_dir, slug,
-};
+use super::destination::{existing_problem, load, problem_dir};
+use super::names::{KEPT_DOT_FILES, slug};
+use super::staging::{Staging, move_into_place};
+use super::{CaseWriter, ImportNote, Imported, NewProblemToml, archive};
 use crate::config::{PROBLEM_FILE, Workspace};
-use crate::problem::{self, Problem};
-use crate::{files, text};
+use crate::data::Data;
+use crate::files;
+use crate::lang::is_header;
+use crate::problem::{Problem, format_of, has_marker};
 
 pub fn import(workspace: &Workspace, path: &Path, id: Option<&str>) -> Result<Imported> {
     let name = if path.is_dir() { files::name(path) } else { files::stem(path) };
@@ -26,23 +28,55 @@ pub fn import(workspace: &Workspace, path: &Path, id: Option<&str>) -> Result<Im
             files::shown(path)
         );
     }
-    let draft = Draft::new(workspace)?;
-    let unpacked = draft.holder.path().join("unpacked");
-    let gather = || {
-        fs::create_dir(&unpacked)?;
-        if path.is_dir() { copy_tree(path, &unpacked) } else { archive::unpack(path, &unpacked) }?;
-        let top = past_wrappers(unpacked.clone())?;
-        let imported = Imported { id: id.clone(), ..Imported::default() };
-        match packages_in(&top)?.as_slice() {
-            [] => import_cases(workspace, &draft, &top, &dir, imported),
-            packages => import_packages(workspace, &draft, (&top, packages), &dir, imported),
-        }
+    let staging = Staging::new(workspace)?;
+    // The staging folder's name means nothing to the user.
+    let with_users_path = |error: anyhow::Error| {
+        anyhow::anyhow!(
+            format!("{error:#}").replace(&files::shown(&staging.unpacked_dir()), &files::shown(path))
+        )
     };
-    // The draft's name means nothing to the user.
-    let in_users_terms = |error: anyhow::Error| {
-        anyhow::anyhow!(format!("{error:#}").replace(&files::shown(&unpacked), &files::shown(path)))
-    };
-    gather().map_err(in_users_terms).with_context(|| format!("cannot import {}", files::shown(path)))
+    unpack_and_import(workspace, &staging, path, &dir, Imported { id, ..Imported::default() })
+        .map_err(with_users_path)
+        .with_context(|| format!("cannot import {}", files::shown(path)))
+}
+
+fn unpack_and_import(
+    workspace: &Workspace,
+    staging: &Staging,
+    path: &Path,
+    dir: &Path,
+    imported: Imported,
+) -> Result<Imported> {
+    let unpacked = staging.unpacked_dir();
+    fs::create_dir(&unpacked)?;
+    if path.is_dir() {
+        copy_tree(path, &unpacked)?;
+    } else {
+        archive::unpack(path, &unpacked)?;
+    }
+    let top = inside_wrapper_folders(unpacked)?;
+    match packages_in(&top)?.as_slice() {
+        [] => import_cases(workspace, staging, &top, dir, imported),
+        packages => import_packages(workspace, &top, packages, dir, imported),
+    }
+}
+
+/// The folders that say what format they are in, ours included. They are imported as they are.
+fn packages_in(top: &Path) -> Result<Vec<PathBuf>> {
+    if has_marker(top) {
+        return Ok(vec![top.to_owned()]);
+    }
+    let entries = files::walk(top, |dir, _| !has_marker(dir))?.into_iter();
+    Ok(entries.filter(|entry| entry.is_dir && has_marker(&entry.path)).map(|entry| entry.path).collect())
+}
+
+fn is_contest(dir: &Path) -> Result<bool> {
+    Ok(!has_marker(dir) && !packages_in(dir)?.is_empty())
+}
+
+fn notes_of(problem: &Problem) -> impl Iterator<Item = ImportNote> {
+    let notes = problem.notes.iter().cloned().map(ImportNote::Problem);
+    notes.chain(problem.unsupported().cloned().map(ImportNote::Unsupported))
 }
 
 fn files_to_keep(top: &Path) -> Result<Vec<PathBuf>> {
@@ -65,7 +99,7 @@ fn copy_tree(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// Archives often wrap everything in one folder.
-fn past_wrappers(mut dir: PathBuf) -> Result<PathBuf> {
+fn inside_wrapper_folders(mut dir: PathBuf) -> Result<PathBuf> {
     while let [only] = files::list(&dir)?.as_slice()
         && only.is_dir
         && !matches!(files::name(&only.path).as_str(), "in" | "input")
@@ -77,8 +111,8 @@ fn past_wrappers(mut dir: PathBuf) -> Result<PathBuf> {
 
 fn import_packages(
     workspace: &Workspace,
-    draft: &Draft,
-    (top, packages): (&Path, &[PathBuf]),
+    top: &Path,
+    packages: &[PathBuf],
     dir: &Path,
     mut imported: Imported,
 ) -> Result<Imported> {
@@ -87,28 +121,30 @@ fn import_packages(
         let problem = match load(workspace, &imported.id, package) {
             // One broken problem does not cost the rest of its contest.
             Err(error) if packages.len() > 1 => {
-                let reason = format!("{error:#}").replace(&files::shown(top), &files::shown(dir));
-                imported.notes.push(format!("imported, but cannot be judged yet: {reason}"));
+                let error = format!("{error:#}").replace(&files::shown(top), &files::shown(dir));
+                imported.notes.push(ImportNote::CannotBeLoaded { error });
                 continue;
             }
             loaded => loaded?,
         };
         inputs.extend(problem.cases.iter().filter_map(|case| case.input.path().map(Path::to_owned)));
-        let label = if package == top { String::new() } else { format!("{}: ", files::name(package)) };
-        imported
-            .notes
-            .extend(problem.notes.iter().chain(problem.unsupported()).map(|note| format!("{label}{note}")));
+        for note in notes_of(&problem) {
+            imported.notes.push(if package == top {
+                note
+            } else {
+                ImportNote::InContest { problem: files::name(package), note: Box::new(note) }
+            });
+        }
     }
     if !dir.exists() {
-        draft.publish(top, dir)?;
+        move_into_place(top, dir)?;
         return Ok(Imported { created: vec![dir.to_owned()], new_cases: inputs.len(), ..imported });
     }
-    let kind = |dir: &Path| (problem::is_package(dir), problem::is_polygon(dir));
     let is_same_kind = |package: &PathBuf| {
         let own = dir.join(package.strip_prefix(top).unwrap_or(package));
-        files::list(&own).map_or(true, |entries| entries.is_empty()) || kind(&own) == kind(package)
+        files::list(&own).map_or(true, |entries| entries.is_empty()) || format_of(&own) == format_of(package)
     };
-    let would_nest = if is_whole(top) { holds_problems(dir)? } else { is_whole(dir) };
+    let would_nest = if has_marker(top) { is_contest(dir)? } else { has_marker(dir) };
     if would_nest || !packages.iter().all(is_same_kind) {
         bail!(
             "{} is a different kind of problem, and was left as it is; choose another --id",
@@ -123,7 +159,7 @@ fn import_packages(
 
 fn import_cases(
     workspace: &Workspace,
-    draft: &Draft,
+    staging: &Staging,
     top: &Path,
     dir: &Path,
     mut imported: Imported,
@@ -132,14 +168,14 @@ fn import_cases(
     if incoming.cases.is_empty() {
         bail!("it holds no cases, such as 1.in and 1.out");
     }
-    imported.notes.clone_from(&incoming.notes);
-    let Some(existing) = existing(workspace, &imported.id, dir)? else {
-        CaseWriter::in_empty(draft.dir()).merge(&[], &incoming.cases, &mut imported)?;
+    imported.notes.extend(incoming.notes.iter().cloned().map(ImportNote::Problem));
+    let Some(existing) = existing_problem(workspace, &imported.id, dir)? else {
+        CaseWriter::in_empty(staging.problem_dir()).merge(&[], &incoming.cases, &mut imported)?;
         for path in programs(workspace, top, &incoming)? {
-            fs::rename(&path, draft.dir().join(files::name(&path)))?;
+            fs::rename(&path, staging.problem_dir().join(files::name(&path)))?;
         }
-        fs::write(draft.dir().join(PROBLEM_FILE), NewProblemToml::default().to_toml())?;
-        draft.publish(&draft.dir(), dir)?;
+        fs::write(staging.problem_dir().join(PROBLEM_FILE), NewProblemToml::default().to_toml())?;
+        move_into_place(&staging.problem_dir(), dir)?;
         return Ok(Imported { created: vec![dir.to_owned()], ..imported });
     };
     // Without their checker or interactor, the new cases would give wrong verdicts.
@@ -159,10 +195,6 @@ fn import_cases(
         files::all_below(top)?.into_iter().filter(|path| jury.iter().any(|own| path.starts_with(own)));
     add_missing(paths, top, dir, &mut imported)?;
     Ok(imported)
-}
-
-fn is_header(path: &Path) -> bool {
-    matches!(files::extension(path), "h" | "hpp")
 }
 
 /// The checker, solutions and other code that lie beside the cases.
@@ -194,20 +226,15 @@ fn add_missing(
         if target.symlink_metadata().is_err() {
             files::create(&target, files::open(&path)?)?;
             imported.created.push(target);
-        } else if crate::data::Data::File(path).digest()?
-            != crate::data::Data::File(target.clone()).digest()?
-        {
-            differing.push(files::shown(&target));
+        } else if Data::File(path).digest()? != Data::File(target.clone()).digest()? {
+            differing.push(target);
         }
         anyhow::ensure!(!crate::exec::interrupted(), "interrupted");
         Ok(())
     };
     paths.into_iter().try_for_each(add).inspect_err(|_| imported.undo(dir))?;
     if !differing.is_empty() {
-        imported.notes.push(format!(
-            "these differ from the import, and yours were kept: {}",
-            text::some_of(&differing)
-        ));
+        imported.notes.push(ImportNote::FilesKept(differing));
     }
     Ok(())
 }

@@ -9,21 +9,22 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::companion::{LARGEST, Task};
+use super::companion::{CompanionProblem, MAX_JSON_BYTES};
 use crate::text;
 
 const LONGEST_HEAD: usize = 64 * 1024;
-const PATIENCE: Duration = Duration::from_secs(5);
-const BREATH: Duration = Duration::from_millis(20);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
+const RETRY_DELAY: Duration = Duration::from_millis(20);
 const MOST_CLIENTS: usize = 512;
-const EXTENSIONS: &[&str] = &["chrome-extension://", "moz-extension://", "safari-web-extension://"];
+const EXTENSION_SCHEMES: &[&str] = &["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
 /// A problem, or why a request was refused.
-pub type Arrival = Result<Task, String>;
+pub type Received = Result<CompanionProblem, String>;
+/// An HTTP status, and the reason to give the user.
 type Refusal = (&'static str, String);
 
 /// Returns the port, which the system chooses if `wanted` is 0.
-pub fn start(wanted: u16) -> Result<(u16, Receiver<Arrival>)> {
+pub fn start(wanted: u16) -> Result<(u16, Receiver<Received>)> {
     let busy = |port| {
         format!(
             "cannot listen on port {port}; try --port 10045, 10042 or 1327, which the extension also sends to"
@@ -39,22 +40,29 @@ pub fn start(wanted: u16) -> Result<(u16, Receiver<Arrival>)> {
         }
         bound => bound.ok(),
     };
-    let (sender, arrivals) = mpsc::channel();
+    let (sender, requests) = mpsc::channel();
     for listener in [first].into_iter().chain(second) {
-        let sender = Arc::new(sender.clone());
-        thread::spawn(move || {
-            // Accepting fails at once for as long as descriptors are short.
-            let clients =
-                listener.incoming().filter_map(|client| client.inspect_err(|_| thread::sleep(BREATH)).ok());
-            for client in clients.filter(|_| Arc::strong_count(&sender) <= MOST_CLIENTS) {
-                let sender = sender.clone();
-                let _ = thread::Builder::new().spawn(move || {
-                    serve(Client { stream: client, deadline: Instant::now() + PATIENCE }, &sender)
-                });
-            }
-        });
+        let sender = sender.clone();
+        thread::spawn(move || accept_clients(&listener, sender));
     }
-    Ok((port, arrivals))
+    Ok((port, requests))
+}
+
+fn accept_clients(listener: &TcpListener, sender: Sender<Received>) {
+    // Each client holds a reference, so the count of references is the count of clients.
+    let sender = Arc::new(sender);
+    for stream in listener.incoming() {
+        match stream {
+            // Accepting fails at once for as long as the process is out of file descriptors.
+            Err(_) => thread::sleep(RETRY_DELAY),
+            Ok(_) if Arc::strong_count(&sender) > MOST_CLIENTS => {}
+            Ok(stream) => {
+                let sender = sender.clone();
+                let client = Client { stream, deadline: Instant::now() + REQUEST_TIMEOUT };
+                let _ = thread::Builder::new().spawn(move || serve(client, &sender));
+            }
+        }
+    }
 }
 
 /// A connection whose reads all end by one deadline.
@@ -70,29 +78,32 @@ impl Read for Client {
     }
 }
 
-fn serve(mut client: Client, arrivals: &Sender<Arrival>) {
+fn serve(mut client: Client, requests: &Sender<Received>) {
     let Some(received) = receive(&mut client).transpose() else { return };
     let status = received.as_ref().map_or_else(|(status, _)| *status, |_| "200 OK");
     let _ = client
         .stream
         .write_all(format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").as_bytes());
     let _ = client.stream.shutdown(Shutdown::Write);
-    let _ = arrivals.send(received.map_err(|(_, reason)| reason));
+    let _ = requests.send(received.map_err(|(_, reason)| reason));
     // Closing with data unread would reset the connection before the answer is seen.
-    let _ = io::copy(&mut client.take(4 * LARGEST), &mut io::sink());
+    let _ = io::copy(&mut client.take(4 * MAX_JSON_BYTES), &mut io::sink());
 }
 
 /// `None` for a client that never finished its request's head.
-fn receive(client: &mut Client) -> Result<Option<Task>, Refusal> {
+fn receive(client: &mut Client) -> Result<Option<CompanionProblem>, Refusal> {
     let bad = |reason: &str| ("400 Bad Request", reason.to_owned());
-    let (mut received, mut chunk) = (Vec::new(), [0; 8192]);
+    let mut received = Vec::new();
+    let mut chunk = [0; 8192];
     let (head_length, body_length) = loop {
         let Ok(length @ 1..) = client.read(&mut chunk) else { return Ok(None) };
         received.extend_from_slice(&chunk[..length]);
         let mut headers = [httparse::EMPTY_HEADER; 100];
         let mut request = httparse::Request::new(&mut headers);
         match request.parse(&received).map_err(|_| bad("it is not HTTP"))? {
-            httparse::Status::Complete(length) => break (length, admit(&request, &mut client.stream)?),
+            httparse::Status::Complete(length) => {
+                break (length, checked_body_length(&request, &mut client.stream)?);
+            }
             httparse::Status::Partial if received.len() > LONGEST_HEAD => {
                 return Err(bad("its headers are too long"));
             }
@@ -104,18 +115,18 @@ fn receive(client: &mut Client) -> Result<Option<Task>, Refusal> {
     if read.ok() != Some(body_length as usize) {
         return Err(("408 Request Timeout", "its body did not arrive".into()));
     }
-    Task::parse(&body).map(Some).map_err(|error| bad(&format!("{error:#}")))
+    CompanionProblem::parse(&body).map(Some).map_err(|error| bad(&format!("{error:#}")))
 }
 
 /// The length of the body, if the request comes from an extension or a local tool.
-fn admit(request: &httparse::Request, stream: &mut TcpStream) -> Result<u64, Refusal> {
+fn checked_body_length(request: &httparse::Request, stream: &mut TcpStream) -> Result<u64, Refusal> {
     let header = |name: &str| {
         let header = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
         Some(String::from_utf8_lossy(header.value).trim().to_lowercase())
     };
-    // A page cannot hide its origin, and one whose name was pointed at this machine cannot hide that name.
-    let is_page =
-        header("origin").is_some_and(|origin| !EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme)));
+    // A web page gives itself away by its Origin or, after DNS rebinding, by its Host.
+    let is_page = header("origin")
+        .is_some_and(|origin| !EXTENSION_SCHEMES.iter().any(|scheme| origin.starts_with(scheme)));
     let is_local = |host: String| {
         ["localhost", "127.0.0.1", "[::1]"]
             .iter()
@@ -129,10 +140,10 @@ fn admit(request: &httparse::Request, stream: &mut TcpStream) -> Result<u64, Ref
     let length = header("content-length")
         .and_then(|length| length.parse::<u64>().ok())
         .ok_or(("411 Length Required", "it does not state its length".into()))?;
-    if length > LARGEST {
+    if length > MAX_JSON_BYTES {
         return Err((
             "413 Content Too Large",
-            format!("it is larger than the limit of {}", text::size(LARGEST)),
+            format!("it is larger than the limit of {}", text::size(MAX_JSON_BYTES)),
         ));
     } else if !header("content-type").is_some_and(|kind| kind.starts_with("application/json")) {
         return Err(("415 Unsupported Media Type", "it is not marked as JSON".into()));

@@ -38,9 +38,10 @@ impl NewProblemToml {
             Some(value) => Some(format!("{key} = {}\n", Value::from(value))),
             None => example.map(|example| format!("# {key} = \"{example}\"\n")),
         };
-        keys.into_iter()
-            .filter_map(line)
-            .chain(self.interactive.then(|| "interactive = true\n".into()))
-            .collect()
+        let mut toml: String = keys.into_iter().filter_map(line).collect();
+        if self.interactive {
+            toml.push_str("interactive = true\n");
+        }
+        toml
     }
 }

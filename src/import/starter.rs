@@ -40,10 +40,14 @@ impl Starter {
         Ok(Self { extension, text })
     }
 
-    /// Does nothing if the file exists or, unless `insist` is set, if the problem has any solution.
-    pub fn write(&self, workspace: &Workspace, id: &str, insist: bool) -> Result<Option<PathBuf>> {
+    pub fn write_if_unsolved(&self, workspace: &Workspace, id: &str) -> Result<Option<PathBuf>> {
+        if workspace.has_solutions(id) { Ok(None) } else { self.write(workspace, id) }
+    }
+
+    /// Does nothing if the file exists.
+    pub fn write(&self, workspace: &Workspace, id: &str) -> Result<Option<PathBuf>> {
         let path = workspace.solutions.join(id).with_added_extension(&self.extension);
-        if path.exists() || (!insist && workspace.has_solutions(id)) {
+        if path.exists() {
             return Ok(None);
         }
         files::create(&path, &*self.text).map(|()| Some(path))

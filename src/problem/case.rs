@@ -1,19 +1,22 @@
-//! One test: an input and, usually, its answer.
+//! Cases, and the groups that they belong to.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::config::Comparison;
 use crate::data::Data;
 
+/// One test: an input and, usually, its answer.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,
     pub input: Data,
     pub answer: Option<Data>,
-    pub group: Option<String>,
+    /// An index into the problem's groups.
+    pub group: Option<usize>,
     pub options: Option<Arc<CaseOptions>>,
-    /// Its answer may really lie outside the problem's folder.
+    /// Its answer is a link, so the real file may lie outside the problem's folder.
     pub is_linked: bool,
 }
 
@@ -30,5 +33,33 @@ pub struct CaseOptions {
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
         Self { name: name.into(), input, answer, group: None, options: None, is_linked: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+}
+
+/// Numbers groups in the order in which a reader meets them.
+#[derive(Default)]
+pub struct GroupNumbering {
+    groups: Vec<Group>,
+    indices: HashMap<String, usize>,
+}
+
+impl GroupNumbering {
+    pub fn index_of(&mut self, name: &str) -> usize {
+        if let Some(&index) = self.indices.get(name) {
+            return index;
+        }
+        let index = self.groups.len();
+        self.groups.push(Group { name: name.to_owned() });
+        self.indices.insert(name.to_owned(), index);
+        index
+    }
+
+    pub fn into_groups(self) -> Vec<Group> {
+        self.groups
     }
 }

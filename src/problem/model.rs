@@ -2,23 +2,26 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::Result;
-
-use super::{Case, DerivedTime, Draft, ProblemFolder, Solution};
+use super::file_roles::FileRoles;
+use super::{Case, Group, Jury, Note, Solution, Task, Unsupported};
 use crate::config::{ProblemKeys, Protocol, Workspace};
 use crate::files;
-use crate::limits::Limits;
 use crate::source::{Extras, Source};
 
-pub type Note = String;
-pub type Unsupported = String;
+/// Where a problem is, before it has been read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProblemFolder {
+    pub id: String,
+    pub dir: PathBuf,
+}
 
 pub struct Problem {
     pub id: String,
     pub dir: PathBuf,
     pub format: Format,
-    /// The flags over its own keys over the defaults.
+    /// The flags, then `problem.toml`, then the package's own settings or the workspace's defaults.
     pub keys: ProblemKeys,
     pub task: Task,
     pub jury: Jury,
@@ -27,71 +30,52 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// Set if no time limit is stated, and the format says how to get one.
     pub derived_time: Option<DerivedTime>,
+    /// What each file in its folder and its solutions folder is for.
+    pub files: FileRoles,
     pub notes: Vec<Note>,
+    /// What is added to a program that the user names.
     pub extras: Arc<Extras>,
 }
 
+/// The facts about a format that matter outside its reader.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    Plain,
-    Icpc,
-    Polygon,
+pub struct Format {
+    pub name: &'static str,
+    /// A folder that has any of these files is a problem in this format.
+    pub markers: &'static [&'static str],
+    /// A package is a contest system's format, which states its own limits and jury.
+    pub is_package: bool,
+    /// `None` if a case cannot be added by writing two files.
+    pub new_cases: Option<CaseFolder>,
 }
 
-/// How a solution meets a case.
-pub enum Task {
-    /// It reads the whole input, and its output is checked afterwards.
-    Batch,
-    Interactive {
-        interactor: Source,
-    },
-    /// Its solutions cannot be judged faithfully.
-    Unsupported(Unsupported),
+/// Where a format keeps the cases that are added to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CaseFolder {
+    /// Relative to the problem's folder.
+    pub path: &'static str,
+    /// What the names of the cases in it start with.
+    pub name_prefix: &'static str,
+    pub answer_extension: &'static str,
 }
 
-/// The problem's own programs.
-pub struct Jury {
-    /// All of them must accept.
-    pub checkers: Vec<Source>,
-    pub generator: Option<Source>,
-    pub limits: Limits,
+/// The slowest accepted run times `multiplier`, rounded up to `resolution`.
+#[derive(Clone, Copy, Debug)]
+pub struct DerivedTime {
+    pub multiplier: f64,
+    pub resolution: Duration,
 }
 
-pub struct Group {
-    pub name: String,
+impl DerivedTime {
+    pub fn limit(&self, slowest: Duration) -> Duration {
+        let steps = slowest.as_secs_f64() * self.multiplier / self.resolution.as_secs_f64();
+        self.resolution * steps.ceil().max(1.0) as u32
+    }
 }
 
 impl Problem {
-    pub fn load(folder: &ProblemFolder, workspace: &Workspace, flags: &ProblemKeys) -> Result<Self> {
-        let draft = Draft::load(folder, workspace, flags)?;
-        let mut names: Vec<_> = draft.cases.iter().filter_map(|case| case.group.clone()).collect();
-        names.dedup();
-        Ok(Self {
-            format: match draft.is_package {
-                true if super::is_polygon(&draft.dir) => Format::Polygon,
-                true => Format::Icpc,
-                false => Format::Plain,
-            },
-            id: draft.id,
-            dir: draft.dir,
-            keys: draft.keys,
-            task: match (draft.unsupported, draft.interactor) {
-                (Some(reason), _) => Task::Unsupported(reason),
-                (None, Some(interactor)) => Task::Interactive { interactor },
-                (None, None) => Task::Batch,
-            },
-            jury: Jury { checkers: draft.checkers, generator: draft.generator, limits: draft.jury_limits },
-            groups: names.into_iter().map(|name| Group { name }).collect(),
-            cases: draft.cases,
-            solutions: draft.solutions,
-            derived_time: draft.derived_time,
-            notes: draft.notes,
-            extras: draft.extras,
-        })
-    }
-
     pub fn is_package(&self) -> bool {
-        self.format != Format::Plain
+        self.format.is_package
     }
 
     pub fn interactor(&self) -> Option<&Source> {
@@ -109,7 +93,7 @@ impl Problem {
     }
 
     pub fn group_of(&self, case: &Case) -> Option<&Group> {
-        self.groups.iter().find(|group| Some(&group.name) == case.group.as_ref())
+        self.groups.get(case.group?)
     }
 
     pub fn source(&self, path: PathBuf, workspace: &Workspace) -> Source {
@@ -127,8 +111,8 @@ impl Problem {
 
     /// The real paths that a solution must not read.
     pub fn secrets(&self) -> impl Iterator<Item = PathBuf> {
-        let linked =
-            self.cases.iter().filter(|case| case.is_linked).filter_map(|case| case.answer.as_ref()?.path());
-        [&*self.dir].into_iter().chain(linked).map(files::real)
+        let linked_cases = self.cases.iter().filter(|case| case.is_linked);
+        let linked_answers = linked_cases.filter_map(|case| case.answer.as_ref()?.path());
+        [&*self.dir].into_iter().chain(linked_answers).map(files::real)
     }
 }

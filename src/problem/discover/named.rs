@@ -1,128 +1,105 @@
-//! Finds the problem that an id, a path or a source file stands for.
+//! Finds the problem that a source file, a folder or a short name stands for.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
-use super::{DESCRIPTORS, Discovery, ProblemFinder, ProblemFolder, Target};
-use crate::config::SETTINGS_FILE;
-use crate::problem::pairing::{self, Evidence};
+use super::recognise::{is_case_folder, is_problem, problem_at};
+use crate::config::{SETTINGS_FILE, Workspace};
+use crate::problem::ProblemFolder;
+use crate::problem::pairing::Confidence;
 use crate::{files, text};
 
-impl ProblemFinder<'_> {
-    pub(super) fn survey_name(&self, name: &str, survey: &mut Discovery) -> Result<()> {
-        let (by_id, by_path) =
-            (files::absolute(&self.workspace.search_root().join(name)), files::absolute(Path::new(name)));
-        let mirror = by_path.strip_prefix(&self.workspace.solutions).ok().filter(|_| by_path.is_dir());
-        let mirror = mirror.map(|rest| files::absolute(&self.workspace.problems.join(rest)));
-        let mut single = |place, source| {
-            survey.targets.push(Target { folder: place, named: true, source });
-            Ok(())
-        };
-        if files::stays_inside(name)
-            && !name.starts_with('.')
-            && by_id.is_dir()
-            && self.workspace.problems.is_dir()
-        {
-            self.survey_folder(&by_id, survey)
-        } else if by_path.is_file() && DESCRIPTORS.contains(&files::name(&by_path).as_str()) {
-            self.survey_folder(files::parent(&by_path), survey)
-        } else if by_path.is_file() {
-            single(self.problem_of_source(&by_path)?, Some(by_path))
-        } else if let Some(place) = mirror.as_ref().and_then(|_| self.owner_of(&by_path)) {
-            let is_one_solution = by_path != self.workspace.solutions.join(&place.id);
-            single(place, is_one_solution.then_some(by_path))
-        } else if let Some(dir) =
-            mirror.into_iter().chain([by_path, by_id]).find(|dir| dir.is_dir() && !name.is_empty())
-        {
-            self.survey_folder(&dir, survey)
-        } else {
-            single(self.by_short_name(name)?, None)
+/// From a package's `submissions/accepted/folder/file` up to the package.
+const LEVELS_OUTSIDE_WORKSPACE: usize = 5;
+
+/// The path in the problems folder that matches one in the solutions folder.
+pub fn counterpart_in_problems(workspace: &Workspace, path: &Path) -> Option<PathBuf> {
+    Some(workspace.problems.join(path.strip_prefix(&workspace.solutions).ok()?))
+}
+
+/// The problem whose folder, or whose folder of solutions, holds `path`.
+pub fn owner_of(workspace: &Workspace, path: &Path) -> Option<ProblemFolder> {
+    let candidates = possible_owners(workspace, path);
+    // A folder such as `tests` belongs to the problem above it, unless that is an id or the file lies in it.
+    let may_be_problem = |dir: &Path| {
+        !is_case_folder(dir)
+            || files::parent(dir) == workspace.problems
+            || (files::parent(path) == dir && path.is_file())
+    };
+    let certain =
+        candidates.iter().find(|dir| may_be_problem(dir) && is_problem(workspace, dir, Confidence::High));
+    let nearest = || candidates.first().filter(|dir| is_problem(workspace, dir, Confidence::Low));
+    certain.or_else(nearest).map(|dir| problem_at(workspace, dir, dir))
+}
+
+/// The folders that could own `path`, the likeliest first.
+fn possible_owners(workspace: &Workspace, path: &Path) -> Vec<PathBuf> {
+    let mut candidates = Vec::new();
+    if let Some(counterpart) = counterpart_in_problems(workspace, path) {
+        candidates.push(if path.is_file() { counterpart.with_extension("") } else { counterpart.clone() });
+        candidates
+            .extend(counterpart.ancestors().take_while(|dir| *dir != workspace.problems).map(Path::to_owned));
+    }
+    let levels = match path.strip_prefix(&workspace.root) {
+        Ok(relative) => relative.iter().count() + 1,
+        Err(_) => LEVELS_OUTSIDE_WORKSPACE,
+    };
+    candidates.extend(path.ancestors().take(levels).map(Path::to_owned));
+    candidates.retain(|dir| dir.is_dir());
+    candidates
+}
+
+/// A source belongs to the problem where it lies, or else to one whose id is in its name.
+pub fn problem_of_source(workspace: &Workspace, path: &Path) -> Result<ProblemFolder> {
+    let shown = files::shown(path);
+    if !workspace.languages.is_source(path) {
+        bail!(
+            "{shown} is not a source file; bring in cases with `judge import`, or add its language to {SETTINGS_FILE}"
+        );
+    }
+    match owner_of(workspace, path).or_else(|| by_id_in_name(workspace, &files::stem(path))) {
+        Some(folder) => Ok(folder),
+        None => bail!(
+            "there are no cases beside {shown}, and its name is no problem's id; use `judge ID -s {shown}`"
+        ),
+    }
+}
+
+/// Tries the whole name, then its long numbers as in `p1000`, then its first word as in `sum - fast`.
+fn by_id_in_name(workspace: &Workspace, stem: &str) -> Option<ProblemFolder> {
+    let mut ids = vec![stem];
+    ids.extend(stem.split(|c: char| !c.is_ascii_digit()).filter(|number| number.len() >= 3));
+    ids.push(first_word(stem));
+    let mut dirs = ids.into_iter().filter(|id| !id.is_empty()).map(|id| workspace.problems.join(id));
+    dirs.find(|dir| dir.is_dir()).map(|dir| problem_at(workspace, &dir, &dir))
+}
+
+fn first_word(name: &str) -> &str {
+    name.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
+}
+
+/// `a` stands for `abc300/a` and `1039` for `Gold/1039. Swap`, if no other problem fits.
+pub fn by_short_name(all: &[ProblemFolder], name: &str) -> Result<ProblemFolder> {
+    let is_numbered = name.starts_with(|c: char| c.is_ascii_digit());
+    let fits = |problem: &&ProblemFolder| {
+        let folder_name = files::name(&problem.dir);
+        folder_name == name || (is_numbered && first_word(&folder_name) == name)
+    };
+    match all.iter().filter(fits).collect::<Vec<_>>().as_slice() {
+        [only] => Ok((*only).clone()),
+        [] if all.is_empty() => {
+            bail!("there is no problem `{name}`, nor any other; add it with `judge new {name}`")
         }
-    }
-
-    /// The problem whose folder, or whose folder of solutions, holds `path`.
-    pub(super) fn owner_of(&self, path: &Path) -> Option<ProblemFolder> {
-        let workspace = self.workspace;
-        let mut candidates: Vec<PathBuf> = Vec::new();
-        if let Ok(rest) = path.strip_prefix(&workspace.solutions) {
-            let mirror = workspace.problems.join(rest);
-            candidates
-                .extend(mirror.ancestors().take_while(|dir| *dir != workspace.problems).map(Path::to_owned));
-            candidates.insert(0, if path.is_file() { mirror.with_extension("") } else { mirror });
-        }
-        // Outside the workspace, a package's `submissions/accepted/folder/file` is as deep as it gets.
-        let reach = path.strip_prefix(&workspace.root).map_or(5, |rest| rest.iter().count() + 1);
-        candidates.extend(path.ancestors().take(reach).map(Path::to_owned));
-        candidates.retain(|dir| dir.is_dir());
-        let is_own = |dir: &&PathBuf| {
-            !pairing::is_case_folder(&files::name(dir))
-                || files::parent(dir) == workspace.problems
-                || files::parent(path) == *dir && path.is_file()
-        };
-        let strong = candidates.iter().filter(is_own).find(|dir| self.is_problem(dir, Evidence::Strong));
-        let near = || candidates.iter().take(1).find(|dir| self.is_problem(dir, Evidence::Weak));
-        strong.or_else(near).map(|dir| self.place(dir, dir))
-    }
-
-    fn everything(&self) -> &[ProblemFolder] {
-        self.everything.get_or_init(|| {
-            let mut survey = Discovery::default();
-            self.walk(self.workspace.search_root(), 0, self.workspace.search_root(), &mut survey);
-            survey.targets.into_iter().map(|target| target.folder).collect()
-        })
-    }
-
-    /// By where it lies, else by an id in its name, as in `1000 - sum.c` or `p1000.java`.
-    fn problem_of_source(&self, path: &Path) -> Result<ProblemFolder> {
-        if !self.workspace.languages.is_source(path) {
-            let shown = files::shown(path);
+        [] => {
+            let nearest = text::nearest(name, all.iter().map(|problem| problem.id.as_str()), 3).join(", ");
             bail!(
-                "{shown} is not a source file; bring in cases with `judge import`, or add its language to {SETTINGS_FILE}"
-            );
+                "there is no problem or file `{name}`; the nearest ids are {nearest} (`judge list` shows all)"
+            )
         }
-        let stem = files::stem(path);
-        let numbers = stem.split(|c: char| !c.is_ascii_digit()).filter(|number| number.len() >= 3);
-        let names = [stem.as_str()]
-            .into_iter()
-            .chain(numbers)
-            .chain(stem.split(|c: char| !c.is_alphanumeric()).take(1));
-        let by_name = || {
-            names
-                .filter(|name| !name.is_empty())
-                .map(|name| self.workspace.problems.join(name))
-                .find(|dir| dir.is_dir())
-        };
-        self.owner_of(path).or_else(|| by_name().map(|dir| self.place(&dir, &dir))).ok_or_else(|| {
-            let shown = files::shown(path);
-            anyhow!("there are no cases beside {shown}, and its name is no problem's id; use `judge ID -s {shown}`")
-        })
-    }
-
-    /// `a` stands for `abc300/a` and `1039` for `Gold/1039. Swap`, if for nothing else.
-    fn by_short_name(&self, name: &str) -> Result<ProblemFolder> {
-        let all = self.everything();
-        let is_meant = |place: &&ProblemFolder| {
-            let last = files::name(&place.dir);
-            last == name
-                || last.split(|c: char| !c.is_alphanumeric()).next() == Some(name)
-                    && name.starts_with(|c: char| c.is_ascii_digit())
-        };
-        match all.iter().filter(is_meant).collect::<Vec<_>>().as_slice() {
-            [place] => Ok((*place).clone()),
-            [] if all.is_empty() => {
-                bail!("there is no problem `{name}`, nor any other; add it with `judge new {name}`")
-            }
-            [] => {
-                let nearest = text::nearest(name, all.iter().map(|place| place.id.as_str()), 3).join(", ");
-                bail!(
-                    "there is no problem or file `{name}`; the nearest ids are {nearest} (`judge list` shows all)"
-                )
-            }
-            several => bail!(
-                "`{name}` could be {}; give the whole id",
-                text::some_of(&several.iter().map(|place| &place.id).collect::<Vec<_>>())
-            ),
+        several => {
+            let ids: Vec<_> = several.iter().map(|problem| &problem.id).collect();
+            bail!("`{name}` could be {}; give the whole id", text::some_of(&ids))
         }
     }
 }

@@ -1,1 +1,158 @@
-//! Notes about problems and the files in their folders.
+//! Notes about problems, the files in their folders, and imports.
+
+use std::path::PathBuf;
+
+use super::Worded;
+use crate::config::SETTINGS_FILE;
+use crate::import::ImportNote;
+use crate::problem::{FileRole, Note, Unsupported, Unused};
+use crate::{files, text};
+
+/// The remark, then the first few of the paths that it is about.
+fn about(remark: &str, paths: &[PathBuf]) -> String {
+    let name = |path: &PathBuf| if path.is_relative() { files::slashed(path) } else { files::shown(path) };
+    format!("{remark}: {}", text::some_of(&paths.iter().map(name).collect::<Vec<_>>()))
+}
+
+impl Worded for Note {
+    fn words(&self) -> String {
+        match self {
+            Self::PassedOver(reason, paths) => about(passed_over(*reason), paths),
+            Self::EmptyInputs(paths) => about("no input was found, so an empty one is used for", paths),
+            Self::UnansweredInputs(paths) => about("run but not checked, as they have no .ans file", paths),
+            Self::MissingAnswers(paths) => {
+                about("these answers are missing, so their tests are run but not checked", paths)
+            }
+            Self::AnyVerdict(paths) => about("any verdict will do for", paths),
+            Self::CasesSharedOut => "each source is judged on the cases that bear its name".into(),
+            Self::CheckerNeedsAnswers => {
+                "the checker needs an answer file for each case; it may be empty".into()
+            }
+            Self::CheckerOverridesFlags => "its checker decides, not -e or --compare".into(),
+            Self::StaticValidatorNotRun => "the static validator is not run".into(),
+            Self::OutputValidatorNotDeclared => {
+                "its output validator is not used, as problem.yaml lacks `validation: custom`".into()
+            }
+            Self::ScoringIgnored => {
+                "this is a scoring problem: cases pass or fail, and no score is computed".into()
+            }
+            Self::PointsIgnored => {
+                "the tests carry points: they pass or fail, and no score is computed".into()
+            }
+            Self::ConflictingTimeLimits => "the package states different time limits; \
+                 the first of domjudge-problem.ini, .timelimit and problem.yaml is used"
+                .into(),
+            Self::DefaultTimeLimit(limit) => format!(
+                "it has no time limit and no accepted solution to derive one from, so {} is used; set it with -t",
+                text::seconds(*limit)
+            ),
+            Self::FoldersWithoutCases(paths) => {
+                about(&format!("folders that hold sources but no cases ({})", paths.len()), paths)
+            }
+            Self::CasesBesideProblems(paths) => {
+                let remark =
+                    "folders that hold case files, but also problems, so are not problems themselves";
+                about(&format!("{remark} ({})", paths.len()), paths)
+            }
+            Self::ProblemsFolderMissing(folder) => {
+                format!("{SETTINGS_FILE} sets `problems` to {}, which is no folder", files::shown(folder))
+            }
+            Self::SolutionsWithoutProblem(paths) => about("not judged, as no problem has their name", paths),
+        }
+    }
+}
+
+/// The reason as a note gives it, before a list of files.
+fn passed_over(reason: Unused) -> &'static str {
+    match reason {
+        Unused::Unpaired => "not run, as nothing pairs with them",
+        Unused::OutsideCaseFolders => "not run, as they are outside data/sample and data/secret",
+        Unused::AnswerWithoutInput => "not run, as they have no .in file",
+        Unused::NotSource => "not source files, so not judged",
+        Unused::SourceFolder => "sources in these folders are judged only when named with -s",
+        Unused::NoSourceOfItsName => "not run, as no source has their name",
+        other => why_unused(other),
+    }
+}
+
+/// The reason as it stands beside one file.
+fn why_unused(reason: Unused) -> &'static str {
+    match reason {
+        Unused::Unpaired => "not run: nothing pairs with it",
+        Unused::OutsideCaseFolders => "not run: outside data/sample and data/secret",
+        Unused::AnswerWithoutInput => "not run: there is no .in file",
+        Unused::NotSource => "not judged: not a source file",
+        Unused::SourceFolder | Unused::OtherSource => "not judged unless named with -s",
+        Unused::NoSourceOfItsName => "not run: no source has its name",
+        Unused::Duplicate => "not used: a copy of another file of the same case",
+        Unused::Compiled => "not used: a compiled program",
+        Unused::Replaced => "not used: something else has its role",
+        Unused::InputValidator => "not run: an input validator",
+        Unused::MarkedDoNotRun => "not judged: tagged do-not-run",
+        Unused::OtherCaseFile => "not run: not a case in this format",
+        Unused::Unreadable => "could not be listed",
+        Unused::Unrecognised => "not used",
+    }
+}
+
+impl Worded for FileRole {
+    fn words(&self) -> String {
+        let words = match self {
+            Self::Settings => "settings",
+            Self::Input => "input",
+            Self::Answer => "answer",
+            Self::Cases => "cases",
+            Self::CaseAttachment => "files for one case",
+            Self::Solution => "solution",
+            Self::Jury(role) => role.key(),
+            Self::SupportingCode => "supporting code",
+            Self::Unused(reason) => why_unused(*reason),
+        };
+        words.into()
+    }
+}
+
+impl Worded for Unsupported {
+    fn words(&self) -> String {
+        match self {
+            Self::NoInteractor(dir) => {
+                format!("the problem is interactive; add an interactor.* to {}", files::shown(dir))
+            }
+            Self::FormatVersion(version) => format!("package format version `{version}` is not known"),
+            Self::ProblemType(name) => format!("{name} problems cannot be judged here"),
+            Self::MultiPass => "multi-pass problems cannot be judged here".into(),
+            Self::Grader => "problems that link a grader into the solution cannot be judged here".into(),
+            Self::ProgramOnServer(file) => {
+                format!("{file} names a program that is installed on the contest's server only")
+            }
+        }
+    }
+}
+
+impl Worded for ImportNote {
+    fn words(&self) -> String {
+        match self {
+            Self::Problem(note) => note.words(),
+            Self::Unsupported(reason) => reason.words(),
+            Self::InContest { problem, note } => format!("{problem}: {}", note.words()),
+            Self::CannotBeLoaded { error } => format!("imported, but cannot be judged yet: {error}"),
+            Self::FilesKept(paths) => about("these differ from the import, and yours were kept", paths),
+            Self::AnswersKept(cases) => {
+                format!(
+                    "the import has other answers for these cases, and yours were kept: {}",
+                    text::some_of(cases)
+                )
+            }
+            Self::FileNamesIgnored => {
+                "the problem names its files in a way that is not supported; stdin and stdout are used".into()
+            }
+            Self::NeedsInteractor { id } => {
+                format!("{id} is interactive, and needs an interactor.* in its folder")
+            }
+            Self::CphCheckerIgnored => {
+                "its CPH checker was not imported, as CPH calls checkers differently".into()
+            }
+            Self::NoStarter { error } => format!("no starter solution: {error}"),
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! The cases under `data/`, with the settings of their groups.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::metadata::Metadata;
+use super::validators;
+use super::yaml::{Yaml, as_words};
+use crate::config::{Comparison, Layout};
+use crate::data::Data;
+use crate::files;
+use crate::limits::MAX_FOLDER_DEPTH;
+use crate::problem::case::GroupNumbering;
+use crate::problem::file_roles::{FileRole, FileRoles, Unused};
+use crate::problem::{Case, CaseOptions, Group};
+
+const MAX_LINK_BYTES: u64 = 255;
+/// The folders of `data/` that the format defines. Only the first two hold cases to run.
+const KNOWN_FOLDERS: &[&str] = &[
+    "sample",
+    "secret",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_answers",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+    "valid_outputs",
+    "bad",
+];
+
+/// What a group passes down to its cases and the groups inside it.
+#[derive(Clone, Default)]
+struct Arguments {
+    validator: Vec<String>,
+    solution: Vec<String>,
+}
+
+struct DataReader<'a> {
+    data_dir: PathBuf,
+    metadata: &'a Metadata,
+    has_custom_validator: bool,
+    cases: Vec<Case>,
+    numbering: GroupNumbering,
+    roles: &'a mut FileRoles,
+}
+
+pub fn read(dir: &Path, metadata: &Metadata, roles: &mut FileRoles) -> Result<(Vec<Case>, Vec<Group>)> {
+    let data_dir = dir.join("data");
+    if !data_dir.is_dir() {
+        return Ok((Vec::new(), Vec::new()));
+    }
+    record_misplaced_cases(&data_dir, roles)?;
+    let mut reader = DataReader {
+        data_dir: data_dir.clone(),
+        metadata,
+        has_custom_validator: validators::is_custom(dir, metadata),
+        cases: Vec::new(),
+        numbering: GroupNumbering::default(),
+        roles,
+    };
+    let arguments = reader.group_arguments(&data_dir, Arguments::default())?;
+    for folder in [data_dir.join("sample"), data_dir.join("secret")] {
+        if folder.is_dir() {
+            reader.read_group(&folder, arguments.clone(), 1)?;
+        }
+    }
+    Ok((reader.cases, reader.numbering.into_groups()))
+}
+
+fn record_misplaced_cases(data_dir: &Path, roles: &mut FileRoles) -> Result<()> {
+    for entry in files::list(data_dir)? {
+        let is_misplaced = if entry.is_dir {
+            !KNOWN_FOLDERS.contains(&files::name(&entry.path).as_str())
+        } else {
+            files::extension(&entry.path) == "in"
+        };
+        if is_misplaced {
+            roles.add_unused(entry.path, Unused::OutsideCaseFolders);
+        }
+    }
+    Ok(())
+}
+
+/// The file that has the same name but this extension, even if it is a dangling link.
+fn sibling(path: &Path, extension: &str) -> Option<PathBuf> {
+    Some(path.with_extension(extension)).filter(|path| path.symlink_metadata().is_ok())
+}
+
+impl DataReader<'_> {
+    fn read_group(&mut self, folder: &Path, inherited: Arguments, depth: usize) -> Result<()> {
+        files::check_depth(folder, depth)?;
+        let arguments = self.group_arguments(folder, inherited)?;
+        let group_options = self.options(&arguments, None, folder)?;
+        let group_name = files::slashed(folder.strip_prefix(&self.data_dir)?);
+        let mut entries = files::list(folder)?;
+        // The format orders by name, not by number.
+        entries.sort_by_cached_key(|entry| entry.path.with_extension(""));
+        for entry in entries.iter().filter(|entry| !files::name(&entry.path).starts_with('-')) {
+            let path = &entry.path;
+            match files::extension(path) {
+                "files" if entry.is_dir => {}
+                _ if entry.is_dir => self.read_group(path, arguments.clone(), depth + 1)?,
+                "ans" if sibling(path, "in").is_none() => {
+                    self.roles.add_unused(path, Unused::AnswerWithoutInput)
+                }
+                "in" => {
+                    let options =
+                        self.own_options(path, &arguments)?.unwrap_or_else(|| group_options.clone());
+                    self.add_case(path, &group_name, options)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn add_case(&mut self, input: &Path, group_name: &str, options: Arc<CaseOptions>) -> Result<()> {
+        let name = files::slashed(&input.strip_prefix(&self.data_dir)?.with_extension(""));
+        let answer = sibling(input, "ans").map(|path| self.follow_text_links(path, FileRole::Answer));
+        let input = self.follow_text_links(input.to_owned(), FileRole::Input);
+        self.cases.push(Case {
+            name,
+            input: Data::File(input),
+            is_linked: answer.as_ref().is_some_and(|path| path.is_symlink()),
+            answer: answer.map(Data::File),
+            group: Some(self.numbering.index_of(group_name)),
+            options: Some(options),
+        });
+        Ok(())
+    }
+
+    fn group_arguments(&mut self, folder: &Path, inherited: Arguments) -> Result<Arguments> {
+        let arguments = self.arguments_from(folder.join("testdata.yaml"), inherited)?;
+        self.arguments_from(folder.join("test_group.yaml"), arguments)
+    }
+
+    /// The inherited arguments, as changed by the settings file at `path`.
+    fn arguments_from(&mut self, path: PathBuf, mut arguments: Arguments) -> Result<Arguments> {
+        let yaml = Yaml::read(path, &self.metadata.constants)?;
+        if let Some(flags) =
+            yaml.root.get("output_validator_args").or(yaml.root.get("output_validator_flags"))
+        {
+            arguments.validator = as_words(flags.get("flags").unwrap_or(flags));
+        }
+        if let Some(words) = yaml.root.get("args") {
+            arguments.solution = as_words(words);
+        }
+        if yaml.exists {
+            self.roles.add(yaml.path, FileRole::Settings);
+        }
+        Ok(arguments)
+    }
+
+    /// The options of a case that has settings or files of its own.
+    fn own_options(&mut self, input: &Path, inherited: &Arguments) -> Result<Option<Arc<CaseOptions>>> {
+        let settings = if self.metadata.is_legacy() { None } else { sibling(input, "yaml") };
+        let attachments = sibling(input, "files");
+        if settings.is_none() && attachments.is_none() {
+            return Ok(None);
+        }
+        if let Some(folder) = &attachments {
+            self.roles.add(folder, FileRole::CaseAttachment);
+        }
+        let arguments = match settings {
+            Some(path) => self.arguments_from(path, inherited.clone())?,
+            None => inherited.clone(),
+        };
+        self.options(&arguments, attachments, input).map(Some)
+    }
+
+    fn options(
+        &self,
+        arguments: &Arguments,
+        attachments: Option<PathBuf>,
+        origin: &Path,
+    ) -> Result<Arc<CaseOptions>> {
+        let mut checker_arguments = as_words(&self.metadata.yaml.root["validator_flags"]);
+        checker_arguments.extend_from_slice(&arguments.validator);
+        let flags = if self.has_custom_validator { &[] } else { checker_arguments.as_slice() };
+        let comparison = default_validator(flags)
+            .with_context(|| format!("the validator flags for {}", files::shown(origin)))?;
+        Ok(Arc::new(CaseOptions {
+            comparison,
+            checker_arguments,
+            solution_arguments: arguments.solution.clone(),
+            files: attachments,
+        }))
+    }
+
+    /// Git on Windows checks out a link as a file that holds the target's path, with no line end.
+    fn follow_text_links(&mut self, mut path: PathBuf, role: FileRole) -> PathBuf {
+        for _ in 1..MAX_FOLDER_DEPTH {
+            let Some(target) = self.text_link_target(&path) else { break };
+            self.roles.add(path, role);
+            path = target;
+        }
+        path
+    }
+
+    fn text_link_target(&self, path: &Path) -> Option<PathBuf> {
+        let text = String::from_utf8(files::read(path, MAX_LINK_BYTES).ok()?).ok()?;
+        let target = files::absolute(&files::parent(path).join(text));
+        let is_link = matches!(files::extension(&target), "in" | "ans")
+            && target.starts_with(files::parent(&self.data_dir))
+            && target.is_file();
+        is_link.then_some(target)
+    }
+}
+
+/// The comparison that the format's default validator makes with these flags.
+fn default_validator(flags: &[String]) -> Result<Comparison> {
+    let mut comparison =
+        Comparison { layout: Layout::Tokens, ignore_case: true, icpc: true, ..Comparison::default() };
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let mut number = || {
+            let number =
+                flags.next().and_then(|text| text.parse::<f64>().ok()).filter(|number| *number >= 0.0);
+            number.map(Some).with_context(|| format!("`{flag}` needs a number after it"))
+        };
+        match flag.as_str() {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.layout = Layout::Exact,
+            "float_absolute_tolerance" => comparison.absolute_error = number()?,
+            "float_relative_tolerance" => comparison.relative_error = number()?,
+            "float_tolerance" => {
+                comparison.absolute_error = number()?;
+                comparison.relative_error = comparison.absolute_error;
+            }
+            _ => bail!("the default validator has no flag `{flag}`"),
+        }
+    }
+    Ok(comparison)
+}

@@ -1,0 +1,47 @@
+//! The limits that a package states, with the format's defaults.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::domjudge::Domjudge;
+use super::metadata::Metadata;
+use crate::config::ProblemKeys;
+use crate::config::units::{Size, Time};
+use crate::limits::{GIB, Limits, MIB};
+use crate::problem::{DerivedTime, Note};
+
+pub fn for_solutions(metadata: &Metadata, domjudge: &Domjudge, notes: &mut Vec<Note>) -> Result<ProblemKeys> {
+    let yaml = &metadata.yaml;
+    let mut time_limits = domjudge.time_limits()?;
+    time_limits.extend(yaml.quantity::<Time>("limits.time_limit")?);
+    if time_limits.iter().any(|limit| *limit != time_limits[0]) {
+        notes.push(Note::ConflictingTimeLimits);
+    }
+    Ok(ProblemKeys {
+        time_limit: time_limits.first().copied(),
+        memory_limit: Some(yaml.quantity("limits.memory")?.unwrap_or(Size(2 * GIB))),
+        output_limit: Some(yaml.quantity("limits.output")?.unwrap_or(Size(8 * MIB))),
+        ..ProblemKeys::default()
+    })
+}
+
+pub fn for_jury(metadata: &Metadata) -> Result<Limits> {
+    let memory = metadata.yaml.quantity("limits.validation_memory")?.unwrap_or(Size(2 * GIB));
+    Ok(Limits::for_jury(seconds(metadata, "limits.validation_time", 60)?, memory.0))
+}
+
+pub fn derived_time(metadata: &Metadata) -> Result<DerivedTime> {
+    // A multiplier is read as a number of seconds, as both must be positive and of modest size.
+    let multiplier = if metadata.is_legacy() {
+        seconds(metadata, "limits.time_multiplier", 5)?
+    } else {
+        seconds(metadata, "limits.time_multipliers.ac_to_time_limit", 2)?
+    };
+    let resolution = seconds(metadata, "limits.time_resolution", 1)?;
+    Ok(DerivedTime { multiplier: multiplier.as_secs_f64(), resolution })
+}
+
+fn seconds(metadata: &Metadata, key: &str, default: u64) -> Result<Duration> {
+    Ok(metadata.yaml.quantity::<Time>(key)?.map_or(Duration::from_secs(default), |time| time.0))
+}

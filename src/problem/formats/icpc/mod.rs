@@ -1,0 +1,151 @@
+//! The ICPC and Kattis problem package: legacy, 2023-07-draft and 2025-09, with DOMjudge's additions.
+
+mod data;
+mod domjudge;
+mod limits;
+mod metadata;
+mod python2;
+mod submissions;
+mod validators;
+mod yaml;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Error, Result, anyhow};
+
+use self::domjudge::{Domjudge, INI_FILE};
+use self::metadata::{METADATA_FILE, Metadata};
+use crate::config::{ProblemKeys, Protocol};
+use crate::files;
+use crate::problem::context::ReadContext;
+use crate::problem::file_roles::{FileRole, FileRoles, Unused};
+use crate::problem::jury::ProvidedJury;
+use crate::problem::{CaseFolder, DerivedTime, Format, Note, Problem, Solution, Unsupported};
+use crate::source::Extras;
+
+const INCLUDE_FOLDER: &str = "include";
+const INPUT_VALIDATOR_FOLDERS: &[&str] = &["input_validators", "input_format_validators"];
+
+pub const FORMAT: Format = Format {
+    name: "ICPC",
+    markers: &[METADATA_FILE, INI_FILE],
+    is_package: true,
+    new_cases: Some(CaseFolder { path: "data/secret", name_prefix: "secret/", answer_extension: "ans" }),
+};
+
+pub fn read(context: &ReadContext) -> Result<Problem> {
+    let ReadContext { dir, workspace, .. } = *context;
+    let metadata = Metadata::read(dir)?;
+    let domjudge = Domjudge::read(dir)?;
+    let mut notes = notes_on_ignored_features(dir, &metadata);
+    let mut roles = roles_of_standard_folders(dir);
+
+    let validators = validators::read(context, &metadata, &mut notes)?;
+    let keys = context.user_keys.clone().over(&ProblemKeys {
+        title: metadata.title().or_else(|| domjudge.title()),
+        protocol: (!validators.is_empty()).then_some(Protocol::Icpc),
+        ..limits::for_solutions(&metadata, &domjudge, &mut notes)?
+    });
+
+    let (cases, groups) = data::read(dir, &metadata, &mut roles)?;
+    if validators.interactor.is_none() {
+        let unanswered = cases.iter().filter(|case| case.answer.is_none());
+        let inputs: Vec<_> = unanswered.filter_map(|case| case.input.path()).collect();
+        notes.extend(Note::about(dir, &inputs, Note::UnansweredInputs));
+    }
+
+    // The user's own programs get no constants: in their C++, `{{n}}` is an initializer.
+    let overlays = Some(dir.join(INCLUDE_FOLDER)).filter(|folder| folder.is_dir());
+    let extras = Arc::new(Extras { overlays, ..context.base_extras() });
+    let submission_extras =
+        Arc::new(Extras { constants: metadata.constants.clone(), ..Extras::clone(&extras) });
+    let solutions = submissions::read(context, &metadata, &submission_extras, &mut roles, &mut notes)?;
+    let derived_time = derived_time(&metadata, &keys, &solutions, &mut notes)?;
+
+    let has_validator = !validators.is_empty() || keys.checker.is_some() || keys.interactor.is_some();
+    let unsupported = if domjudge.names_server_program() && !has_validator {
+        Some(Unsupported::ProgramOnServer(INI_FILE))
+    } else {
+        metadata.unsupported()
+    };
+    if let Some(reason) = &unsupported
+        && cases.is_empty()
+    {
+        return Err(unsupported_without_cases(dir, reason));
+    }
+    let provided = ProvidedJury {
+        checkers: validators.checkers,
+        interactor: validators.interactor,
+        limits: limits::for_jury(&metadata)?,
+        unsupported,
+    };
+    let (task, jury) = provided.resolve(dir, &keys, &workspace.languages, &extras)?;
+    Ok(Problem {
+        id: context.id.to_owned(),
+        dir: dir.to_owned(),
+        format: FORMAT,
+        keys,
+        task,
+        jury,
+        groups,
+        cases,
+        solutions,
+        derived_time,
+        files: roles,
+        notes,
+        extras,
+    })
+}
+
+fn notes_on_ignored_features(dir: &Path, metadata: &Metadata) -> Vec<Note> {
+    let mut notes = Vec::new();
+    if metadata.unsupported().is_none() && dir.join("static_validator").is_dir() {
+        notes.push(Note::StaticValidatorNotRun);
+    }
+    if metadata.has_type("scoring") || metadata.has_type("score") {
+        notes.push(Note::ScoringIgnored);
+    }
+    notes
+}
+
+fn roles_of_standard_folders(dir: &Path) -> FileRoles {
+    let mut roles = FileRoles::default();
+    if dir.join(INCLUDE_FOLDER).is_dir() {
+        roles.add(dir.join(INCLUDE_FOLDER), FileRole::SupportingCode);
+    }
+    for folder in INPUT_VALIDATOR_FOLDERS.iter().map(|name| dir.join(name)).filter(|folder| folder.is_dir()) {
+        roles.add_unused(folder, Unused::InputValidator);
+    }
+    roles
+}
+
+/// How to derive the time limit, if none is stated and there is a solution to derive it from.
+fn derived_time(
+    metadata: &Metadata,
+    keys: &ProblemKeys,
+    solutions: &[Solution],
+    notes: &mut Vec<Note>,
+) -> Result<Option<DerivedTime>> {
+    if keys.time_limit.is_some() {
+        return Ok(None);
+    }
+    let derived = limits::derived_time(metadata)?;
+    if !solutions.iter().any(|solution| solution.sets_time_limit) {
+        notes.push(Note::DefaultTimeLimit(keys.time()));
+        return Ok(None);
+    }
+    Ok(Some(derived))
+}
+
+/// Without this error, the user would only be advised to add a case, which would not help.
+fn unsupported_without_cases(dir: &Path, reason: &Unsupported) -> Error {
+    let dir = files::shown(dir);
+    match reason {
+        Unsupported::FormatVersion(version) => {
+            anyhow!("{dir}: package format version `{version}` is not known")
+        }
+        Unsupported::ProblemType(name) => anyhow!("{dir}: {name} problems cannot be judged here"),
+        _ => anyhow!("{dir} has no cases, and needs a program that it does not hold"),
+    }
+}

@@ -1,0 +1,215 @@
+//! The jury's solutions under `submissions/`, and the verdicts they are labelled with.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+use super::metadata::Metadata;
+use super::python2::recognise_python2;
+use super::yaml::{Yaml, as_text, as_words, entries};
+use crate::config::Languages;
+use crate::files;
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::pattern::Pattern;
+use crate::problem::context::ReadContext;
+use crate::problem::file_roles::{FileRole, FileRoles};
+use crate::problem::solution_finder::SolutionFinder;
+use crate::problem::{Note, ScopedRule, Solution, SolutionKind};
+use crate::source::Extras;
+use crate::verdict::{CRASHED, Expectation, PASSED, Rule, SLOW, Verdict, WRONG};
+
+pub fn read(
+    context: &ReadContext,
+    metadata: &Metadata,
+    extras: &Arc<Extras>,
+    roles: &mut FileRoles,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Solution>> {
+    let languages = &context.workspace.languages;
+    let root = context.dir.join("submissions");
+    if !root.is_dir() {
+        return Ok(Vec::new());
+    }
+    let labels = Yaml::read(root.join("submissions.yaml"), &metadata.constants)?;
+    if labels.exists {
+        roles.add(&labels.path, FileRole::Settings);
+    }
+    let mut finder = SolutionFinder::new(context.workspace, extras, roles);
+    let mut solutions = Vec::new();
+    let mut unlabelled = Vec::new();
+    for entry in files::list(&root)? {
+        let mut found = if entry.is_dir {
+            let category = Expectation::of_category(&files::name(&entry.path), !metadata.is_legacy());
+            finder.in_category(&entry.path, &root, &category.unwrap_or(Expectation::Anything))?
+        } else if languages.is_source(&entry.path) {
+            // DOMjudge needs no category folder.
+            finder.at(vec![entry.path.clone()], &root, &Expectation::Anything)
+        } else {
+            continue;
+        };
+        for solution in &mut found {
+            apply_package_rules(solution, metadata, &labels, languages)?;
+        }
+        if found
+            .iter()
+            .any(|solution| solution.expectation == Expectation::Anything && solution.rules.is_empty())
+        {
+            unlabelled.push(entry.path);
+        }
+        solutions.extend(found);
+    }
+    notes.extend(Note::about(context.dir, &unlabelled, Note::AnyVerdict));
+    Ok(solutions)
+}
+
+/// A comment in the source refines the folder's expectation, and `submissions.yaml` refines both.
+fn apply_package_rules(
+    solution: &mut Solution,
+    metadata: &Metadata,
+    labels: &Yaml,
+    languages: &Languages,
+) -> Result<()> {
+    if solution.expectation == Expectation::Anything
+        && let Some(stated) = solution.path().and_then(stated_in_source)
+    {
+        solution.sets_time_limit = stated == Expectation::Accepted;
+        solution.expectation = stated;
+    }
+    // Since 2025-09 the limit leaves room for every solution that may not be slow.
+    if !metadata.is_legacy() && !solution.expectation.permits(Verdict::TimeLimit) {
+        solution.sets_time_limit = true;
+    }
+    apply_labels(solution, &labels.root, languages).with_context(|| files::shown(&labels.path))?;
+    if metadata.is_legacy()
+        && let SolutionKind::Source(source) = &mut solution.program
+    {
+        recognise_python2(source, languages);
+    }
+    Ok(())
+}
+
+/// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
+fn stated_in_source(path: &Path) -> Option<Expectation> {
+    let text = files::read_text(path, MAX_SOURCE_BYTES).ok()?;
+    let (_, rest) = text.split_once("@EXPECTED_RESULTS@:")?;
+    let stated = rest.lines().next()?.to_uppercase().replace('_', "-");
+    let classes: Vec<&[Verdict]> =
+        stated.split(',').filter_map(|name| verdicts_named(name.split_whitespace().next()?)).collect();
+    match classes.as_slice() {
+        [] => None,
+        [PASSED] => Some(Expectation::Accepted),
+        _ => Some(Expectation::rule(&label(&classes.concat()), &classes, &[], false)),
+    }
+}
+
+/// Our verdicts that count as the one that a package names.
+fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
+    Some(match name {
+        "AC" | "CORRECT" | "ACCEPTED" => PASSED,
+        "WA" | "WRONG-ANSWER" | "NO-OUTPUT" => WRONG,
+        "TLE" | "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => SLOW,
+        "RTE" | "RUN-ERROR" | "RUN-TIME-ERROR" => CRASHED,
+        "OUTPUT-LIMIT" => &[Verdict::OutputLimit],
+        "COMPILER-ERROR" => &[Verdict::CompileError],
+        _ => return None,
+    })
+}
+
+/// A label such as `WA|TLE`, with one code for each class of verdicts.
+fn label(verdicts: &[Verdict]) -> String {
+    let classes = [PASSED[0], WRONG[0], SLOW[0], CRASHED[0], Verdict::CompileError];
+    let codes: Vec<_> =
+        classes.iter().filter(|class| verdicts.contains(class)).map(|class| class.code()).collect();
+    if codes.is_empty() { verdicts.first().map_or("ANY", |only| only.code()).into() } else { codes.join("|") }
+}
+
+fn permit_anything() -> Rule {
+    Rule { permitted: [PASSED, WRONG, SLOW, CRASHED].concat(), required: Vec::new() }
+}
+
+fn verdicts_at(keys: &Value, key: &str) -> Result<Option<Vec<Verdict>>> {
+    let Some(names) = keys.get(key) else { return Ok(None) };
+    let mut verdicts = Vec::new();
+    for name in as_words(names) {
+        let class =
+            verdicts_named(&name).with_context(|| format!("`{name}` is not one of AC, WA, TLE and RTE"))?;
+        verdicts.extend_from_slice(class);
+    }
+    Ok(Some(verdicts))
+}
+
+/// `base` as changed by the `permitted` and `required` keys.
+fn rule_from(keys: &Value, base: Rule) -> Result<Rule> {
+    Ok(Rule {
+        permitted: verdicts_at(keys, "permitted")?.unwrap_or(base.permitted),
+        required: verdicts_at(keys, "required")?.unwrap_or(base.required),
+    })
+}
+
+/// Applies every entry of `submissions.yaml` whose pattern covers the solution.
+fn apply_labels(solution: &mut Solution, labels: &Value, languages: &Languages) -> Result<()> {
+    let mut use_for_time_limit = None;
+    for (pattern, keys) in entries(labels) {
+        if !Pattern::new(pattern)?.covers(&solution.name) {
+            continue;
+        }
+        let names_its_folder = solution.name.split('/').next() == Some(pattern);
+        let has_rule = keys.get("permitted").is_some() || keys.get("required").is_some();
+        if has_rule && (names_its_folder || solution.expectation == Expectation::Anything) {
+            replace_expectation(solution, keys)?;
+        }
+        solution.rules.extend(scoped_rules(keys)?);
+        if let Some(stated) = keys.get("use_for_time_limit") {
+            use_for_time_limit = Some(as_text(stated));
+        }
+        if let SolutionKind::Source(source) = &mut solution.program {
+            if let Some(entry_point) = keys.get("entrypoint") {
+                source.entry_point = Some(as_text(entry_point));
+            }
+            if let Some(name) = keys.get("language") {
+                source.language = languages.named(&as_text(name)).ok().cloned();
+            }
+        }
+    }
+    match use_for_time_limit.as_deref() {
+        None | Some("true") => {}
+        Some("lower") => solution.sets_time_limit = true,
+        Some("false" | "upper") => solution.sets_time_limit = false,
+        Some(other) => bail!("use_for_time_limit cannot be `{other}`"),
+    }
+    Ok(())
+}
+
+fn replace_expectation(solution: &mut Solution, keys: &Value) -> Result<()> {
+    let base = match &solution.expectation {
+        Expectation::Rule { rule, .. } => rule.clone(),
+        Expectation::Accepted => Rule { permitted: PASSED.into(), required: Vec::new() },
+        Expectation::Anything | Expectation::PartialScore => permit_anything(),
+    };
+    let rule = rule_from(keys, base)?;
+    solution.sets_time_limit = !rule.permitted.contains(&Verdict::TimeLimit);
+    let label = label(if rule.required.is_empty() { &rule.permitted } else { &rule.required });
+    solution.expectation = Expectation::Rule { label, rule, strict: true };
+    Ok(())
+}
+
+/// The entry's rule for all cases, then those that it nests under patterns of cases.
+fn scoped_rules(keys: &Value) -> Result<Vec<ScopedRule>> {
+    let mut rules = Vec::from_iter(scoped_rule(None, keys)?);
+    for (cases, inner) in entries(keys).filter(|(key, inner)| inner.is_object() && *key != "authors") {
+        rules.extend(scoped_rule(Some(cases), inner)?);
+    }
+    Ok(rules)
+}
+
+/// `None` if the keys demand nothing.
+fn scoped_rule(cases: Option<&str>, keys: &Value) -> Result<Option<ScopedRule>> {
+    let rule = rule_from(keys, permit_anything())?;
+    let message = keys.get("message").map(as_text);
+    if rule == permit_anything() && message.is_none() {
+        return Ok(None);
+    }
+    Ok(Some(ScopedRule { cases: cases.map(Pattern::new).transpose()?, rule, message }))
+}

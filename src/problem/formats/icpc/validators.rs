@@ -1,0 +1,108 @@
+//! A package's own output validators, one of which may be an interactor.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::metadata::Metadata;
+use super::python2::recognise_python2;
+use crate::config::Languages;
+use crate::files::{self, Found};
+use crate::problem::Note;
+use crate::problem::context::ReadContext;
+use crate::source::{Extras, Source};
+use crate::{lang, text};
+
+/// This folder is itself one program.
+const SINGLE_FOLDER: &str = "output_validator";
+/// This folder holds any number of programs.
+const PLURAL_FOLDER: &str = "output_validators";
+/// Files that lie beside a validator without being one.
+const OTHER_EXTENSIONS: &[&str] = &["", "md", "txt", "yaml", "json", "in", "ans", "out", "sh"];
+
+#[derive(Default)]
+pub struct Validators {
+    pub checkers: Vec<Source>,
+    pub interactor: Option<Source>,
+}
+
+impl Validators {
+    pub fn is_empty(&self) -> bool {
+        self.checkers.is_empty() && self.interactor.is_none()
+    }
+}
+
+fn has_folder(dir: &Path) -> bool {
+    dir.join(SINGLE_FOLDER).is_dir() || dir.join(PLURAL_FOLDER).is_dir()
+}
+
+/// Whether the package's own validator decides, in place of the format's default one.
+pub fn is_custom(dir: &Path, metadata: &Metadata) -> bool {
+    metadata.has_type("custom")
+        || metadata.has_type("interactive")
+        || (!metadata.is_legacy() && has_folder(dir))
+}
+
+/// There are none if the default validator decides, or if the user's settings name a replacement.
+pub fn read(context: &ReadContext, metadata: &Metadata, notes: &mut Vec<Note>) -> Result<Validators> {
+    let ReadContext { dir, workspace, user_keys, .. } = context;
+    let is_interactive = metadata.has_type("interactive");
+    if user_keys.interactor.is_some() || (user_keys.checker.is_some() && !is_interactive) {
+        return Ok(Validators::default());
+    }
+    if !is_custom(dir, metadata) {
+        if has_folder(dir) {
+            notes.push(Note::OutputValidatorNotDeclared);
+        }
+        return Ok(Validators::default());
+    }
+    let extras = Arc::new(Extras { constants: metadata.constants.clone(), ..context.base_extras() });
+    let mut sources = Vec::new();
+    for path in paths(dir, &workspace.languages, &extras)? {
+        let mut source = Source::new(path, &workspace.languages, &extras);
+        if metadata.is_legacy() {
+            recognise_python2(&mut source, &workspace.languages);
+        }
+        sources.push(source);
+    }
+    if sources.is_empty() {
+        bail!(
+            "{} declares a custom validator, but has no program in {SINGLE_FOLDER} or {PLURAL_FOLDER}",
+            files::shown(&metadata.yaml.path)
+        );
+    }
+    if !is_interactive {
+        return Ok(Validators { checkers: sources, interactor: None });
+    }
+    if sources.len() > 1 {
+        bail!("{} is interactive, but has {}", files::shown(dir), text::count(sources.len(), "validator"));
+    }
+    Ok(Validators { checkers: Vec::new(), interactor: sources.pop() })
+}
+
+fn paths(dir: &Path, languages: &Languages, extras: &Arc<Extras>) -> Result<Vec<PathBuf>> {
+    let single = dir.join(SINGLE_FOLDER);
+    let plural = dir.join(PLURAL_FOLDER);
+    let is_scripted = |folder: &Path| Source::new(folder.to_owned(), languages, extras).is_scripted();
+    if is_scripted(&single) {
+        return Ok(vec![single]);
+    }
+    Ok(match programs_in(&single, languages)?.as_slice() {
+        [] if is_scripted(&plural) => vec![plural],
+        [] => programs_in(&plural, languages)?.into_iter().map(|entry| entry.path).collect(),
+        // Drafts of the format kept the program one level down.
+        [only] if only.is_dir => vec![only.path.clone()],
+        _ => vec![single],
+    })
+}
+
+/// A source in a language that is not set up counts too: to leave it out could accept a wrong answer.
+fn programs_in(folder: &Path, languages: &Languages) -> Result<Vec<Found>> {
+    let is_other_file = |path: &Path| {
+        OTHER_EXTENSIONS.contains(&files::extension(path)) || lang::is_header(path) || files::is_binary(path)
+    };
+    let mut entries = if folder.is_dir() { files::list(folder)? } else { Vec::new() };
+    entries.retain(|entry| entry.is_dir || languages.is_source(&entry.path) || !is_other_file(&entry.path));
+    Ok(entries)
+}

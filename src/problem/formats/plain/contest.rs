@@ -1,0 +1,78 @@
+//! A contest kept in one folder: `a.cpp` goes with `a_1.in`, and `b.cpp` with `b_1.in`.
+
+use std::path::Path;
+
+use crate::files;
+use crate::problem::{Case, Solution};
+
+/// Which cases go with which solution. Cases are given by index.
+pub struct Shares {
+    /// For each solution, its cases, or `None` if it has all.
+    pub own_cases: Vec<Option<Vec<usize>>>,
+    /// The cases of problems that have no source yet.
+    pub unowned: Vec<usize>,
+    pub has_several_problems: bool,
+}
+
+/// `None` if the names do not read as a contest's.
+pub fn share_out(solutions: &[Solution], cases: &[Case]) -> Option<Shares> {
+    if solutions.len() < 2 {
+        return None;
+    }
+    let stems: Vec<String> =
+        solutions.iter().map(|solution| files::stem(Path::new(&solution.name)).to_lowercase()).collect();
+    let names: Vec<String> = cases.iter().map(|case| case.name.to_lowercase()).collect();
+    let owners: Vec<Option<&String>> = names.iter().map(|name| owner(name, &stems)).collect();
+    let first_owner = *owners.iter().flatten().next()?;
+    let has_several_problems = owners.iter().flatten().any(|other| *other != first_owner);
+
+    // Only among several problems can a case belong to one that has no source yet.
+    let unowned: Vec<usize> = (0..names.len()).filter(|&index| owners[index].is_none()).collect();
+    if unowned.iter().any(|&index| !has_several_problems || problem_label(&names[index]).is_none()) {
+        return None;
+    }
+    // `brute.cpp` gets all the cases if there is only one problem.
+    let own_cases = stems.iter().map(|stem| {
+        let has_own_share = has_several_problems || have_different_labels(stem, first_owner);
+        has_own_share.then(|| cases_of(stem, &owners))
+    });
+    Some(Shares { own_cases: own_cases.collect(), unowned, has_several_problems })
+}
+
+/// `a_slow.cpp` gets the cases that `a.cpp` owns.
+fn cases_of(stem: &String, owners: &[Option<&String>]) -> Vec<usize> {
+    let problem = owner(stem, owners.iter().flatten().copied()).unwrap_or(stem);
+    (0..owners.len()).filter(|&index| owners[index] == Some(problem)).collect()
+}
+
+/// The longest of `stems` that `name` begins with.
+fn owner<'a>(name: &str, stems: impl IntoIterator<Item = &'a String>) -> Option<&'a String> {
+    // `1.cpp` and `2.cpp` beside `1.in` and `2.in` are two attempts, not two problems.
+    let is_attempt = |stem: &str| stem == name && stem.len() < 3 && stem.parse::<u8>().is_ok();
+    stems
+        .into_iter()
+        .filter(|stem| begins_with(name, stem) && !is_attempt(stem))
+        .max_by_key(|stem| stem.len())
+}
+
+/// `a`, `a_1`, `a1` and `a/1` begin with `a`, but `ab` does not. Nor does `1000` begin with `100`.
+fn begins_with(name: &str, start: &str) -> bool {
+    let continues_word: fn(char) -> bool =
+        if start.ends_with(char::is_numeric) { char::is_alphanumeric } else { char::is_alphabetic };
+    name.strip_prefix(start).is_some_and(|rest| !rest.starts_with(continues_word))
+}
+
+/// The letter or long number that a name starts with, as sites label their problems.
+fn problem_label(name: &str) -> Option<&str> {
+    let digits = name.find(|c: char| !c.is_ascii_digit()).unwrap_or(name.len());
+    let label = match digits {
+        0 => name.get(..1).filter(|first| first.starts_with(|c: char| c.is_ascii_alphabetic()))?,
+        1..=3 => return None,
+        _ => &name[..digits],
+    };
+    begins_with(name, label).then_some(label)
+}
+
+fn have_different_labels(first: &str, second: &str) -> bool {
+    problem_label(first).zip(problem_label(second)).is_some_and(|(first, second)| first != second)
+}

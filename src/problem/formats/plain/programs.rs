@@ -1,0 +1,157 @@
+//! Tells the jury's programs and the solutions of a plain problem by their names.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::listing::{Listing, is_solution_folder};
+use crate::config::{PROBLEM_FILE, ProblemKeys, SETTINGS_FILE};
+use crate::files::{self, Found};
+use crate::problem::context::ReadContext;
+use crate::problem::file_roles::{FileRole, FileRoles, Unused};
+use crate::problem::solution_finder::{SolutionFinder, cargo_manifest, category_of};
+use crate::problem::{JuryRole, Solution};
+use crate::source::Extras;
+use crate::verdict::Expectation;
+use crate::{case_names, lang};
+
+/// The role that a source, or a folder of sources, has by its name alone.
+fn role_by_name(entry: &Found, listing: &Listing) -> Option<FileRole> {
+    let role = match files::stem(&entry.path).to_lowercase().as_str() {
+        "checker" => FileRole::Jury(JuryRole::Checker),
+        "interactor" => FileRole::Jury(JuryRole::Interactor),
+        "generator" | "gen" => FileRole::Jury(JuryRole::Generator),
+        "validator" | "validate" | "val" => FileRole::Unused(Unused::InputValidator),
+        _ => return None,
+    };
+    listing.has_code(entry).then_some(role)
+}
+
+fn named_for(role: JuryRole, listing: &Listing) -> impl Iterator<Item = &PathBuf> {
+    let has_role = move |entry: &&Found| role_by_name(entry, listing) == Some(FileRole::Jury(role));
+    listing.top.iter().filter(has_role).map(|entry| &entry.path)
+}
+
+/// The user's keys, where files such as `checker.cpp` fill the roles that those leave open.
+pub fn keys_with_jury(context: &ReadContext, listing: &Listing) -> Result<ProblemKeys> {
+    let mut keys = context.user_keys.clone();
+    if keys.checker.is_none() {
+        keys.checker = only_program(JuryRole::Checker, context.dir, listing)?;
+    }
+    if keys.interactor.is_none() {
+        keys.interactor = only_program(JuryRole::Interactor, context.dir, listing)?;
+    }
+    if keys.generator.is_none() && keys.shape.is_none() {
+        keys.generator = named_for(JuryRole::Generator, listing).next().cloned();
+    }
+    Ok(keys)
+}
+
+/// For a role that decides verdicts, any doubt is an error: a guess could accept a wrong answer.
+fn only_program(role: JuryRole, dir: &Path, listing: &Listing) -> Result<Option<PathBuf>> {
+    let key = role.key();
+    match named_for(role, listing).collect::<Vec<_>>().as_slice() {
+        [] => {}
+        [only] => return Ok(Some(only.to_path_buf())),
+        [first, second, ..] => bail!(
+            "{} and {} are both a {key}; name one with `{key}` in {PROBLEM_FILE}",
+            files::shown(first),
+            files::shown(second)
+        ),
+    }
+    let is_unreadable_program =
+        |file: &&Found| may_be_program(&file.path, key) && files::parent(&file.path) == dir;
+    if let Some(file) = listing.data.iter().find(is_unreadable_program) {
+        bail!(
+            "{} is no source in a known language; put the {key}'s source there, or add its language to {SETTINGS_FILE}",
+            files::shown(&file.path)
+        );
+    }
+    Ok(None)
+}
+
+fn may_be_program(path: &Path, stem: &str) -> bool {
+    path.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+        && !["md", "txt", "log"].contains(&files::extension(path))
+        && !lang::is_header(path)
+        && !case_names::looks_like_case(path)
+}
+
+pub struct FoundSolutions {
+    pub beside_cases: Vec<Solution>,
+    pub in_solution_folders: Vec<Solution>,
+}
+
+pub fn solutions(
+    context: &ReadContext,
+    listing: &Listing,
+    keys: &ProblemKeys,
+    extras: &Arc<Extras>,
+    roles: &mut FileRoles,
+) -> Result<FoundSolutions> {
+    let dir = context.dir;
+    let jury: Vec<&Path> = JuryRole::ALL.iter().filter_map(|role| role.named_in(keys)).collect();
+    let (folders, sources): (Vec<&Found>, Vec<&Found>) =
+        without_jury(listing, &jury, roles).into_iter().partition(|entry| entry.is_dir);
+    let is_cargo_package = record_cargo_package(dir, roles);
+
+    let mut finder = SolutionFinder::new(context.workspace, extras, roles);
+    let mut programs =
+        finder.without_helpers(sources.iter().map(|entry| entry.path.clone()).collect(), &jury);
+    if is_cargo_package {
+        programs.retain(|path| !path.ends_with("build.rs"));
+        programs.push(dir.to_owned());
+    }
+    let mut in_solution_folders = Vec::new();
+    let mut other_folders = Vec::new();
+    for entry in folders {
+        let folder = &entry.path;
+        if let Some(expectation) = category_of(folder) {
+            in_solution_folders.extend(finder.in_category(folder, dir, &expectation)?);
+        } else if is_solution_folder(folder) {
+            in_solution_folders.extend(finder.in_folder(folder)?);
+        } else if cargo_manifest(folder).is_some() {
+            programs.push(folder.clone());
+        } else if listing.has_code(entry) {
+            if !folder.ends_with("src") {
+                other_folders.push(folder);
+            } else if !is_cargo_package {
+                programs.push(folder.clone());
+            }
+        }
+    }
+    let beside_cases = finder.at(programs, dir, &Expectation::Accepted);
+    if beside_cases.is_empty() && in_solution_folders.is_empty() {
+        for folder in other_folders {
+            roles.add_unused(folder, Unused::SourceFolder);
+        }
+    }
+    Ok(FoundSolutions { beside_cases, in_solution_folders })
+}
+
+/// The entries at the top that neither hold one of the `jury` programs nor are named like one.
+fn without_jury<'a>(listing: &'a Listing, jury: &[&Path], roles: &mut FileRoles) -> Vec<&'a Found> {
+    let mut rest = Vec::new();
+    for entry in &listing.top {
+        if jury.iter().any(|program| program.starts_with(&entry.path)) {
+            continue;
+        }
+        match role_by_name(entry, listing) {
+            Some(FileRole::Jury(_)) => roles.add_unused(&entry.path, Unused::Replaced),
+            Some(role) => roles.add(&entry.path, role),
+            None => rest.push(entry),
+        }
+    }
+    rest
+}
+
+/// Returns whether the problem's folder is itself a Cargo package.
+fn record_cargo_package(dir: &Path, roles: &mut FileRoles) -> bool {
+    let sources = dir.join("src");
+    let Some(manifest) = cargo_manifest(dir).filter(|_| sources.is_dir()) else { return false };
+    for path in [manifest, sources, dir.join("build.rs")].into_iter().filter(|path| path.exists()) {
+        roles.add(path, FileRole::SupportingCode);
+    }
+    true
+}

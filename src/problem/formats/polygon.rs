@@ -1,0 +1,274 @@
+//! A full Polygon package, described by `problem.xml`.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::{Context, Error, Result, bail};
+use roxmltree::{Document, Node};
+
+use crate::config::{Languages, ProblemKeys, ScratchName};
+use crate::data::Data;
+use crate::files;
+use crate::limits::{MAX_CASES, MAX_SETTINGS_BYTES};
+use crate::problem::case::GroupNumbering;
+use crate::problem::context::ReadContext;
+use crate::problem::file_roles::{FileRoles, Unused};
+use crate::problem::jury::ProvidedJury;
+use crate::problem::{Case, Format, Group, Note, Problem, Solution, Unsupported, solution_finder};
+use crate::source::{Extras, Source};
+use crate::verdict::{CRASHED, Expectation, PASSED, SLOW, Verdict, WRONG};
+
+const DESCRIPTOR: &str = "problem.xml";
+/// The descriptor has a line for each test, so it may be larger than other settings.
+const MAX_DESCRIPTOR_BYTES: u64 = 16 * MAX_SETTINGS_BYTES;
+
+pub const FORMAT: Format =
+    Format { name: "Polygon", markers: &[DESCRIPTOR], is_package: true, new_cases: None };
+
+pub fn read(context: &ReadContext) -> Result<Problem> {
+    let dir = context.dir;
+    let languages = &context.workspace.languages;
+    let mut extras = context.base_extras();
+    extras.header_dirs.insert(0, dir.join("files"));
+    let extras = Arc::new(extras);
+
+    let path = dir.join(DESCRIPTOR);
+    let xml = files::read_text(&path, MAX_DESCRIPTOR_BYTES)?;
+    let document = Document::parse(&xml).with_context(|| files::shown(&path))?;
+    let descriptor = Descriptor { root: document.root_element(), dir, languages, extras: &extras };
+    let package = descriptor.read().with_context(|| files::shown(&path))?;
+
+    let keys = context.user_keys.clone().over(&package.keys);
+    let (task, jury) = package.jury.resolve(dir, &keys, languages, &extras)?;
+    let mut notes = Vec::from_iter(Note::about(dir, &package.tests.missing_answers, Note::MissingAnswers));
+    if package.tests.have_points {
+        notes.push(Note::PointsIgnored);
+    }
+    Ok(Problem {
+        id: context.id.to_owned(),
+        dir: dir.to_owned(),
+        format: FORMAT,
+        keys,
+        task,
+        jury,
+        groups: package.tests.groups,
+        cases: package.tests.cases,
+        solutions: package.solutions,
+        derived_time: None,
+        files: package.roles,
+        notes,
+        extras,
+    })
+}
+
+/// What `problem.xml` states.
+struct Package {
+    keys: ProblemKeys,
+    jury: ProvidedJury,
+    tests: Tests,
+    solutions: Vec<Solution>,
+    roles: FileRoles,
+}
+
+struct Tests {
+    cases: Vec<Case>,
+    groups: Vec<Group>,
+    missing_answers: Vec<PathBuf>,
+    have_points: bool,
+}
+
+struct Descriptor<'a> {
+    root: Node<'a, 'a>,
+    dir: &'a Path,
+    languages: &'a Languages,
+    extras: &'a Arc<Extras>,
+}
+
+impl Descriptor<'_> {
+    fn read(&self) -> Result<Package> {
+        let testset = preferred(select(self.root, "judging/testset"), "name", "tests")
+            .context("there is no <testset> under <judging>")?;
+        let judging = testset.parent().unwrap_or(self.root);
+        let keys = self.keys(judging, testset)?;
+        let jury = ProvidedJury {
+            checkers: Vec::from_iter(self.program_at("assets/checker")?),
+            interactor: self.program_at("assets/interactor")?,
+            unsupported: self.unsupported(judging),
+            ..ProvidedJury::default()
+        };
+        let tests = self.tests(testset)?;
+        if let Some(answer) = tests.missing_answers.first()
+            && jury.interactor.is_some()
+            && !jury.checkers.is_empty()
+        {
+            bail!("{} is missing, and the checker needs it; download the full package", files::shown(answer));
+        }
+        let mut roles = FileRoles::default();
+        let solutions = self.solutions(&mut roles)?;
+        Ok(Package { keys, jury, tests, solutions, roles })
+    }
+
+    fn keys(&self, judging: Node, testset: Node) -> Result<ProblemKeys> {
+        let name = preferred(select(self.root, "names/name"), "language", "english");
+        Ok(ProblemKeys {
+            title: name.and_then(|name| name.attribute("value")).map(str::to_owned),
+            time_limit: Some(quantity(testset, "time-limit", "ms")?),
+            memory_limit: Some(quantity(testset, "memory-limit", "bytes")?),
+            input_file: named_file(judging, "input-file")?,
+            output_file: named_file(judging, "output-file")?,
+            ..ProblemKeys::default()
+        })
+    }
+
+    fn unsupported(&self, judging: Node) -> Option<Unsupported> {
+        let assets = select(self.root, "files/resources/file/assets/asset");
+        if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
+            Some(Unsupported::Grader)
+        } else if judging.attribute("run-count").is_some_and(|count| count != "1") {
+            Some(Unsupported::MultiPass)
+        } else {
+            None
+        }
+    }
+
+    fn tests(&self, testset: Node) -> Result<Tests> {
+        let listed = select(testset, "tests/test");
+        let count: usize = text(testset, "test-count")?.parse().context("<test-count> is not a number")?;
+        if count > MAX_CASES {
+            bail!("there are more than the limit of {MAX_CASES} cases");
+        }
+        let input_pattern = text(testset, "input-path-pattern")?;
+        let answer_pattern = text(testset, "answer-path-pattern")?;
+        let mut cases = Vec::new();
+        let mut numbering = GroupNumbering::default();
+        let mut missing_answers = Vec::new();
+        for number in 1..=count {
+            let input = self.path(&numbered(input_pattern, number)?)?;
+            let answer = self.path(&numbered(answer_pattern, number)?)?;
+            if !input.exists() {
+                bail!(
+                    "{} is missing, so this is not a full package; download that, or run its doall script",
+                    files::shown(&input)
+                );
+            }
+            let mut case = Case::new(files::name(&input), Data::File(input), None);
+            let group = listed.get(number - 1).and_then(|test| test.attribute("group"));
+            case.group = group.map(|group| numbering.index_of(&format!("group {group}")));
+            if answer.exists() {
+                case.is_linked = answer.is_symlink();
+                case.answer = Some(Data::File(answer));
+            } else {
+                missing_answers.push(answer);
+            }
+            cases.push(case);
+        }
+        let have_points = listed.iter().any(|test| test.has_attribute("points"));
+        Ok(Tests { cases, groups: numbering.into_groups(), missing_answers, have_points })
+    }
+
+    fn solutions(&self, roles: &mut FileRoles) -> Result<Vec<Solution>> {
+        let base = self.dir.join("solutions");
+        let mut solutions = Vec::new();
+        for node in select(self.root, "assets/solutions/solution") {
+            if let Some(expectation) = expectation(node.attribute("tag").unwrap_or_default()) {
+                solutions.push(solution_finder::named_from(&base, self.source(node)?, expectation));
+            } else if let Ok(source) = self.source(node) {
+                roles.add_unused(source.path, Unused::MarkedDoNotRun);
+            }
+        }
+        Ok(solutions)
+    }
+
+    fn program_at(&self, tags: &str) -> Result<Option<Source>> {
+        select(self.root, tags).first().map(|node| self.source(*node)).transpose()
+    }
+
+    fn source(&self, parent: Node) -> Result<Source> {
+        let node = *select(parent, "source")
+            .first()
+            .with_context(|| format!("<{}> has no <source>", parent.tag_name().name()))?;
+        let path = self.path(node.attribute("path").unwrap_or_default())?;
+        let mut source = Source::new(path, self.languages, self.extras);
+        if let Some(name) = language_name(node.attribute("type").unwrap_or_default())
+            && let Ok(language) = self.languages.named(name)
+        {
+            source.language = Some(language.clone());
+        }
+        Ok(source)
+    }
+
+    fn path(&self, relative: &str) -> Result<PathBuf> {
+        if !files::stays_inside(relative) {
+            bail!("`{relative}` is not a path inside the package");
+        }
+        // Rebuilding the path gives it the system's separators, as listed paths have.
+        Ok(self.dir.join(relative).components().collect())
+    }
+}
+
+/// The elements that a path of tags, such as `names/name`, leads to.
+fn select<'a, 'x>(node: Node<'a, 'x>, tags: &str) -> Vec<Node<'a, 'x>> {
+    let mut nodes = vec![node];
+    for tag in tags.split('/') {
+        nodes = nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(tag)).collect();
+    }
+    nodes
+}
+
+/// The element whose attribute has this value, or else the first.
+fn preferred<'a, 'x>(nodes: Vec<Node<'a, 'x>>, attribute: &str, value: &str) -> Option<Node<'a, 'x>> {
+    nodes.iter().find(|node| node.attribute(attribute) == Some(value)).or(nodes.first()).copied()
+}
+
+fn text<'a>(node: Node<'a, '_>, tag: &str) -> Result<&'a str> {
+    let text = select(node, tag).first().and_then(Node::text);
+    text.map(str::trim).with_context(|| format!("<{tag}> is missing"))
+}
+
+fn quantity<T: FromStr<Err = String>>(node: Node, tag: &str, unit: &str) -> Result<T> {
+    format!("{} {unit}", text(node, tag)?).parse().map_err(Error::msg)
+}
+
+fn named_file(judging: Node, attribute: &str) -> Result<Option<ScratchName>> {
+    match judging.attribute(attribute) {
+        None | Some("" | "stdin" | "stdout") => Ok(None),
+        Some(name) => ScratchName::try_from(name.to_owned()).map(Some).map_err(Error::msg),
+    }
+}
+
+/// Our language for Polygon's type of source, where the extension may not tell it.
+fn language_name(source_type: &str) -> Option<&'static str> {
+    match source_type {
+        "python.2" | "python.pypy2" => Some("python2"),
+        other if other.starts_with("python.pypy") => Some("pypy"),
+        other if other.starts_with("cpp.") => Some("cpp"),
+        _ => None,
+    }
+}
+
+/// Fills the one `%d` or `%02d` of a path pattern.
+fn numbered(pattern: &str, number: usize) -> Result<String> {
+    let malformed = || format!("`{pattern}` is not a path pattern");
+    let (before, rest) = pattern.split_once('%').with_context(malformed)?;
+    let (width, after) = rest.split_once('d').with_context(malformed)?;
+    let width = usize::from(width.parse::<u8>().unwrap_or(0));
+    Ok(format!("{before}{number:0width$}{after}"))
+}
+
+/// `None` for a solution that is not to be run.
+fn expectation(tag: &str) -> Option<Expectation> {
+    let rule = |label, required: &[&[Verdict]]| Expectation::rule(label, required, &[], false);
+    Some(match tag {
+        "main" | "accepted" => Expectation::Accepted,
+        "wrong-answer" => rule("WA", &[WRONG]),
+        "presentation-error" => rule("PE", &[&[Verdict::Presentation]]),
+        "time-limit-exceeded" => rule("TLE", &[SLOW]),
+        "memory-limit-exceeded" => rule("MLE", &[&[Verdict::MemoryLimit]]),
+        "time-limit-exceeded-or-accepted" => rule("AC|TLE", &[PASSED, SLOW]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => rule("TLE|MLE", &[SLOW, &[Verdict::MemoryLimit]]),
+        "rejected" => rule("WA|TLE|RE", &[WRONG, SLOW, CRASHED]),
+        "do-not-run" => return None,
+        _ => Expectation::Anything,
+    })
+}

@@ -1,0 +1,123 @@
+//! The problem's own programs, and the kind of task that they make it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use crate::config::{Languages, ProblemKeys, Protocol};
+use crate::files;
+use crate::limits::{GIB, Limits};
+use crate::source::{Extras, Source};
+
+/// How a solution is run on a case.
+pub enum Task {
+    /// It reads the whole input, and its output is checked afterwards.
+    Batch,
+    /// It talks to the interactor, which reads the input.
+    Interactive { interactor: Source },
+    /// Its solutions cannot be judged faithfully.
+    Unsupported(Unsupported),
+}
+
+/// Why a problem's solutions cannot be judged faithfully.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unsupported {
+    /// The problem in this folder is interactive, but has no interactor.
+    NoInteractor(PathBuf),
+    FormatVersion(String),
+    /// A type of problem as its package names it, such as `submit-answer`.
+    ProblemType(String),
+    MultiPass,
+    Grader,
+    /// This settings file names a validator that the package does not hold.
+    ProgramOnServer(&'static str),
+}
+
+/// The programs that make and check cases. An interactor belongs to the [`Task`].
+pub struct Jury {
+    /// All of them must accept.
+    pub checkers: Vec<Source>,
+    pub generator: Option<Source>,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum JuryRole {
+    Checker,
+    Interactor,
+    Generator,
+}
+
+impl JuryRole {
+    pub const ALL: [Self; 3] = [Self::Checker, Self::Interactor, Self::Generator];
+
+    /// The settings key that names the program.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Generator => "generator",
+        }
+    }
+
+    pub fn named_in(self, keys: &ProblemKeys) -> Option<&Path> {
+        match self {
+            Self::Checker => keys.checker.as_deref(),
+            Self::Interactor => keys.interactor.as_deref(),
+            Self::Generator => keys.generator.as_deref(),
+        }
+    }
+}
+
+/// What a format provides by itself, before the user's settings have their say.
+pub struct ProvidedJury {
+    pub checkers: Vec<Source>,
+    pub interactor: Option<Source>,
+    pub limits: Limits,
+    pub unsupported: Option<Unsupported>,
+}
+
+impl Default for ProvidedJury {
+    fn default() -> Self {
+        let limits = Limits::for_jury(Duration::from_secs(10), 2 * GIB);
+        Self { checkers: Vec::new(), interactor: None, limits, unsupported: None }
+    }
+}
+
+impl ProvidedJury {
+    /// The task and jury of the problem in `dir`. Programs that `keys` name replace the provided ones.
+    pub fn resolve(
+        self,
+        dir: &Path,
+        keys: &ProblemKeys,
+        languages: &Languages,
+        extras: &Arc<Extras>,
+    ) -> Result<(Task, Jury)> {
+        let named = |role: JuryRole| match role.named_in(keys) {
+            Some(path) if !path.exists() => {
+                let key = role.key();
+                bail!("the {key} {} does not exist; correct `{key}` in the settings", files::shown(path))
+            }
+            path => Ok(path.map(|path| Source::new(path.to_owned(), languages, extras))),
+        };
+        let checkers = named(JuryRole::Checker)?.map_or(self.checkers, |checker| vec![checker]);
+        let interactor = named(JuryRole::Interactor)?.or(self.interactor);
+        let generator = named(JuryRole::Generator)?;
+
+        let interactor = interactor.filter(|_| keys.interactive != Some(false));
+        if interactor.is_some() && keys.protocol == Some(Protocol::Boj) {
+            bail!("{}: an interactor needs the protocol \"testlib\" or \"icpc\"", files::shown(dir));
+        }
+        let task = match (interactor, self.unsupported) {
+            (None, _) if keys.interactive == Some(true) => {
+                Task::Unsupported(Unsupported::NoInteractor(dir.to_owned()))
+            }
+            (_, Some(reason)) => Task::Unsupported(reason),
+            (Some(interactor), None) => Task::Interactive { interactor },
+            (None, None) => Task::Batch,
+        };
+        Ok((task, Jury { checkers, generator, limits: self.limits }))
+    }
+}

@@ -1,0 +1,43 @@
+//! Loads a problem: its format's reader, then the steps that are the same for every format.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::context::ReadContext;
+use super::solution_finder::SolutionFinder;
+use super::{Note, Problem, ProblemFolder, formats, inventory};
+use crate::config::{PROBLEM_FILE, ProblemKeys, Workspace};
+use crate::files;
+use crate::limits::MAX_CASES;
+
+impl Problem {
+    pub fn load(folder: &ProblemFolder, workspace: &Workspace, flags: &ProblemKeys) -> Result<Self> {
+        let user_keys = flags.clone().over(&own_keys(&folder.dir, workspace)?);
+        let context = ReadContext { id: &folder.id, dir: &folder.dir, workspace, user_keys };
+        let mut problem = formats::read(&context)?;
+        if problem.cases.len() > MAX_CASES {
+            bail!("{} has more than the limit of {MAX_CASES} cases; split it", files::shown(&folder.dir));
+        }
+
+        let mut finder = SolutionFinder::new(workspace, &problem.extras, &mut problem.files);
+        problem.solutions.extend(finder.in_workspace(folder)?);
+
+        problem.files = inventory::of(&problem, workspace);
+        problem.notes.extend(Note::for_unused_files(&problem.dir, &problem.files));
+        if !problem.jury.checkers.is_empty() && (flags.tolerance.is_some() || flags.compare.is_some()) {
+            problem.notes.push(Note::CheckerOverridesFlags);
+        }
+        Ok(problem)
+    }
+}
+
+fn own_keys(dir: &Path, workspace: &Workspace) -> Result<ProblemKeys> {
+    let path = dir.join(PROBLEM_FILE);
+    // A dangling link is an error, not a missing file.
+    if path.symlink_metadata().is_ok() {
+        ProblemKeys::read(&path, workspace)
+    } else {
+        Ok(ProblemKeys::default())
+    }
+}

@@ -1,0 +1,179 @@
+//! Finds solutions in folders, and what each is expected to get.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::file_roles::{FileRole, FileRoles, Unused};
+use super::{ProblemFolder, Solution, SolutionKind};
+use crate::config::{Languages, Workspace};
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::source::{self, Extras, Source};
+use crate::verdict::Expectation;
+use crate::{files, lang};
+
+/// Files that people keep beside solutions, and that nobody expects to be judged.
+const DOCUMENT_EXTENSIONS: &[&str] = &["md", "txt", "json", "yaml", "toml", "desc"];
+
+/// The manifest of the Cargo package that `dir` is, if it is one.
+pub fn cargo_manifest(dir: &Path) -> Option<PathBuf> {
+    Some(dir.join("Cargo.toml")).filter(|manifest| manifest.is_file())
+}
+
+/// What the name of a folder such as `wrong_answer` expects of the solutions in it.
+pub fn category_of(folder: &Path) -> Option<Expectation> {
+    Expectation::of_category(&files::name(folder), false)
+}
+
+/// `solutions/<id>`, unless that is the problem's own folder or lies inside it.
+pub fn workspace_path(workspace: &Workspace, id: &str, problem_dir: &Path) -> Option<PathBuf> {
+    let path = workspace.solutions.join(id);
+    (!workspace.solutions.starts_with(problem_dir) && path != problem_dir).then_some(path)
+}
+
+/// A solution that is named by its path from `base`.
+pub fn named_from(base: &Path, source: Source, expectation: Expectation) -> Solution {
+    let name = match source.path.strip_prefix(base).map(files::slashed) {
+        Ok(relative) if !relative.is_empty() => relative,
+        _ => files::name(&source.path),
+    };
+    Solution::new(name, SolutionKind::Source(source), expectation)
+}
+
+/// Records in `roles` why the files that it does not take are no solutions.
+pub struct SolutionFinder<'a> {
+    workspace: &'a Workspace,
+    extras: &'a Arc<Extras>,
+    roles: &'a mut FileRoles,
+}
+
+impl<'a> SolutionFinder<'a> {
+    pub fn new(workspace: &'a Workspace, extras: &'a Arc<Extras>, roles: &'a mut FileRoles) -> Self {
+        Self { workspace, extras, roles }
+    }
+
+    /// A solution for each path, or for each binary if the path is a Cargo package that has several.
+    pub fn at(&mut self, paths: Vec<PathBuf>, base: &Path, expectation: &Expectation) -> Vec<Solution> {
+        let mut solutions = Vec::new();
+        for path in paths {
+            let programs = source::programs_at(path.clone());
+            if programs.len() > 1 {
+                self.roles.add(path, FileRole::SupportingCode);
+            }
+            for program in programs {
+                let source = Source::new(program, &self.workspace.languages, self.extras);
+                solutions.push(named_from(base, source, expectation.clone()));
+            }
+        }
+        solutions
+    }
+
+    /// `solutions/<id>.<ext>` and what `solutions/<id>/` holds.
+    pub fn in_workspace(&mut self, problem: &ProblemFolder) -> Result<Vec<Solution>> {
+        let path = workspace_path(self.workspace, &problem.id, &problem.dir);
+        let Some(path) = path.filter(|path| files::parent(path).is_dir()) else { return Ok(Vec::new()) };
+        let base = files::parent(&path);
+        let single_files = sources_with_stem(&path, &self.workspace.languages)?;
+        let mut solutions = self.at(single_files, base, &Expectation::Accepted);
+        if cargo_manifest(&path).is_some() {
+            solutions.extend(self.at(vec![path.clone()], base, &Expectation::Accepted));
+        } else if path.is_dir() {
+            solutions.extend(self.in_folder(&path)?);
+        }
+        // Only the jury's solutions decide a derived time limit, and these are the user's.
+        for solution in &mut solutions {
+            solution.sets_time_limit = false;
+        }
+        Ok(solutions)
+    }
+
+    /// The solutions in `folder`, and those in its category folders.
+    pub fn in_folder(&mut self, folder: &Path) -> Result<Vec<Solution>> {
+        let mut solutions = self.in_category(folder, folder, &Expectation::Accepted)?;
+        for entry in files::list(folder)?.into_iter().filter(|entry| entry.is_dir) {
+            if let Some(expectation) = category_of(&entry.path) {
+                solutions.extend(self.in_category(&entry.path, folder, &expectation)?);
+            }
+        }
+        Ok(solutions)
+    }
+
+    /// Each source and each folder of sources in `folder` is one solution.
+    pub fn in_category(
+        &mut self,
+        folder: &Path,
+        base: &Path,
+        expectation: &Expectation,
+    ) -> Result<Vec<Solution>> {
+        let languages = &self.workspace.languages;
+        let mut candidates = Vec::new();
+        for entry in files::list(folder)? {
+            let path = entry.path;
+            if entry.is_dir {
+                if category_of(&path).is_none() && holds_sources(&path, languages)? {
+                    candidates.push(path);
+                }
+            } else if languages.is_source(&path) {
+                candidates.push(path);
+            } else if !lang::is_header(&path) && !DOCUMENT_EXTENSIONS.contains(&files::extension(&path)) {
+                self.roles.add_unused(path, Unused::NotSource);
+            }
+        }
+        let programs = self.without_helpers(candidates, &[]);
+        Ok(self.at(programs, base, expectation))
+    }
+
+    /// Leaves out the candidates that only exist to be imported by another, or by one of `jury`.
+    pub fn without_helpers(&mut self, candidates: Vec<PathBuf>, jury: &[&Path]) -> Vec<PathBuf> {
+        if candidates.len() + jury.len() < 2 {
+            return candidates;
+        }
+        let languages = &self.workspace.languages;
+        let importers = candidates.iter().map(PathBuf::as_path).chain(jury.iter().copied());
+        let imported: BTreeSet<PathBuf> =
+            importers.flat_map(|path| source::imported_files(family_of(path, languages), path)).collect();
+        let (helpers, programs): (Vec<_>, Vec<_>) =
+            candidates.into_iter().partition(|path| is_helper(path, &imported, languages));
+        for helper in helpers {
+            self.roles.add(helper, FileRole::SupportingCode);
+        }
+        programs
+    }
+}
+
+/// The files `<stem>.<ext>` for every language's extensions.
+fn sources_with_stem(stem: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
+    // Asking for each name is quicker than listing a folder of thousands.
+    let extensions: BTreeSet<&str> = languages.source_extensions().collect();
+    let mut paths: Vec<PathBuf> = extensions
+        .into_iter()
+        .map(|extension| stem.with_added_extension(extension))
+        .filter(|path| path.symlink_metadata().is_ok())
+        .collect();
+    if paths.iter().any(|path| files::extension(path) == "C") {
+        // On a file system that ignores letter case, one file is found both as `.c` and as `.C`.
+        let listed = files::list(files::parent(stem))?;
+        paths.retain(|path| listed.iter().any(|entry| entry.path == *path));
+    }
+    Ok(paths)
+}
+
+fn holds_sources(folder: &Path, languages: &Languages) -> Result<bool> {
+    Ok(files::all_below(folder)?.iter().any(|path| languages.is_source(path)))
+}
+
+fn family_of(path: &Path, languages: &Languages) -> lang::Family {
+    languages.for_extension(files::extension(path)).map(|language| language.family).unwrap_or_default()
+}
+
+/// Whether the file or folder is imported, and nothing that is imported from it has an entry point.
+fn is_helper(path: &Path, imported: &BTreeSet<PathBuf>, languages: &Languages) -> bool {
+    let has_entry_point = |file: &PathBuf| {
+        let text = files::read_text(file, MAX_SOURCE_BYTES).unwrap_or_default();
+        source::is_program(family_of(file, languages), &text)
+    };
+    let mut used = imported.range(path.to_owned()..).take_while(|file| file.starts_with(path)).peekable();
+    used.peek().is_some() && !used.any(has_entry_point)
+}
