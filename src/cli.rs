@@ -80,10 +80,7 @@ pub enum Command {
     )]
     Stress(Stress),
     /// Show the problems
-    List {
-        /// Ids or folders
-        targets: Vec<String>,
-    },
+    List(List),
     /// Start a workspace in this folder
     Init {
         /// Add three example problems with their solutions
@@ -167,6 +164,15 @@ pub struct Run {
     pub watch: bool,
     #[command(flatten)]
     pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// Ids or folders
+    pub targets: Vec<String>,
+    /// Show what each file is taken for
+    #[arg(short, long)]
+    pub verbose: bool,
 }
 
 #[derive(Args)]

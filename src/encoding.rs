@@ -270,7 +270,7 @@ mod tests {
 
     #[test]
     fn clean_files_and_unknown_encodings_are_left_alone() {
-        for bytes in [&b""[..], b"1 2\n", "합\n".as_bytes(), b"\xe9t\xe9\n", b"\xc0\n", b"\xc5ke\n"] {
+        for bytes in [&b""[..], b"1 2\n", "합\n".as_bytes(), b"\xe9t\xe9\n", b"\xc0\n", b"\xc5ke \xe4r\n"] {
             assert!(
                 !Conversion::for_case(&mut io::Cursor::new(bytes), CaseEncoding::Unstated)
                     .unwrap()

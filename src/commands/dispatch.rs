@@ -32,7 +32,7 @@ fn execute(Cli { command, run, global }: Cli) -> Result<Status> {
         Command::Import(arguments) => import::run(&arguments, &global),
         Command::Listen(arguments) => listen::run(&arguments, &global),
         Command::Stress(arguments) => stress::run(&arguments, &global),
-        Command::List { targets } => list::run(&targets, &global),
+        Command::List(arguments) => list::run(&arguments, &global),
         Command::Init { examples } => init::run(examples, &global),
         Command::Doctor => doctor::run(&global),
         Command::Clean => clean::run(&global),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::cli::Global;
+use crate::cli::{Global, List};
 use crate::config::ProblemKeys;
 use crate::engine::Status;
 use crate::limits::KIB;
@@ -12,19 +12,10 @@ use crate::report::wording::Worded;
 use crate::report::{Format, columns, screen};
 use crate::{files, text};
 
-pub fn run(targets: &[String], global: &Global) -> Result<Status> {
-    list(targets, global, print_table)
-}
-
-/// Also shows the role of each file.
-#[expect(dead_code, reason = "no flag selects it yet")]
-pub fn run_verbose(targets: &[String], global: &Global) -> Result<Status> {
-    list(targets, global, print_file_roles)
-}
-
-fn list(targets: &[String], global: &Global, print_text: fn(&[Problem])) -> Result<Status> {
+pub fn run(arguments: &List, global: &Global) -> Result<Status> {
+    let print_text = if arguments.verbose { print_file_roles } else { print_table };
     let workspace = super::workspace()?;
-    let discovery = ProblemFinder::new(&workspace).discover(targets);
+    let discovery = ProblemFinder::new(&workspace).discover(&arguments.targets);
     let mut notes: Vec<String> = discovery.notes.iter().map(Worded::words).collect();
     let mut errors: Vec<String> = discovery.errors.iter().map(|error| format!("{error:#}")).collect();
     let mut problems = Vec::new();

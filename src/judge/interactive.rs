@@ -1,5 +1,7 @@
 //! An interactive task: the solution talks with the interactor, which has the input.
 
+use std::io::Seek;
+
 use anyhow::{Context, Result};
 
 use super::batch;
@@ -22,6 +24,7 @@ pub fn run(
     let call = context.jury_call(interactor);
     let mut answer = answer.map_or_else(|| Data::of("").open(), Ok)?;
     let files = call.write_files(interactor_runner, &mut context.input()?, &mut answer)?;
+    answer.rewind()?;
     let scratch = Scratch::for_case(solution_runner, context)?;
     let sides = Sides {
         solution: &context.solution.program,

@@ -55,10 +55,6 @@ impl PreparedProblem {
         Self { time_limit, ..self.clone() }
     }
 
-    pub fn time_limit(&self) -> TimeLimit {
-        self.time_limit
-    }
-
     pub fn prepare(
         &self,
         builder: &Builder,

@@ -104,7 +104,6 @@ impl Rules for Python {
 }
 
 /// Whether a script that does not say so can only be Python 2.
-#[allow(dead_code)]
 pub fn is_python2(text: &str) -> bool {
     let asks_for_python3 =
         text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains('3'));

@@ -19,7 +19,7 @@ const DOCUMENT_EXTENSIONS: &[&str] = &["md", "txt", "json", "yaml", "toml", "des
 
 /// The manifest of the Cargo package that `dir` is, if it is one.
 pub fn cargo_manifest(dir: &Path) -> Option<PathBuf> {
-    Some(dir.join("Cargo.toml")).filter(|manifest| manifest.is_file())
+    Some(dir.join(crate::lang::rust::MANIFEST)).filter(|manifest| manifest.is_file())
 }
 
 /// What the name of a folder such as `wrong_answer` expects of the solutions in it.

@@ -13,9 +13,3 @@ pub use results::{difference_alone, limits_alone, limits_and_origin};
 pub trait Worded {
     fn words(&self) -> String;
 }
-
-impl Worded for String {
-    fn words(&self) -> String {
-        self.clone()
-    }
-}

@@ -2,6 +2,7 @@
 
 use crate::config::Languages;
 use crate::files;
+use crate::lang::python::is_python2;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::source::Source;
 
@@ -19,13 +20,4 @@ pub fn recognise_python2(source: &mut Source, languages: &Languages) {
     {
         source.language = languages.named("python2").ok().cloned();
     }
-}
-
-fn is_python2(text: &str) -> bool {
-    let asks_for_python3 =
-        text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains('3'));
-    let calls_raw_input = text.contains("raw_input(") && !text.contains("raw_input =");
-    let has_print_statement = text.lines().any(|line| line.trim_start().starts_with("print "));
-    let calls_print = text.contains("print(") || text.contains("print (");
-    !asks_for_python3 && (calls_raw_input || (has_print_statement && !calls_print))
 }
