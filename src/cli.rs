@@ -79,6 +79,11 @@ pub enum Command {
         after_help = "Examples:\n  judge stress 10250 -s mine.cpp\n  judge stress 1000 -s fast.cpp --against slow.py --generator gen.py\n  judge stress 1730 --max"
     )]
     Stress(Stress),
+    /// Show the shape of a problem's inputs, or draft one from its cases
+    #[command(
+        after_help = "Examples:\n  judge shape 1000 --save\n  judge shape 1000 --sample 3\n  judge shape 1000 --check mine.in"
+    )]
+    Shape(Shape),
     /// Show the problems
     List(List),
     /// Start a workspace in this folder
@@ -251,4 +256,23 @@ pub struct Stress {
     pub max: bool,
     #[command(flatten)]
     pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct Shape {
+    /// The problem [default: the one whose folder this is]
+    #[arg(default_value = ".", hide_default_value = true)]
+    pub id: String,
+    /// Write the draft into problem.toml
+    #[arg(long, conflicts_with_all = ["sample", "check"])]
+    pub save: bool,
+    /// Print this many inputs, as a hunt would make them
+    #[arg(long, value_name = "N", conflicts_with = "check")]
+    pub sample: Option<u64>,
+    /// The seed of those inputs
+    #[arg(long, value_name = "N", requires = "sample")]
+    pub seed: Option<u64>,
+    /// Say where each of these files departs from the shape
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub check: Vec<PathBuf>,
 }

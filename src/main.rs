@@ -7,6 +7,7 @@ mod cli;
 mod commands;
 mod config;
 mod data;
+mod draft;
 mod encoding;
 mod engine;
 mod exec;

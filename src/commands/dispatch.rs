@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 
-use super::{add, clean, doctor, fail, import, init, list, listen, new, run, stress};
+use super::{add, clean, doctor, fail, import, init, list, listen, new, run, shape, stress};
 use crate::cli::{Cli, Command, Run};
 use crate::engine::Status;
 use crate::report::{Format, screen};
@@ -32,6 +32,7 @@ fn execute(Cli { command, run, global }: Cli) -> Result<Status> {
         Command::Import(arguments) => import::run(&arguments, &global),
         Command::Listen(arguments) => listen::run(&arguments, &global),
         Command::Stress(arguments) => stress::run(&arguments, &global),
+        Command::Shape(arguments) => shape::run(&arguments, &global),
         Command::List(arguments) => list::run(&arguments, &global),
         Command::Init { examples } => init::run(examples, &global),
         Command::Doctor => doctor::run(&global),

@@ -12,6 +12,7 @@ mod list;
 mod listen;
 mod new;
 mod run;
+mod shape;
 mod stress;
 
 use common::{announce, fail, judging, suggestion, workspace, workspace_to_fill};

@@ -8,6 +8,7 @@ mod checkers;
 mod commands;
 #[cfg(target_os = "linux")]
 mod containment;
+mod drafts;
 mod encodings;
 mod examples;
 mod explanations;
@@ -17,7 +18,9 @@ mod junit;
 mod languages;
 mod layouts;
 mod listening;
+mod machine;
 mod manual;
+mod omissions;
 mod packages;
 mod polygon;
 #[cfg(target_os = "linux")]
@@ -30,6 +33,7 @@ mod stage;
 mod stress;
 mod stress_limits;
 mod systems;
+mod toolchains;
 mod verdicts;
 mod watch;
 #[cfg(windows)]

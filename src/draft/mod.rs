@@ -1,0 +1,1 @@
+//! Infers a shape from a problem's cases.

@@ -1,0 +1,1 @@
+//! `judge shape`, and the shapes that it drafts.

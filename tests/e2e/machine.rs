@@ -1,0 +1,1 @@
+//! The machine's faults are never the solution's.

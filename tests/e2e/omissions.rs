@@ -1,0 +1,1 @@
+//! Nothing under a target is passed over in silence.

@@ -1,0 +1,1 @@
+//! The site's verdict on today's toolchains.
