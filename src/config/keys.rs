@@ -9,6 +9,7 @@ use toml::Spanned;
 
 use super::comparison::{Comparison, Layout};
 use super::fill::fill_from;
+use super::shape_text::ShapeText;
 use super::sites::Sites;
 use super::toml_file::TomlFile;
 use super::units::{Size, Time, Tolerance};
@@ -23,15 +24,6 @@ pub enum Protocol {
     Testlib,
     Icpc,
     Boj,
-}
-
-/// A shape for `judge stress`, and where in its file it starts.
-#[derive(Clone, Debug)]
-pub struct ShapeText {
-    pub text: String,
-    pub file: PathBuf,
-    pub line: usize,
-    pub column: usize,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -8,11 +8,11 @@ use anyhow::{Result, anyhow, bail};
 use crate::build::{Builder, Program};
 use crate::config::ShapeText;
 use crate::data::Data;
+use crate::files;
 use crate::judge::{CaseRunner, build_jury_program};
 use crate::limits::Limits;
 use crate::problem::Problem;
 use crate::shape::{MAX_INPUT_BYTES, Sample, Shape, ShapeError};
-use crate::{files, text};
 
 const LARGEST_SIZE: u64 = 100;
 const TRIES_PER_SIZE_WHEN_GROWING: u64 = 3;
@@ -56,17 +56,7 @@ impl Input {
 }
 
 fn located(error: &ShapeError, text: &ShapeText) -> anyhow::Error {
-    let (line, column) =
-        (text.line + error.line - 1, error.column + if error.line == 1 { text.column - 1 } else { 0 });
-    let quoted = text.text.lines().nth(error.line - 1).unwrap_or_default();
-    let indent =
-        text::width(&quoted.chars().take(error.column - 1).collect::<String>().replace('\t', "    "));
-    anyhow!(
-        "{}:{line}:{column}: {}\n  {quoted}\n  {}^",
-        files::shown(&text.file),
-        error.message,
-        " ".repeat(indent)
-    )
+    text.error_at(error.line, error.column, &error.message)
 }
 
 /// Small and positive, so that any language's `int` holds it.
