@@ -118,3 +118,56 @@ fn woodcut_solutions_agree_on_long_paths() {
         check_woodcut(random.usize(2..=10), &moves);
     }
 }
+
+/// A wrong woodcut: one step, where it meets one mark at one of its ends, leaves the wrong mark.
+#[derive(Clone, Copy, Debug)]
+struct WrongStep {
+    step: char,
+    end: usize,
+    meets: char,
+    leaves: char,
+}
+
+fn cut_with(mistake: WrongStep, input: &str) -> String {
+    let n: usize = input.lines().next().unwrap().parse().unwrap();
+    let mut grid = vec![vec!['.'; n]; n];
+    let mut at = (0usize, 0usize);
+    for step in input.lines().nth(1).unwrap().chars() {
+        let (next, stroke) = match step {
+            'U' => ((at.0.wrapping_sub(1), at.1), '|'),
+            'D' => ((at.0 + 1, at.1), '|'),
+            'L' => ((at.0, at.1.wrapping_sub(1)), '-'),
+            _ => ((at.0, at.1 + 1), '-'),
+        };
+        if next.0 < n && next.1 < n {
+            for (end, (row, column)) in [at, next].into_iter().enumerate() {
+                grid[row][column] = match grid[row][column] {
+                    mark if (step, end, mark) == (mistake.step, mistake.end, mistake.meets) => mistake.leaves,
+                    mark if mark == '.' || mark == stroke => stroke,
+                    _ => '+',
+                };
+            }
+            at = next;
+        }
+    }
+    grid.iter().map(|line| line.iter().collect::<String>() + "\n").collect()
+}
+
+#[test]
+fn woodcut_cases_catch_every_wrong_step() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/1730");
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let inputs: Vec<String> = paths
+        .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect();
+    for (step, stroke) in [('U', '|'), ('D', '|'), ('L', '-'), ('R', '-')] {
+        for (end, meets) in [0, 1].into_iter().flat_map(|end| ['+', '-', '|'].map(|meets| (end, meets))) {
+            for leaves in ['.', '+', '-', '|'] {
+                let mistake = WrongStep { step, end, meets, leaves };
+                let is_caught = inputs.iter().any(|input| cut_with(mistake, input) != grid::solve(input));
+                assert_eq!(is_caught, leaves != if meets == stroke { stroke } else { '+' }, "{mistake:?}");
+            }
+        }
+    }
+}

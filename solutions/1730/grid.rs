@@ -9,7 +9,7 @@ fn cut(point: &mut char, stroke: char) {
 pub fn solve(input: &str) -> String {
     let mut tokens = input.split_whitespace();
     let n: usize = tokens.next().unwrap().parse().unwrap();
-    // With no moves, line 2 is empty or missing.
+    // With no moves, line 2 is empty.
     let moves = tokens.next().unwrap_or("");
 
     let mut grid = vec![vec!['.'; n]; n];

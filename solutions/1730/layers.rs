@@ -10,7 +10,7 @@ pub fn solve(input: &str) -> String {
     let mut vertical = vec![false; (n * n) as usize];
     let mut horizontal = vertical.clone();
     let (mut x, mut y) = (0, 0);
-    // Reading all that is left also covers an empty or missing line 2.
+    // Reading all that is left also covers an empty line 2.
     for step in lines.flat_map(|line| line.trim().bytes()) {
         let (dx, dy, layer) = match step {
             b'U' => (0, -1, &mut vertical),

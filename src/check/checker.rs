@@ -118,6 +118,22 @@ impl JuryCall<'_> {
         Ok(ruling)
     }
 
+    /// What an interactor makes of a solution that says `recording`, whatever it is told.
+    pub fn interact_with_recording(
+        &self,
+        runner: &mut Runner,
+        input: &mut DataReader,
+        answer: &mut DataReader,
+        recording: &mut DataReader,
+    ) -> Result<Ruling> {
+        let files = self.write_files(runner, input, answer)?;
+        let path = files.dir.join("recording");
+        recording.save_as(&path, Cleaning::Off)?;
+        let stdout = runner.spool(LONGEST_MESSAGE)?;
+        let outcome = runner.run(&self.job(&files), &File::open(path)?, &stdout)?;
+        Ok(self.ruling("interactor", &outcome, &files))
+    }
+
     /// Also tells whether the checker died of an exception other than a failed assertion.
     fn ask(
         &self,

@@ -51,6 +51,8 @@ pub enum SolutionReason {
 pub enum Note {
     Build(build::Note),
     Hunt(HuntNote),
+    /// The checker or interactor that accepted it also accepts junk.
+    LaxJury,
 }
 
 /// A submission with all that was found out about it.
@@ -101,6 +103,10 @@ impl SolutionResult {
         cases.sort_by_key(|case| case.index);
         let verdict = Verdict::overall(cases.iter().map(|case| case.verdict));
         let (status, reason) = assess(submission, verdict, &cases);
+        let mut notes: Vec<Note> = solution.program.notes.iter().cloned().map(Note::Build).collect();
+        if solution.has_lax_jury() && cases.iter().any(|case| case.verdict == Verdict::Accepted) {
+            notes.push(Note::LaxJury);
+        }
         Self {
             verdict: if matches!(reason, Some(SolutionReason::LabelledWithScore)) {
                 Verdict::Skipped
@@ -109,7 +115,7 @@ impl SolutionResult {
             },
             status,
             reason,
-            notes: solution.program.notes.iter().cloned().map(Note::Build).collect(),
+            notes,
             limits: Some((solution.limits, solution.limits_origin.clone())),
             cases,
         }

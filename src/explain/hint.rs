@@ -31,18 +31,40 @@ pub enum Hint {
         example: String,
     },
     LinesInAnotherOrder,
+    WordsInAnotherOrder,
+    /// What copying a sample from a web page leaves in it.
+    CopiedFromPage {
+        file: CaseFile,
+        residue: Residue,
+    },
     MissingLines(LineRun),
     ExtraLines(LineRun),
     /// Nothing was written to the problem's `output_file`, which has this name.
     OutputFileEmpty(String),
     /// The source does not name the problem's `input_file`.
     InputFileNotNamed(String),
-    ReadsFileInsteadOfStdin(String),
-    WritesFileInsteadOfStdout(String),
+    /// It uses files instead of stdin, stdout or both.
+    OpensFiles {
+        input: Option<FileName>,
+        output: Option<FileName>,
+    },
     GuessedEncoding {
         file: CaseFile,
         guess: Guess,
     },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FileName {
+    Literal(String),
+    /// The source puts it together, and this is how it ends.
+    Ending(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Residue {
+    Character(char),
+    Entity(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

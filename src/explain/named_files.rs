@@ -1,6 +1,6 @@
 //! Programs that use files where the problem has none, and the other way round.
 
-use super::hint::Hint;
+use super::hint::{FileName, Hint};
 use crate::build::Program;
 use crate::config::ProblemKeys;
 use crate::files;
@@ -34,20 +34,35 @@ pub fn hint(program: &Program, keys: &ProblemKeys, unused: &UnusedStreams) -> Op
         let is_named = code.contains(&files::stem(name.0.as_ref()));
         return (!is_named).then(|| Hint::InputFileNotNamed(name.0.clone()));
     }
-    let is_data = |name: &&str| [".txt", ".in", ".inp", ".out"].iter().any(|end| name.ends_with(end));
-    let opened = |for_writing: bool| {
-        code.lines()
-            .filter(|line| OPENERS.iter().any(|word| line.contains(word)))
-            .flat_map(|line| line.split(';'))
-            .filter(|call| WRITERS.iter().any(|word| call.contains(word)) == for_writing)
-            .find_map(|call| call.split(['"', '\'']).skip(1).step_by(2).find(is_data))
-    };
     let ignores_stdin = unused.stdin && !READS_STDIN_UNSEEN.iter().any(|sign| code.contains(sign));
-    match opened(false).filter(|_| ignores_stdin) {
-        Some(name) => Some(Hint::ReadsFileInsteadOfStdin(name.to_owned())),
-        None if unused.stdout && keys.output_file.is_none() => {
-            Some(Hint::WritesFileInsteadOfStdout(opened(true)?.to_owned()))
-        }
-        None => None,
-    }
+    let input = opened_file(&code, Access::Read).filter(|_| ignores_stdin);
+    // A program that found no input may have crashed before it could print.
+    let ignores_stdout = (unused.stdout || input.is_some()) && keys.output_file.is_none();
+    let output = opened_file(&code, Access::Write).filter(|_| ignores_stdout);
+    (input.is_some() || output.is_some()).then_some(Hint::OpensFiles { input, output })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Read,
+    Write,
+}
+
+fn opened_file(code: &str, access: Access) -> Option<FileName> {
+    let is_data = |name: &&str| [".txt", ".in", ".inp", ".out"].iter().any(|end| name.ends_with(end));
+    let access_of = |call: &str| {
+        if WRITERS.iter().any(|word| call.contains(word)) { Access::Write } else { Access::Read }
+    };
+    let lines = code.lines().filter(|line| OPENERS.iter().any(|word| line.contains(word)));
+    let mut calls = lines.flat_map(|line| line.split(';')).filter(|call| access_of(call) == access);
+    let (call, name) =
+        calls.find_map(|call| Some((call, call.split(['"', '\'']).skip(1).step_by(2).find(is_data)?)))?;
+    let before_quote = call.split(name).next().unwrap_or_default().trim_end_matches(['"', '\'']).trim_end();
+    let is_put_together = before_quote.ends_with('+')
+        || name.starts_with('.') && !name.contains('/')
+        || name.contains(['{', '%', '$']);
+    Some(match name.rfind('.') {
+        Some(dot) if is_put_together => FileName::Ending(name[dot..].to_owned()),
+        _ => FileName::Literal(name.to_owned()),
+    })
 }

@@ -134,12 +134,22 @@ fn line_by_line(expected: &str, got: &str) -> Option<Hint> {
     if expected.len() != got.len() {
         return one_run_of_lines(&expected, &got);
     }
+    let has_same_words = |(expected, got): (&&str, &&str)| sorted_words(expected) == sorted_words(got);
+    if expected != got && expected.iter().zip(&got).all(has_same_words) {
+        return Some(Hint::WordsInAnotherOrder);
+    }
     expected.sort_unstable();
     got.sort_unstable();
     // Two wrong answers out of YES and NO look like a swap.
     let kinds = expected.chunk_by(|a, b| a == b).count();
     let is_no_accident = kinds > 2 || expected.iter().all(|line| line.trim().contains(' '));
     (expected == got && is_no_accident).then_some(Hint::LinesInAnotherOrder)
+}
+
+fn sorted_words(line: &str) -> Vec<&str> {
+    let mut words: Vec<&str> = line.split_whitespace().collect();
+    words.sort_unstable();
+    words
 }
 
 /// The longer text is the shorter with one run of lines put in.

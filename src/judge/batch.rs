@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::context::{CaseContext, Decision, Observation};
 use super::feed::{self, Scratch};
+use super::trust::{self, Decider};
 use crate::check::compare;
 use crate::data::{Data, DataReader};
 use crate::exec::Runner;
@@ -51,7 +52,7 @@ pub fn check(
             break;
         }
     }
-    Ok(decision)
+    Ok(trust::confirm(runner, context, Decider::Checkers(checkers), decision))
 }
 
 fn compare_with_answer(

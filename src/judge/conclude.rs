@@ -42,12 +42,21 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
         evidence.unexplained_crash = needs_debug_run.then(|| crash.clone());
     }
     if verdict.is_failure() && verdict != Verdict::JudgeError {
-        if !crash.is_some_and(|crash| crash.is_missing_file())
-            && let Some(hint) = named_file_hint(context, &seen)
-        {
-            // It says more than that nothing was printed.
-            result.hints.retain(|other| *other != Hint::NothingPrinted);
+        if let Some(hint) = named_file_hint(context, &seen) {
+            // It says more than that nothing was printed, or that some file is missing.
+            let is_missing_file = crash.is_some_and(|crash| crash.is_missing_file());
+            let is_replaced = |other: &Hint| {
+                *other == Hint::NothingPrinted || (is_missing_file && matches!(other, Hint::Crash(_)))
+            };
+            result.hints.retain(|other| !is_replaced(other));
             result.hints.push(hint);
+        }
+        if !result.hints.iter().any(|hint| matches!(hint, Hint::Invisible { .. })) {
+            result.hints.extend(explain::copied_from_page(
+                &evidence.input,
+                evidence.expected.as_ref(),
+                evidence.got.as_ref(),
+            ));
         }
         result.hints.extend(encoding_hint(context)?);
     }

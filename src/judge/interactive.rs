@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::batch;
 use super::context::{CaseContext, Decision, Observation};
 use super::feed::Scratch;
+use super::trust::{self, Decider};
 use crate::build::Program;
 use crate::check::interact::{self, Interaction, Sides};
 use crate::config::Protocol;
@@ -37,18 +38,21 @@ pub fn run(
     let decision = ruling.map(Decision::from).or_else(|| context.run_failure(&outcome));
     let mut decision = decision.context("the dialogue ended without a verdict")?;
 
-    // A testlib interactor may leave the real check to a checker, which reads what it wrote.
     let mut output = None;
-    if decision.verdict == Verdict::Accepted && call.protocol == Protocol::Testlib {
+    if decision.verdict == Verdict::Accepted {
+        // A testlib interactor may leave the real check to a checker or a comparison, of what it wrote.
+        let is_testlib = call.protocol == Protocol::Testlib;
         let mut written = files.interactor_output().map_or_else(|| Data::of("").open(), Ok)?;
-        if !context.solution.jury.checkers.is_empty() {
+        if is_testlib && !context.solution.jury.checkers.is_empty() {
             decision = batch::check(solution_runner, context, answer, &mut written)?;
-        } else if written.length > 0 && answer.length > 0 {
+        } else if is_testlib && written.length > 0 && answer.length > 0 {
             let compared = batch::check(solution_runner, context, answer, &mut written)?;
             if compared.difference.as_ref().is_some_and(|(difference, _)| !difference.only_layout) {
                 decision = compared;
                 output = Some(written);
             }
+        } else {
+            decision = trust::confirm(interactor_runner, context, Decider::Interactor(interactor), decision);
         }
     }
     Ok(Observation { outcome, decision, output, dialogue: Some(dialogue), ignored_stdin: false })

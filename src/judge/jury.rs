@@ -1,5 +1,7 @@
 //! Builds the problem's own programs.
 
+use std::sync::OnceLock;
+
 use crate::build::{BuildFailure, Builder, Program, Purpose};
 use crate::config::LanguageSettings;
 use crate::files;
@@ -11,6 +13,8 @@ use crate::verdict::Verdict;
 pub struct BuiltJury {
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
+    /// Found out when it first accepts an output.
+    pub accepts_anything: OnceLock<bool>,
 }
 
 impl BuiltJury {
@@ -20,6 +24,7 @@ impl BuiltJury {
         Ok(Self {
             checkers: checkers.collect::<Result<_, _>>()?,
             interactor: problem.interactor().map(|source| build("interactor", source)).transpose()?,
+            accepts_anything: OnceLock::new(),
         })
     }
 }

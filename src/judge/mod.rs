@@ -12,6 +12,7 @@ mod load;
 mod prepared;
 mod result;
 mod runner;
+mod trust;
 
 pub use diagnose::{Diagnosis, diagnose};
 pub use jury::build_jury_program;

@@ -101,6 +101,11 @@ impl PreparedProblem {
 }
 
 impl PreparedSolution {
+    /// Whether the jury has been found to accept junk.
+    pub fn has_lax_jury(&self) -> bool {
+        self.jury.accepts_anything.get() == Some(&true)
+    }
+
     pub fn with_limits(&self, limits: Limits) -> Self {
         Self { limits, ..self.clone() }
     }

@@ -38,6 +38,9 @@ pub enum Reason {
     Jury(String),
     /// What went wrong on the judge's side.
     Fault(String),
+    JuryAcceptsAnything {
+        is_interactor: bool,
+    },
     SkippedAfterFailure,
     SkippedAfterTimeLimits,
 }

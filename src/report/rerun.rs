@@ -1,5 +1,6 @@
 //! The command that runs one case again, ready to be pasted.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use super::view::View;
@@ -23,39 +24,55 @@ fn own_name() -> String {
     }
 }
 
-/// Control characters cannot be pasted as they are, but bash and zsh read them as `$'\x1b'`.
-fn quote(word: String) -> String {
-    if text::escape(&word) == word {
-        return os::join_command(&[word]);
+/// Control characters and bytes that are not UTF-8 cannot be pasted, but bash and zsh read them as `$'\x1b'`.
+fn quote(word: OsString) -> String {
+    match word.to_str() {
+        Some(text) if text::escape(text) == text => os::join_command(&[text.to_owned()]),
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
     }
-    format!("$'{}'", word.as_bytes().escape_ascii())
+}
+
+/// The path as it is shown, unless that has changed its bytes or reads as an option.
+fn operand(path: &Path) -> OsString {
+    let shown = files::shown(path);
+    if path.to_str().is_none() {
+        path.into()
+    } else if shown.starts_with('-') {
+        format!("./{shown}").into()
+    } else {
+        shown.into()
+    }
 }
 
 pub fn command(submission: &Submission, case: &CaseResult, view: &View) -> String {
     let problem = &submission.problem;
-    let as_operand = |path: String| if path.starts_with('-') { format!("./{path}") } else { path };
-    let is_id = view.problems.join(&problem.id) == problem.dir && !problem.id.starts_with('-');
-    let target = if is_id { problem.id.clone() } else { as_operand(files::shown(&problem.dir)) };
-    let program = match &submission.solution.program {
-        SolutionKind::Source(source) => ["-s".into(), as_operand(files::shown(&source.path))],
-        SolutionKind::Command(words) => ["-c".into(), os::join_command(words)],
-    };
-    let pattern = Pattern::escape(&case.name);
-    let case = if pattern.starts_with('-') {
-        vec![format!("--case={pattern}")]
+    let mut words: Vec<OsString> = vec![own_name().into()];
+    if problem.dir.to_str().is_none() {
+        // A target must be text, but the folder to work in may have any name.
+        words.extend(["-C".into(), problem.dir.clone().into(), ".".into()]);
     } else {
-        vec!["--case".into(), pattern]
-    };
-    // A problem may be called `list`.
-    let verb = target.chars().all(|c| c.is_ascii_lowercase()).then(|| "run".to_owned());
-    let words = [
-        &[own_name()],
-        &view.rerun_prefix[..],
-        verb.as_slice(),
-        &[target],
-        &program,
-        &case,
-        &view.rerun_flags,
-    ];
-    words.concat().into_iter().map(quote).collect::<Vec<_>>().join(" ")
+        words.extend(view.rerun_prefix.iter().map(OsString::from));
+        let is_id = view.problems.join(&problem.id) == problem.dir && !problem.id.starts_with('-');
+        let target = if is_id { problem.id.clone().into() } else { operand(&problem.dir) };
+        // A problem may be called `list`.
+        if target.as_encoded_bytes().iter().all(u8::is_ascii_lowercase) {
+            words.push("run".into());
+        }
+        words.push(target);
+    }
+    words.extend(match &submission.solution.program {
+        SolutionKind::Source(source) if problem.dir.to_str().is_none() => {
+            ["-s".into(), source.path.clone().into()]
+        }
+        SolutionKind::Source(source) => ["-s".into(), operand(&source.path)],
+        SolutionKind::Command(words) => ["-c".into(), os::join_command(words).into()],
+    });
+    let pattern = Pattern::escape(&case.name);
+    if pattern.starts_with('-') {
+        words.push(format!("--case={pattern}").into());
+    } else {
+        words.extend(["--case".into(), pattern.into()]);
+    }
+    words.extend(view.rerun_flags.iter().map(OsString::from));
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }

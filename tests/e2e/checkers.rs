@@ -154,7 +154,7 @@ fn testlib_comes_from_the_problem_or_else_the_workspace() {
     }
     let workspace = problem("", &[]);
     workspace.case("problems/p/1", "say 1\n", "1\n").write("judge.toml", "");
-    workspace.write("problems/p/checker.cpp", "#include \"testlib.h\"\nint main() { return RULING; }\n");
+    workspace.write("problems/p/checker.cpp", "#include \"testlib.h\"\n#include <cstdio>\nint main(int, char** paths) { return std::getc(std::fopen(paths[2], \"r\")) == '1' ? RULING : 1; }\n");
     workspace.json(&[]).exits(2).verdicts("JE").says("testlib.h does not come with the judge");
     workspace.write("testlib.h", "#define RULING 0\n").json(&[]).verdicts("AC");
     workspace.write("problems/p/testlib.h", "#define RULING 1\n").json(&[]).verdicts("WA");
@@ -167,7 +167,7 @@ fn a_checker_needs_an_answer_file_and_its_message_is_on_the_card() {
         .write("problems/p/1.in", "say 1\naccept\n")
         .write("problems/p/2.in", "say 1\nlog not a tree; reject\n");
     workspace.json(&[]).exits(2).verdicts("RAN").says("it may be empty");
-    workspace.write("problems/p/1.out", "");
+    workspace.write("problems/p/1.out", "").write("problems/p/problem.toml", "protocol = 'testlib'");
     assert_eq!(workspace.json(&[]).cases("verdict"), ["AC", "RAN"]);
     assert_eq!(workspace.write("problems/p/2.out", "").json(&[]).cases("verdict"), ["AC", "WA"]);
     let screen = workspace.judge(&[]).exits(1).stdout.clone();
@@ -188,4 +188,31 @@ fn a_silent_rejection_is_put_down_to_the_checker() {
     let workspace = problem("", &["checker"]);
     play(&workspace, &[("say 42", "reject", "WA", "the checker rejected it")], 1);
     workspace.judge(&["-e", "1"]).exits(1).says("its checker decides");
+}
+
+#[test]
+fn a_jury_that_accepts_anything_is_not_trusted() {
+    if !has(&["python3"]) {
+        return;
+    }
+    for (role, source) in [("checker", ""), ("checker", "print(0.0)"), ("interactor", "")] {
+        let workspace = problem("", &[]);
+        workspace.case("problems/p/1", "say 1\n", "2\n").case("problems/p/2", "say 3\n", "4\n");
+        workspace.write(&format!("problems/p/{role}.py"), source);
+        let run = workspace.json(&[]);
+        run.exits(2)
+            .verdicts("JE")
+            .says(&format!("the {role} accepts both junk"))
+            .says("icpc")
+            .says("`protocol`");
+        assert_eq!(run.cases("verdict"), ["JE", "JE"]);
+        workspace.write("problems/p/problem.toml", "protocol = 'testlib'");
+        workspace.json(&[]).exits(0).verdicts("AC").says("also accepts junk");
+    }
+}
+
+#[test]
+fn a_checker_may_accept_anything_on_some_cases() {
+    let scenes = [("say 1", "accept", "AC", ""), ("say 1", "log no; reject", "WA", "no")];
+    play(&problem("", &["checker"]), &scenes, 1).never_says("junk");
 }

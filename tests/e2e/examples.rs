@@ -27,10 +27,10 @@ const WOODCUT: &[Slip] = &[
     ("drops-move-250", "moves.chars()", "{same}.take(249)", &["most-moves"]),
     ("needs-a-move", "unwrap_or(\"\")", "unwrap()", &["no-moves-empty-line"]),
     (
-        "needs-line-2",
-        "tokens.next().unwrap_or(\"\")",
-        "input.lines().nth(1).unwrap()",
-        &["no-moves-missing-line"],
+        "left-onto-plus",
+        "row = next_row;",
+        "if step == 'L' { grid[next_row][next_column] = '-' } {same}",
+        &["plus-left"],
     ),
     ("overwrites-plus", "*point == stroke", "{same} || *point == '+'", &["plus-again"]),
     ("retrace", " || *point == stroke", "", &["retrace-horizontal", "retrace-vertical"]),
@@ -38,6 +38,7 @@ const WOODCUT: &[Slip] = &[
 const FOLDING: &[Slip] = &[
     ("add-for-xor", "top_left ^= LEFT_RIGHT", "top_left = (top_left + 1) % 4", &["last-r-u-corner-1"]),
     ("first-fold", "rfind", "find", &["first-folds-differ"]),
+    ("any-r-counts", "\"L\" | \"R\"", "\"R\"", &["first-r-d-last-l-u"]),
     ("one-mirror", "}\n    if folds", "} else if folds", &["last-r-d-corner-0"]),
     ("side-in-a-byte", "1 << (k - 1)", "usize::from(2u8.wrapping_pow(k as u32)) / 2", &["largest"]),
     ("skips-first-fold", "[1..=2 * k]", "[2..=2 * k]", &["smallest-across-first", "smallest-down-first"]),
@@ -149,7 +150,6 @@ fn every_slip_of_the_hotel_shrinks_to_its_smallest_input() {
 fn every_slip_of_the_woodcut_shrinks_to_its_fewest_moves() {
     for (slip, input) in EXAMPLES[1].findings() {
         let fewest = match slip {
-            "needs-line-2" => None,
             "needs-a-move" => Some(0),
             "top-edge" => Some(1),
             "bottom-edge" | "left-edge" | "retrace" => Some(2),
@@ -164,7 +164,7 @@ fn every_slip_of_the_woodcut_shrinks_to_its_fewest_moves() {
 fn every_slip_of_the_folding_shrinks_to_its_smallest_sheet() {
     for (slip, input) in EXAMPLES[2].findings() {
         let smallest = match slip {
-            "first-fold" => "2",
+            "first-fold" | "any-r-counts" => "2",
             "side-in-a-byte" => "8",
             _ => "1",
         };

@@ -12,6 +12,7 @@ mod drafts;
 mod encodings;
 mod examples;
 mod explanations;
+mod hints;
 mod importing;
 mod interactive;
 mod junit;

@@ -1,8 +1,5 @@
 //! What people see. After a change, `INSTA_UPDATE=always cargo test screens::` renews the snapshots.
 
-use std::io::Read;
-use std::process::Stdio;
-
 use regex_lite::{Captures, Regex};
 use unicode_width::UnicodeWidthStr;
 
@@ -15,7 +12,7 @@ const ECHO: &str = r#"fn main() {
         Some("noisy") => (1..=40).for_each(|step| eprintln!("\x1b[31m단계 {}", step.min(30))),
         Some("panic") => print!("{}", text.as_bytes()[text.len()]),
         Some("spin") => loop {},
-        Some("pause") => std::thread::sleep(std::time::Duration::from_millis(700)),
+        Some("pause") => while !std::path::Path::new(text.lines().nth(1).unwrap()).exists() {},
         _ => {}
     }
     print!("{text}");
@@ -166,13 +163,30 @@ fn a_terminal_gets_live_progress_and_a_pipe_does_not() {
     if !crate::harness::has(&["python3"]) {
         return;
     }
-    let workspace = with_echo(&[("1", "pause\n", "pause\n")]);
-    workspace.judge(&[]).exits(0).never_says("\r").never_says("[0/1]");
-    let on_terminal = |variable: (&str, &str)| {
-        let script = "import os, pty\npid, terminal = pty.fork()\nif pid == 0: os.execv(os.environ['JUDGE'], ['judge'])\ntry:\n    while os.write(1, os.read(terminal, 4096)): pass\nexcept OSError: pass\nos.wait()";
-        let mut python = workspace.program("python3", &["-c", script]);
-        Run::of(python.envs([("JUDGE", JUDGE), ("TERM", "xterm"), variable]))
+    let workspace = with_echo(&[]);
+    // The solution goes on once the progress line has been seen, or at once if there is to be none.
+    let signal = workspace.path("seen");
+    let text = format!("pause\n{}\n", signal.display());
+    workspace.case("problems/1/1", &text, &text).write("seen", "");
+    workspace.judge(&["--no-sandbox"]).exits(0).never_says("\r").never_says("[0/1]");
+    let script = "import os, pty, sys
+if os.environ['TERM'] != 'dumb': os.remove('seen')
+pid, terminal = pty.fork()
+if pid == 0: os.execv(sys.argv[1], sys.argv[1:])
+shown = b''
+try:
+    while piece := os.read(terminal, 4096):
+        shown += piece
+        if b'running' in shown: open('seen', 'w')
+except OSError: pass
+os.write(1, shown)
+os.wait()";
+    let run_on_terminal = |variable: (&str, &str), format: &str| {
+        let arguments = ["-c", script, JUDGE, "--no-sandbox", "-t", "60", "--format", format];
+        Run::of(workspace.program("python3", &arguments).envs([("TERM", "xterm"), variable]))
     };
+    let on_terminal = |variable| run_on_terminal(variable, "text");
+    run_on_terminal(("NO_COLOR", "1"), "json").says("[0/1] running").says("\r\x1b[K{\"version\":1");
     // The progress line is wiped before a row takes its place.
     on_terminal(("NO_COLOR", "")).says("[0/1] running solutions/1.rs").says("\r\x1b[K  1  \x1b[1;32mAC");
     on_terminal(("NO_COLOR", "1")).says("[0/1]").says("\r\x1b[K  1  AC");
@@ -181,12 +195,30 @@ fn a_terminal_gets_live_progress_and_a_pipe_does_not() {
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let workspace = with_echo(&[("1", "1\n", "1\n"), ("2", "pause\n", "2\n")]);
-    let mut judge =
-        workspace.command(&["-j", "1"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    judge.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-    let run = Run::from(judge.wait_with_output().unwrap());
-    assert!(run.status != 0 && !run.stderr.contains("error"), "{run:#?}");
+    let workspace = with_echo(&[("1", "1\n", "1\n"), ("2", "1\n", "2\n")]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let run = Run::of(workspace.command(&[]).stdout(writer));
+    // Death by SIGPIPE has no status, and a run that is given up because nobody reads it has 2.
+    assert!([1, 2].contains(&run.status) && !run.stderr.contains("error"), "{run:#?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_rerun_command_works_for_names_that_are_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+    let workspace = with_echo(&[("1", "1\n", "2\n")]);
+    let korean = std::ffi::OsStr::from_bytes(b"\xc7\xd5");
+    let source = workspace.path("problems/1").join(korean).with_extension("rs");
+    std::fs::rename(workspace.path("solutions/1.rs"), source).unwrap();
+    let paste = || {
+        let first = workspace.judge(&[]).stdout;
+        let command = first.lines().find_map(|line| line.strip_prefix("  again")).unwrap();
+        Run::of(&mut workspace.program("bash", &["-c", command])).exits(1).says("expected 2, got 1");
+    };
+    paste();
+    std::fs::rename(workspace.path("problems/1"), workspace.path("problems").join(korean)).unwrap();
+    paste();
 }
 
 #[test]

@@ -272,3 +272,28 @@ fn failed_follows_a_case_that_was_renamed() {
     }
     assert_eq!(failed(&workspace), (1, "2=WA".into()));
 }
+
+#[test]
+fn a_folder_of_solutions_may_be_replaced_whole() {
+    for arguments in [&["sum"][..], &[]] {
+        let Some(workspace) = with_solution(WRONG) else { return };
+        let watch = Watch::json(&workspace, arguments);
+        watch.reaches("1=WA");
+        fs::rename(workspace.path("solutions"), workspace.path("old")).unwrap();
+        workspace.write(SOLUTION, "1 / 0");
+        watch.reaches("1=RE");
+        workspace.write(SOLUTION, RIGHT);
+        watch.reaches("1=AC");
+    }
+}
+
+#[test]
+fn a_missing_module_is_watched_for() {
+    for (module, file) in [("lib", "solutions/lib.py"), ("tools.lib", "solutions/tools/lib.py")] {
+        let Some(workspace) = with_solution(&format!("import {module}\n")) else { return };
+        let watch = Watch::json(&workspace, &["sum"]);
+        watch.reaches("1=RE");
+        workspace.write(file, RIGHT);
+        watch.reaches("1=AC");
+    }
+}

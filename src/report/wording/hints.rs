@@ -3,9 +3,12 @@
 use super::Worded;
 use crate::explain::crash::Location;
 use crate::explain::{
-    CaseFile, FloatMistake, Hint, LineRun, Resource, Slowness, Spacing, WordMistake, WordPair,
+    CaseFile, FileName, FloatMistake, Hint, LineRun, Residue, Resource, Slowness, Spacing, WordMistake,
+    WordPair,
 };
 use crate::{files, text};
+
+const SEVERAL_ANSWERS: &str = "a problem with several right answers needs a checker";
 
 impl Worded for Hint {
     fn words(&self) -> String {
@@ -43,7 +46,21 @@ impl Worded for Hint {
                 "the answer is there, but among other text such as `{example}`; \
                  remove prompts, and send debug prints to stderr"
             ),
-            Self::LinesInAnotherOrder => "the lines are all right, but in another order".into(),
+            Self::LinesInAnotherOrder => {
+                format!("the lines are all right, but in another order; {SEVERAL_ANSWERS}")
+            }
+            Self::WordsInAnotherOrder => {
+                format!("the words are all right, but their order differs; {SEVERAL_ANSWERS}")
+            }
+            Self::CopiedFromPage { file, residue } => {
+                let what = match residue {
+                    Residue::Character(character) => {
+                        format!("U+{:04X}, which is not a plain space", *character as u32)
+                    }
+                    Residue::Entity(entity) => format!("`{entity}`, which is HTML"),
+                };
+                format!("the {} holds {what}; if it was copied from a web page, mend the case", file.words())
+            }
             Self::MissingLines(run) => missing_lines(*run),
             Self::ExtraLines(run) => extra_lines(*run),
             Self::OutputFileEmpty(name) => {
@@ -54,8 +71,7 @@ impl Worded for Hint {
                     "the input is in `{name}`, the problem's `input_file`, which the source does not name"
                 )
             }
-            Self::ReadsFileInsteadOfStdin(name) => opens_file(name, "reads nothing from stdin", "input_file"),
-            Self::WritesFileInsteadOfStdout(name) => opens_file(name, "prints nothing", "output_file"),
+            Self::OpensFiles { input, output } => opens_files(input.as_ref(), output.as_ref()),
             Self::GuessedEncoding { file, guess } if guess.is_converted => format!(
                 "the {} is not UTF-8, and was read as {} by a guess; if that is wrong, set `encoding` in \
                  problem.toml to the right one, or to \"bytes\"",
@@ -76,10 +92,27 @@ pub fn file_and_line(location: &Location) -> String {
     format!("{}:{}", files::shown(&location.path), location.line)
 }
 
-fn opens_file(name: &str, symptom: &str, key: &str) -> String {
-    format!(
-        "the program opens `{name}` and {symptom}; leave the file out, or set `{key}` if the problem has one"
-    )
+fn opens_files(input: Option<&FileName>, output: Option<&FileName>) -> String {
+    let names: Vec<String> = input.into_iter().chain(output).map(Worded::words).collect();
+    let advice = match (input, output) {
+        (Some(_), Some(_)) => {
+            "instead of stdin and stdout; leave the files out, or set `input_file` and `output_file` if the problem has them"
+        }
+        (Some(_), None) => {
+            "and reads nothing from stdin; leave the file out, or set `input_file` if the problem has one"
+        }
+        _ => "and prints nothing; leave the file out, or set `output_file` if the problem has one",
+    };
+    format!("the program opens {} {advice}", names.join(" and "))
+}
+
+impl Worded for FileName {
+    fn words(&self) -> String {
+        match self {
+            Self::Literal(name) => format!("`{name}`"),
+            Self::Ending(ending) => format!("a file whose name ends in {ending}"),
+        }
+    }
 }
 
 fn is_or_are(count: usize) -> &'static str {

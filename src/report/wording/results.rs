@@ -21,6 +21,12 @@ impl Worded for Reason {
                 )
             }
             Self::Run(message) | Self::Jury(message) | Self::Fault(message) => message.clone(),
+            Self::JuryAcceptsAnything { is_interactor } => format!(
+                "the {} accepts both junk and an empty output, so its verdicts mean nothing. It is called by the \
+                 \"testlib\" protocol, where exit code 0 accepts and 1 rejects; for one that speaks \"icpc\" or \
+                 \"boj\", set `protocol` in problem.toml",
+                if *is_interactor { "interactor" } else { "checker" }
+            ),
             Self::SkippedAfterFailure => "skipped after the first failure".into(),
             Self::SkippedAfterTimeLimits => "skipped after three TLEs; --all-cases runs it".into(),
         }
@@ -70,6 +76,9 @@ impl Worded for Note {
         match self {
             Self::Build(note) => note.words(),
             Self::Hunt(note) => note.words(),
+            Self::LaxJury => {
+                "the program that accepted its outputs also accepts junk and an empty output".into()
+            }
         }
     }
 }

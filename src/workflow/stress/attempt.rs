@@ -73,34 +73,10 @@ impl Attempt {
     pub fn has_failed(&self) -> bool {
         self.result.verdict.is_failure()
     }
-
-    fn answer_digest(&self) -> Option<blake3::Hash> {
-        self.case.answer.as_ref()?.digest().ok()
-    }
 }
 
 impl Setup<'_> {
-    /// Test data often lacks an empty last line, so a shape's input is also tried without it.
     pub fn attempt(
-        &self,
-        runner: &mut CaseRunner,
-        solution: &PreparedSolution,
-        input: &[u8],
-    ) -> Result<Attempt, HuntFault> {
-        let attempt = self.attempt_exactly(runner, solution, input)?;
-        if attempt.result.verdict == Verdict::Accepted
-            && input.ends_with(b"\n\n")
-            && !self.inputs.is_generated()
-            && let Ok(shorter) = self.attempt_exactly(runner, solution, &input[..input.len() - 1])
-            && shorter.has_failed()
-            && shorter.answer_digest() == attempt.answer_digest()
-        {
-            return Ok(shorter);
-        }
-        Ok(attempt)
-    }
-
-    fn attempt_exactly(
         &self,
         runner: &mut CaseRunner,
         solution: &PreparedSolution,

@@ -19,7 +19,9 @@ const SETTINGS_EXTENSIONS: &[&str] = &["toml", "yaml", "xml", "ini", "testcases"
 /// Folders are watched, not files, as editors save by renaming.
 #[derive(Clone, Default)]
 pub struct WatchedPaths {
+    root: PathBuf,
     folders: BTreeMap<PathBuf, RecursiveMode>,
+    /// With the folders that lead to them.
     files: BTreeSet<PathBuf>,
     /// Of sources and settings.
     extensions: BTreeSet<String>,
@@ -35,6 +37,7 @@ impl WatchedPaths {
         let extensions = workspace.languages.source_extensions().chain(SETTINGS_EXTENSIONS.iter().copied());
         let mut paths = Self {
             extensions: extensions.map(str::to_owned).collect(),
+            root: workspace.root.clone(),
             cache: Some(files::real(builder.cache.root())),
             ..Self::default()
         };
@@ -56,16 +59,23 @@ impl WatchedPaths {
         self.files.is_empty()
     }
 
+    /// It need not exist yet, and any folder above it may be replaced whole.
     pub fn add_file(&mut self, path: &Path) {
         for path in [path.to_owned(), files::real(path)] {
-            self.folders.entry(files::parent(&path).to_owned()).or_insert(RecursiveMode::NonRecursive);
-            self.files.insert(path);
+            for step in path.ancestors() {
+                let above = files::parent(step);
+                let is_known = !self.files.insert(step.to_owned());
+                self.folders.entry(above.to_owned()).or_insert(RecursiveMode::NonRecursive);
+                let is_inside_workspace = above.starts_with(&self.root) && above != self.root;
+                if is_known || (above.exists() && !is_inside_workspace) {
+                    break;
+                }
+            }
         }
     }
 
     fn add_tree(&mut self, path: &Path) {
-        // It may not exist yet, or be replaced whole.
-        path.ancestors().take_while(|dir| *dir == path || !dir.exists()).for_each(|dir| self.add_file(dir));
+        self.add_file(path);
         self.folders
             .extend([path.to_owned(), files::real(path)].map(|path| (path, RecursiveMode::Recursive)));
     }
@@ -79,6 +89,16 @@ impl WatchedPaths {
                 builder.workspace.sites.language_settings(&problem.keys, source.language.as_deref());
             if let Ok(sources) = builder.gather(source, &settings, Purpose::Solution) {
                 sources.files.values().chain(&sources.outside).for_each(|file| self.add_file(&file.origin));
+                // An import that is missing now may be written next.
+                let rules =
+                    source.language.as_ref().map(|language| language.family).unwrap_or_default().rules();
+                for file in sources.files.values() {
+                    let imports = rules.imports(&file.origin, &String::from_utf8_lossy(&file.bytes));
+                    let beside = imports
+                        .iter()
+                        .map(|import| files::absolute(&files::parent(&file.origin).join(&import.path)));
+                    beside.for_each(|path| self.add_file(&path));
+                }
             }
             if source.path.is_dir() { self.add_tree(&source.path) } else { self.add_file(&source.path) }
         }
@@ -122,7 +142,9 @@ impl WatchedPaths {
             && (is_renamed || kind.is_create());
         let is_of_a_problem =
             is_text || is_folder || case_names::looks_like_case(path) || path.ends_with(".timelimit");
-        self.files.contains(path)
+        // A folder is also said to change when something in it does.
+        let is_only_touched = matches!(kind, EventKind::Modify(_)) && !is_renamed && path.is_dir();
+        (self.files.contains(path) && !is_only_touched)
             || is_new_header
             || (is_text && self.stems.contains(&path.with_extension("")))
             || (is_of_a_problem && self.lies_in_tree(path))

@@ -60,11 +60,10 @@ impl Watcher {
     pub fn watch(&mut self, paths: WatchedPaths) -> Result<()> {
         let wanted = paths.folders_to_register();
         self.current.lock().unwrap().paths = paths;
-        for stale in self.registered.keys().filter(|dir| !wanted.contains_key(*dir)) {
-            // The folder may be gone, and its watch with it.
-            let _ = self.system.unwatch(stale);
+        // A folder that was replaced has lost its watch, or taken it along to its new name.
+        for dir in self.registered.keys().filter(|dir| !wanted.contains_key(*dir)) {
+            let _ = self.system.unwatch(dir);
         }
-        // They are renewed each time, since a folder that was replaced has lost its watch.
         for (dir, mode) in &wanted {
             self.system
                 .watch(dir, *mode)
