@@ -2,8 +2,8 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::plan_notes;
 use super::screen::Console;
-use super::summary;
 use super::wording::Worded;
 use crate::engine::{Event, Judged, PlanError, Reporter, Status};
 use crate::explain::Hint;
@@ -79,7 +79,7 @@ fn suite(judged: &Judged) -> TestSuite {
 impl Reporter for Junit {
     fn event(&mut self, event: Event) {
         let Event::Finished(plan, all) = event else { return };
-        summary::print_notes_and_errors(&mut self.0, plan);
+        plan_notes::print_notes_and_errors(&mut self.0, plan);
         let mut document = quick_junit::Report::new("judge");
         document.add_test_suites(all.iter().map(suite));
         for PlanError { problem, message } in &plan.errors {

@@ -6,6 +6,7 @@ mod format;
 mod grid;
 mod json;
 mod junit;
+mod plan_notes;
 mod rerun;
 pub mod screen;
 mod summary;

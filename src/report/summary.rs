@@ -1,19 +1,12 @@
-//! What closes a run: the notes, the errors and the line of counts.
+//! What closes a run: the notes on solutions and the line of counts.
 
 use std::collections::HashSet;
 
 use colored::Colorize;
 
-use super::screen::Console;
 use super::wording::{Worded, limits_and_origin};
 use crate::engine::{Coverage, Judged, Plan, SolutionResult, Status};
 use crate::verdict::Verdict;
-
-/// These go to stderr in every format.
-pub fn print_notes_and_errors(console: &mut Console, plan: &Plan) {
-    plan.notes.iter().for_each(|note| console.note(&note.words()));
-    plan.errors.iter().for_each(|error| console.error(&error.message));
-}
 
 /// A hunt's notes are not among them, as they stand under its row.
 pub fn solution_notes(judged: &Judged) -> Vec<String> {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use colored::Colorize;
 
 use super::card::Card;
+use super::plan_notes;
 use super::screen::{self, Console};
 use super::summary;
 use super::table::Table;
@@ -160,7 +161,7 @@ impl Terminal {
             self.console.line("");
         }
         notes.iter().for_each(|note| self.console.note(note));
-        summary::print_notes_and_errors(&mut self.console, plan);
+        plan_notes::print_notes_and_errors(&mut self.console, plan);
     }
 }
 

@@ -4,6 +4,7 @@ mod build;
 mod crash;
 mod hints;
 mod hunts;
+mod plan;
 mod problem;
 mod results;
 

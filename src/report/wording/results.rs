@@ -1,7 +1,7 @@
-//! Reasons for verdicts, the origin of limits, notes on a plan, and progress.
+//! Reasons for verdicts, the origin of limits, and progress.
 
 use super::Worded;
-use crate::engine::{Activity, Note, PlanNote, Progress, SolutionReason};
+use crate::engine::{Activity, Note, Progress, SolutionReason};
 use crate::explain::{FirstDifference, Piece};
 use crate::judge::{LimitsOrigin, Reason, TimeOrigin};
 use crate::limits::Limits;
@@ -70,23 +70,6 @@ impl Worded for Note {
         match self {
             Self::Build(note) => note.words(),
             Self::Hunt(note) => note.words(),
-        }
-    }
-}
-
-impl Worded for PlanNote {
-    fn words(&self) -> String {
-        match self {
-            Self::Discovery(note) => note.words(),
-            Self::Problem { id, note } => format!("{id}: {}", note.words()),
-            Self::SolutionWithoutCases(solution) => {
-                format!("{solution} is not judged, as no case bears its name")
-            }
-            Self::ContainmentGaps(gaps) => gaps.join("; "),
-            Self::NeverJudged(solutions) => {
-                format!("not judged before, so run once without --failed: {}", text::some_of(solutions))
-            }
-            Self::NothingFailed => "nothing failed last time".into(),
         }
     }
 }
