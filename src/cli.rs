@@ -76,7 +76,7 @@ pub enum Command {
     Listen(Listen),
     /// Hunt for an input on which a solution fails, shrink it and save it as a case
     #[command(
-        after_help = "Examples:\n  judge stress 10250 -s mine.cpp\n  judge stress 1000 -s fast.cpp --against slow.py --generator gen.py\n  judge stress 1730 --max"
+        after_help = "Examples:\n  judge stress 10250 -s mine.cpp\n  judge stress 1000 -s fast.cpp --against slow.py --generator gen.py\n  judge stress 1730 --max\n  judge stress 1730 --growth\n  judge stress 1000 --from big.in"
     )]
     Stress(Stress),
     /// Show the shape of a problem's inputs, or draft one from its cases
@@ -248,12 +248,21 @@ pub struct Stress {
     /// Repeat an earlier hunt
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Inputs to try [default: 1000, or as many as fit in 30 s; 14 with --max]
+    /// Inputs to try [default: 1000, or as many as fit in 30 s; with --max, one for each way of being largest]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub runs: Option<u64>,
     /// Run the largest inputs and report the worst time and memory; needs no reference
-    #[arg(long, conflicts_with = "against")]
+    #[arg(long, group = "goal")]
     pub max: bool,
+    /// Time the solution at doubling sizes, and say near which size it would be too slow
+    #[arg(long, group = "goal", conflicts_with_all = ["runs", "save"])]
+    pub growth: bool,
+    /// Shrink this failing case, a name or a file, instead of hunting
+    #[arg(long, value_name = "CASE", group = "goal", conflicts_with_all = ["runs", "generator"])]
+    pub from: Option<PathBuf>,
+    /// Save the finding as a case even if it comes from a draft
+    #[arg(long)]
+    pub save: bool,
     #[command(flatten)]
     pub judging: Judging,
 }

@@ -49,6 +49,10 @@ impl Limits {
         Self { stack: memory.min(512 * MIB), ..Self::new(cpu, memory, 256 * MIB) }
     }
 
+    pub fn with_cpu(self, cpu: Duration) -> Self {
+        Self { cpu, wall: Self::new(cpu, self.memory, self.output).wall, ..self }
+    }
+
     /// No run lasts longer than this, however busy the machine is.
     pub fn hard_wall(&self) -> Duration {
         self.wall * 20

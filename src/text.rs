@@ -127,6 +127,14 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// With a comma between each three digits.
+pub fn thousands(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
 /// The first few names, and how many more there are.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 5;

@@ -8,7 +8,7 @@ use crate::engine::{Event, Reporter, Status, StopRule};
 use crate::exec::Cancel;
 use crate::files;
 use crate::problem::ProblemFinder;
-use crate::workflow::stress::{self, Request, Subjects};
+use crate::workflow::stress::{self, Goal, Request, Subjects};
 
 pub fn run(arguments: &Stress, global: &Global) -> Result<Status> {
     let workspace = super::workspace()?;
@@ -25,7 +25,8 @@ pub fn run(arguments: &Stress, global: &Global) -> Result<Status> {
         against: arguments.against.clone(),
         seed: arguments.seed.unwrap_or_else(|| fastrand::u64(1..1_000_000)),
         runs: arguments.runs,
-        largest_only: arguments.max,
+        goal: goal(arguments),
+        save: arguments.save,
         options: judging.options(&workspace, StopRule::FirstFailure),
     };
     let mut subjects = Subjects::choose(&request, &workspace)?;
@@ -38,4 +39,13 @@ pub fn run(arguments: &Stress, global: &Global) -> Result<Status> {
     reporter.event(Event::Finished(&subjects.plan, &judged));
     builder.finish();
     Ok(Status::of_run(&subjects.plan, &judged))
+}
+
+fn goal(arguments: &Stress) -> Goal {
+    match &arguments.from {
+        Some(case) => Goal::Shrink(case.clone()),
+        None if arguments.max => Goal::LargestInputs,
+        None if arguments.growth => Goal::Growth,
+        None => Goal::AnyFailure,
+    }
 }

@@ -36,6 +36,10 @@ pub enum Activity {
     Hunting {
         seed: u64,
     },
+    /// Measuring how the time grows.
+    Timing {
+        size: u64,
+    },
     Shrinking {
         verdict: Verdict,
         bytes: u64,

@@ -16,7 +16,7 @@ mod workers;
 
 pub use calibrate::calibrate;
 pub use event::{Activity, Event, Progress, Reporter};
-pub use hunt_notes::{HuntFault, HuntNote, HuntOrigin};
+pub use hunt_notes::{Finding, Growth, GrowthPoint, HuntFault, HuntNote, HuntOrigin};
 pub use options::{Options, StopRule};
 pub use phases::{diagnose_crash, run};
 pub use plan::{Plan, PlanError, PlanNote};

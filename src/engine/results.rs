@@ -1,6 +1,6 @@
 //! What one solution got on a whole problem, and whether that is what was expected.
 
-use super::hunt_notes::{HuntFault, HuntNote};
+use super::hunt_notes::{Finding, Growth, HuntFault, HuntNote};
 use super::plan::Plan;
 use super::submission::Submission;
 use crate::build;
@@ -28,6 +28,8 @@ pub struct SolutionResult {
     pub limits: Option<(Limits, LimitsOrigin)>,
     /// In the problem's order.
     pub cases: Vec<CaseResult>,
+    pub finding: Option<Finding>,
+    pub growth: Option<Growth>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,7 +79,16 @@ impl Judged {
 
 impl SolutionResult {
     pub fn without_cases(verdict: Verdict, status: Status, reason: SolutionReason) -> Self {
-        Self { verdict, status, reason: Some(reason), notes: Vec::new(), limits: None, cases: Vec::new() }
+        Self {
+            verdict,
+            status,
+            reason: Some(reason),
+            notes: Vec::new(),
+            limits: None,
+            cases: Vec::new(),
+            finding: None,
+            growth: None,
+        }
     }
 
     pub fn not_prepared(submission: &Submission, why: NotPrepared) -> Self {
@@ -118,6 +129,8 @@ impl SolutionResult {
             notes,
             limits: Some((solution.limits, solution.limits_origin.clone())),
             cases,
+            finding: None,
+            growth: None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::context::{CaseContext, Observation};
+use super::context::{CaseContext, Decision, Observation};
 use super::result::{CaseResult, Evidence, Reason, Usage};
 use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
@@ -22,7 +22,9 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
         return Ok(result);
     }
     seen.outcome.stderr = context.solution.program.names.restore(&seen.outcome.stderr);
-    let mut evidence = starts_of_texts(context, &mut seen)?;
+    let mut evidence = starts_of_texts(context, seen.output.as_mut())?;
+    evidence.stderr.clone_from(&seen.outcome.stderr);
+    evidence.expected.take_if(|_| seen.dialogue.is_some());
     if let (Some((difference, answer)), Some(output)) = (&mut seen.decision.difference, &mut seen.output) {
         let mismatch = Mismatch::describe(answer, output, *difference)?;
         result.hints.extend(mismatch_hint(context, answer, output, &mismatch)?);
@@ -65,14 +67,21 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
     Ok(result)
 }
 
-fn starts_of_texts(context: &CaseContext, seen: &mut Observation) -> Result<Evidence> {
+/// For an output that was checked by itself.
+pub fn without_run(context: &CaseContext, decision: Decision, output: &mut DataReader) -> Result<CaseResult> {
+    let evidence =
+        decision.verdict.is_failure().then(|| starts_of_texts(context, Some(output))).transpose()?;
+    let result = CaseResult::without_run(&context.case.name, decision.verdict, decision.reason);
+    Ok(CaseResult { evidence: evidence.map(Box::new), ..result })
+}
+
+fn starts_of_texts(context: &CaseContext, output: Option<&mut DataReader>) -> Result<Evidence> {
     let start_of = |data: &Data| anyhow::Ok(Excerpt::head(&mut data.open()?, context.cleaning)?);
-    let answer = context.case.answer.as_ref().filter(|_| seen.dialogue.is_none());
     Ok(Evidence {
         input: start_of(&context.case.input)?,
-        expected: answer.map(start_of).transpose()?,
-        got: seen.output.as_mut().map(|output| Excerpt::head(output, Cleaning::Off)).transpose()?,
-        stderr: seen.outcome.stderr.clone(),
+        input_bytes: context.input()?.length,
+        expected: context.case.answer.as_ref().map(start_of).transpose()?,
+        got: output.map(|output| Excerpt::head(output, Cleaning::Off)).transpose()?,
         ..Evidence::default()
     })
 }

@@ -101,6 +101,10 @@ impl PreparedProblem {
 }
 
 impl PreparedSolution {
+    pub fn has_checker(&self) -> bool {
+        !self.jury.checkers.is_empty()
+    }
+
     /// Whether the jury has been found to accept junk.
     pub fn has_lax_jury(&self) -> bool {
         self.jury.accepts_anything.get() == Some(&true)

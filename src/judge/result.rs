@@ -49,6 +49,7 @@ pub enum Reason {
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     pub input: Excerpt,
+    pub input_bytes: u64,
     pub expected: Option<Excerpt>,
     pub got: Option<Excerpt>,
     /// The two differ only in white space.

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::conclude::conclude;
+use super::conclude::{self, conclude};
 use super::context::{CaseContext, Observation};
 use super::prepared::PreparedSolution;
-use super::result::{CaseResult, Reason};
+use super::result::{CaseResult, Reason, Usage};
 use super::{batch, feed, interactive, load};
 use crate::build::{Builder, Program};
 use crate::data::{Data, DataReader};
@@ -42,15 +42,34 @@ impl CaseRunner {
     }
 
     /// What a solution prints on a case that has no answer, or else how it failed there.
-    pub fn output_of(&mut self, solution: &PreparedSolution, case: &Case) -> Result<Data, Box<CaseResult>> {
+    pub fn output_of(
+        &mut self,
+        solution: &PreparedSolution,
+        case: &Case,
+    ) -> Result<(Data, Usage), Box<CaseResult>> {
         let mut run = || {
             let (context, mut seen) = self.observe(solution, case)?;
             Ok(match (seen.decision.verdict, &mut seen.output) {
-                (Verdict::Ran, Some(output)) => Ok(Data::of(output.slice(0, MAX_CASE_BYTES)?)),
+                (Verdict::Ran, Some(output)) => {
+                    Ok((Data::of(output.slice(0, MAX_CASE_BYTES)?), Usage::of(&seen.outcome)))
+                }
                 _ => Err(conclude(&context, seen)?),
             })
         };
         run().unwrap_or_else(|error| Err(judge_error(case, &error))).map_err(Box::new)
+    }
+
+    /// What the checker or the comparison says of `output`, with no solution run. The case must have an answer.
+    pub fn check_output(&mut self, solution: &PreparedSolution, case: &Case, output: &Data) -> CaseResult {
+        let mut check = || {
+            let answer = case.answer.as_ref().context("the case has no answer")?.open()?;
+            let context = CaseContext::new(solution, case, Some(&answer));
+            let mut output = output.open()?;
+            let checked =
+                load::beside_other_work(|| batch::check(&mut self.runner, &context, answer, &mut output));
+            conclude::without_run(&context, checked.value?, &mut output)
+        };
+        check().unwrap_or_else(|error| judge_error(case, &error))
     }
 
     /// Runs a program that is not a solution, such as a generator, on the standard streams.

@@ -11,7 +11,6 @@ use crate::build::Program;
 use crate::check::checker::JuryCall;
 use crate::data::Data;
 use crate::exec::Runner;
-use crate::limits::Limits;
 use crate::problem::Case;
 use crate::verdict::Verdict;
 
@@ -80,7 +79,7 @@ fn accepts(runner: &mut Runner, context: &CaseContext, decider: Decider, output:
     let mut answer = context.case.answer.as_ref().unwrap_or(&Data::of("")).open()?;
     for program in programs {
         let usual = context.jury_call(program);
-        let limits = Limits { cpu: PROBE_TIME, wall: 2 * PROBE_TIME, ..usual.limits };
+        let limits = usual.limits.with_cpu(PROBE_TIME);
         let call = JuryCall { limits, ..usual };
         let (input, output) = (&mut context.input()?, &mut output.open()?);
         let ruling = match decider {

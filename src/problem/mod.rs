@@ -9,6 +9,7 @@ mod formats;
 mod inventory;
 mod jury;
 mod load;
+mod lookups;
 mod model;
 mod note;
 mod pairing;

@@ -82,7 +82,7 @@ impl<'a> Card<'a> {
                 card.prose("limits", &limits_and_origin(limits, origin));
             }
             if case.index.is_some() {
-                card.field("again", vec![rerun::command(submission, case, view)]);
+                card.field("again", vec![rerun::command(submission, result, case, view)]);
             }
         }
         card.lines.join("\n")

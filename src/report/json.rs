@@ -7,10 +7,14 @@ use serde::Serialize;
 use super::plan_notes;
 use super::screen::Console;
 use super::wording::Worded;
-use crate::engine::{Event, Judged, PlanError, Reporter, Status};
+use crate::data::Data;
+use crate::engine::{self, Event, Judged, PlanError, Reporter, Status};
+use crate::files;
 use crate::judge::CaseResult;
 use crate::limits::KIB;
 use crate::verdict::Verdict;
+
+const LONGEST_TEXT: u64 = 64 * KIB;
 
 pub struct Json(pub Console);
 
@@ -43,6 +47,31 @@ struct Solution<'a> {
     memory_limit_kib: Option<u64>,
     notes: Vec<String>,
     cases: Vec<Case<'a>>,
+    finding: Option<Finding>,
+    growth: Option<Growth>,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    input: String,
+    answer: Option<String>,
+    saved: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Growth {
+    points: Vec<GrowthPoint>,
+    exponent: Option<f64>,
+    limit_at: Option<u64>,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct GrowthPoint {
+    size: u64,
+    cpu_ms: f64,
+    memory_kib: u64,
+    verdict: Verdict,
 }
 
 #[derive(Serialize)]
@@ -80,6 +109,34 @@ fn case<'a>(judged: &'a Judged, case: &'a CaseResult) -> Case<'a> {
     }
 }
 
+fn finding(finding: &engine::Finding) -> Finding {
+    let text = |data: &Data| {
+        let start =
+            data.open().ok().and_then(|mut data| data.slice(0, LONGEST_TEXT).ok()).unwrap_or_default();
+        String::from_utf8_lossy(&start).into_owned()
+    };
+    Finding {
+        input: text(&finding.input),
+        answer: finding.answer.as_ref().map(text),
+        saved: finding.saved.as_deref().map(files::shown),
+    }
+}
+
+fn growth(growth: &engine::Growth) -> Growth {
+    let point = |point: &engine::GrowthPoint| GrowthPoint {
+        size: point.size,
+        cpu_ms: milliseconds(point.usage.cpu),
+        memory_kib: point.usage.memory / KIB,
+        verdict: point.verdict,
+    };
+    Growth {
+        points: growth.points.iter().map(point).collect(),
+        exponent: growth.exponent.map(|exponent| (exponent * 100.0).round() / 100.0),
+        limit_at: growth.limit_at,
+        message: growth.words(),
+    }
+}
+
 fn solution(judged: &Judged) -> Solution<'_> {
     let Judged { submission, result, .. } = judged;
     let limits = result.limits.as_ref().map(|(limits, _)| limits);
@@ -95,6 +152,8 @@ fn solution(judged: &Judged) -> Solution<'_> {
         memory_limit_kib: limits.map(|limits| limits.memory / KIB),
         notes: all_words(&result.notes),
         cases: result.cases.iter().map(|result| case(judged, result)).collect(),
+        finding: result.finding.as_ref().map(finding),
+        growth: result.growth.as_ref().map(growth),
     }
 }
 

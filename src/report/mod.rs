@@ -4,6 +4,7 @@ mod card;
 mod draw_excerpt;
 mod format;
 mod grid;
+mod growth;
 mod json;
 mod junit;
 mod plan_notes;

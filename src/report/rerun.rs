@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::view::View;
-use crate::engine::Submission;
+use crate::engine::{SolutionResult, Submission};
 use crate::exec::os;
 use crate::judge::CaseResult;
 use crate::pattern::Pattern;
@@ -44,7 +44,7 @@ fn operand(path: &Path) -> OsString {
     }
 }
 
-pub fn command(submission: &Submission, case: &CaseResult, view: &View) -> String {
+pub fn command(submission: &Submission, result: &SolutionResult, case: &CaseResult, view: &View) -> String {
     let problem = &submission.problem;
     let mut words: Vec<OsString> = vec![own_name().into()];
     if problem.dir.to_str().is_none() {
@@ -74,5 +74,11 @@ pub fn command(submission: &Submission, case: &CaseResult, view: &View) -> Strin
         words.extend(["--case".into(), pattern.into()]);
     }
     words.extend(view.rerun_flags.iter().map(OsString::from));
+    // A hunt may choose a debug build by itself.
+    if result.limits.as_ref().is_some_and(|(_, origin)| origin.is_raised_for_debug)
+        && !words.contains(&"--debug".into())
+    {
+        words.push("--debug".into());
+    }
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }

@@ -18,6 +18,7 @@ use crate::verdict::Verdict;
 
 /// Each write wakes the reader, which takes a twentieth of a tiny case's time, so rows are written in batches.
 const ROWS_EVERY: Duration = Duration::from_millis(20);
+const READABLE_INPUT: u64 = 2 * crate::limits::KIB;
 
 pub struct Terminal {
     view: View,
@@ -88,6 +89,10 @@ impl Terminal {
                 self.print_aside(&format!("limits: {}", limits_and_origin(limits, origin)));
             }
         }
+        if let Some(growth) = &result.growth {
+            super::growth::plot(growth).iter().for_each(|row| self.console.line(row));
+            self.console.line(&format!("  {}", text::escape(growth.words()).bold()));
+        }
         if submission.coverage == Coverage::GeneratedInputs {
             let near_limits = result.cases.iter().filter(|_| result.is_ok()).flat_map(|case| &case.hints);
             let remarks = result.notes.iter().map(Worded::words).chain(near_limits.map(Worded::words));
@@ -144,8 +149,13 @@ impl Terminal {
         if submission.problem.is_package() {
             return;
         }
-        let unchecked =
-            result.cases.iter().filter(|case| case.verdict == Verdict::Ran && case.evidence.is_some());
+        // Nobody checks the output for a large input by eye.
+        let is_readable = |case: &CaseResult| {
+            case.evidence
+                .as_ref()
+                .is_some_and(|evidence| self.view.verbose || evidence.input_bytes <= READABLE_INPUT)
+        };
+        let unchecked = result.cases.iter().filter(|case| case.verdict == Verdict::Ran && is_readable(case));
         for case in unchecked.take(if self.shows_cases { usize::MAX } else { 1 }) {
             self.console.line(&Card::of_unchecked(submission, case, &self.view));
         }

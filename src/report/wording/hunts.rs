@@ -1,22 +1,58 @@
 //! What a hunt found, or why it could not go on.
 
 use super::Worded;
-use crate::engine::{HuntFault, HuntNote, HuntOrigin};
+use crate::engine::{Growth, HuntFault, HuntNote, HuntOrigin};
+use crate::exec::os;
 use crate::judge::CaseResult;
+use crate::verdict::Verdict;
 use crate::{files, text};
 
 const SHOWN_INPUT_COLUMNS: usize = 200;
+
+fn command(words: &[&str]) -> String {
+    os::join_command(&["judge"].iter().chain(words).map(|word| word.to_string()).collect::<Vec<_>>())
+}
 
 impl Worded for HuntNote {
     fn words(&self) -> String {
         match self {
             Self::Found { input, origin } => format!("found on input {input}{}", origin.words()),
+            Self::Shrunk { from, bytes_before, bytes_after } => {
+                format!("shrunk {from} from {} to {}", text::size(*bytes_before), text::size(*bytes_after))
+            }
             Self::NoFailure { inputs, were_largest, origin } => {
                 let size = if *were_largest { " of the largest size" } else { "" };
                 format!("no failure in {}{size}{}", text::count(*inputs as usize, "input"), origin.words())
             }
+            Self::Drafted(id) => format!(
+                "the inputs follow a draft, guessed from the cases; `{}` shows it, to be given the statement's bounds",
+                command(&["shape", id])
+            ),
+            Self::MayBeInvalid { is_saved } => format!(
+                "the draft may allow what the problem does not, so check this input against the statement{}",
+                if *is_saved { "" } else { "; --save keeps it as a case" }
+            ),
+            Self::Dropped(count) => {
+                format!(
+                    "dropped {} on which the reference or the checker failed",
+                    text::count(*count as usize, "input")
+                )
+            }
+            Self::AnswersNotCompared { has_checker } => format!(
+                "answers were not compared{}; for that, write a slow but sure brute.* beside the solution, or name one with --against",
+                if *has_checker { ", only shown to the checker" } else { "" }
+            ),
             Self::Saved(path) => format!("saved as {}", files::shown(path)),
             Self::AlreadySaved(path) => format!("already saved as {}", files::shown(path)),
+            Self::SavedWithoutAnswer { problem, case } => {
+                format!(
+                    "it has no answer; `{}` gives it one",
+                    command(&["add", problem, case, "--output", "FILE"])
+                )
+            }
+            Self::FoundOnDebugBuild => {
+                "found on a build with sanitizers and overflow checks, as --debug makes".into()
+            }
             Self::ShrinkingStopped(after) => format!("shrinking was stopped after {}", text::seconds(*after)),
             Self::FailsOnlySometimes => "the solution does not fail on the same input every time".into(),
             Self::GeneratorIgnoresSeed => {
@@ -38,11 +74,12 @@ impl Worded for HuntFault {
         match self {
             Self::NoInput(message) => message.clone(),
             Self::ReferenceFailed { name, result } => {
+                format!("the reference {name} got {}: {}", result.verdict, with_input(result))
+            }
+            Self::ReferenceRejected { name, result } => {
                 format!(
-                    "the reference {name} got {}: {}{}",
-                    result.verdict,
-                    reason(result),
-                    input_and_stderr(result)
+                    "the checker does not accept the answer of the reference {name}: {}",
+                    with_input(result)
                 )
             }
             Self::ReferenceIsWrong { name, result } => {
@@ -50,10 +87,15 @@ impl Worded for HuntFault {
                     "the reference {name} itself got {} on the case {}: {}",
                     result.verdict,
                     result.name,
-                    reason(result)
+                    with_input(result)
                 )
             }
-            Self::NotJudged(result) => reason(result),
+            Self::NotJudged(result) => with_input(result),
+            Self::NeedsReference => {
+                "its answer to that case is wrong, and only a reference knows the answers to \
+                smaller ones; name one with --against"
+                    .into()
+            }
             Self::OnInput { number, seed, fault } => {
                 format!("input {number} of --seed {seed}: {}", fault.words())
             }
@@ -62,18 +104,67 @@ impl Worded for HuntFault {
                 fault.words(),
                 text::count(*answered as usize, "input")
             ),
+            Self::AllDropped(fault) => {
+                format!(
+                    "no input of the draft could be used; describe the inputs with `input` in problem.toml\n{}",
+                    fault.words()
+                )
+            }
         }
     }
 }
 
-fn reason(result: &CaseResult) -> String {
-    result.reason.as_ref().map(Worded::words).unwrap_or_default()
-}
-
-fn input_and_stderr(result: &CaseResult) -> String {
-    let Some(evidence) = &result.evidence else { return String::new() };
+/// Its reason, its input and its stderr.
+fn with_input(result: &CaseResult) -> String {
+    let reason = result.reason.as_ref().map(Worded::words).unwrap_or_default();
+    let Some(evidence) = &result.evidence else { return reason };
     let lines =
         evidence.input.lines.iter().map(|line| text::clip(&text::escape(&line.bytes), SHOWN_INPUT_COLUMNS));
     let input: Vec<String> = lines.chain(evidence.input.has_more.then(|| "…".into())).collect();
-    format!("\nits input:\n{}\n{}", input.join("\n"), evidence.stderr).trim_end().to_owned()
+    format!("{reason}\nits input:\n{}\n{}", input.join("\n"), evidence.stderr).trim_end().to_owned()
+}
+
+impl Worded for Growth {
+    fn words(&self) -> String {
+        let Some(last) = self.points.last() else { return "no size was tried".into() };
+        let name = &self.size_name;
+        let at = |size| format!("{name} = {}", text::thousands(size));
+        let limit = text::seconds(self.limit);
+        let end = match (last.verdict, self.limit_at) {
+            (Verdict::TimeLimit, None) => format!("{limit} is passed at {} already", at(last.size)),
+            (Verdict::MemoryLimit, _) => format!("it runs out of memory at {}", at(last.size)),
+            (verdict, None) if verdict.is_failure() => format!("it gets {verdict} at {}", at(last.size)),
+            (verdict, _) if self.reaches_largest && !verdict.is_failure() => {
+                format!(
+                    "the largest input, {}, takes {} of {limit}",
+                    at(last.size),
+                    text::duration(last.usage.cpu)
+                )
+            }
+            (_, Some(size)) => format!("{limit} is passed near {}", at(two_digits(size))),
+            (_, None) => format!("it takes {} at {}", text::duration(last.usage.cpu), at(last.size)),
+        };
+        match self.exponent {
+            Some(exponent) => format!("{}: {end}", power_of(name, exponent)),
+            None => end,
+        }
+    }
+}
+
+fn power_of(name: &str, exponent: f64) -> String {
+    match (exponent * 2.0).round() as u32 {
+        ..=1 => format!("about √{name}"),
+        2 => format!("about {name}"),
+        4 => format!("about {name}²"),
+        6 => format!("about {name}³"),
+        8 => format!("about {name}⁴"),
+        9.. => format!("steeper than {name}⁴"),
+        halves => format!("about {name}^{}.5", halves / 2),
+    }
+}
+
+/// An estimate does not deserve more.
+fn two_digits(number: u64) -> u64 {
+    let unit = 10u64.pow(number.max(1).ilog10().saturating_sub(1));
+    number.saturating_add(unit / 2) / unit * unit
 }

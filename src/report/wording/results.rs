@@ -92,6 +92,9 @@ impl Worded for Progress<'_> {
             Activity::Calibrating => format!("timing {solution}, to derive the time limit"),
             Activity::Diagnosing => format!("looking into the crash of {solution}"),
             Activity::Hunting { seed } => format!("trying {}, seed {seed}", self.solution.name),
+            Activity::Timing { size } => {
+                return format!("timing {} at size {}", self.solution.name, text::thousands(size));
+            }
             Activity::Shrinking { verdict, bytes } => {
                 format!("shrinking a {verdict}, now {}", text::size(bytes))
             }

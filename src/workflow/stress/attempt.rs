@@ -1,72 +1,37 @@
-//! Tries a solution on one generated input, with the reference's output as the answer.
+//! Tries a solution on one generated input.
 
-use std::time::{Duration, Instant};
-
-use super::inputs::Inputs;
+use super::reference::Reference;
 use crate::build::Builder;
 use crate::data::Data;
 use crate::engine::HuntFault;
 use crate::judge::{CaseResult, CaseRunner, PreparedSolution};
-use crate::limits::{KIB, Limits};
 use crate::problem::Case;
 use crate::verdict::Verdict;
-
-/// A reference may be a brute force, so it gets at least this long.
-const REFERENCE_TIME: Duration = Duration::from_secs(10);
-/// For the same reason, it is checked on a few small cases only.
-const CHECKED_BYTES: u64 = KIB;
-const CHECKED_CASES: usize = 20;
-const CHECKING_TIME: Duration = Duration::from_secs(1);
-
-/// The solution whose outputs are trusted.
-pub struct Reference {
-    pub name: String,
-    solution: PreparedSolution,
-}
-
-/// A generated case, and how the solution did on it.
-pub struct Attempt {
-    pub case: Case,
-    pub result: CaseResult,
-}
+use crate::workflow::inputs::Inputs;
 
 /// What every attempt of a hunt shares.
+#[derive(Clone, Copy)]
 pub struct Setup<'a> {
     pub builder: &'a Builder<'a>,
     pub inputs: &'a Inputs,
-    /// Without one, only crashes and broken limits are found.
+    /// Without one, only crashes, broken limits and the checker's rejections are found.
     pub reference: Option<&'a Reference>,
     pub seed: u64,
 }
 
-impl Reference {
-    pub fn new(name: &str, solution: &PreparedSolution) -> Self {
-        let usual = solution.limits;
-        let limits = Limits::new(REFERENCE_TIME.max(usual.cpu * 2), usual.memory * 4, usual.output);
-        Self { name: name.to_owned(), solution: solution.with_limits(limits) }
-    }
+/// The solution that is tried.
+#[derive(Clone)]
+pub struct Subject {
+    pub solution: PreparedSolution,
+    /// A build with sanitizers, to be tried first. Its time and memory prove nothing.
+    pub checked: Option<PreparedSolution>,
+}
 
-    /// A difference only counts if the reference is right where the answers are known.
-    pub fn check_on_known_cases(&self, builder: &Builder) -> Result<(), HuntFault> {
-        let problem = &self.solution.problem;
-        if problem.shares_out_cases() {
-            return Ok(());
-        }
-        let mut runner = CaseRunner::new(builder);
-        let is_small = |case: &&Case| case.input.open().is_ok_and(|input| input.length <= CHECKED_BYTES);
-        let started = Instant::now();
-        let cases = problem.cases.iter().filter(is_small).take(CHECKED_CASES);
-        for case in cases.take_while(|_| started.elapsed() < CHECKING_TIME) {
-            let result = runner.judge(&self.solution, case);
-            if result.verdict == Verdict::WrongAnswer {
-                return Err(HuntFault::ReferenceIsWrong {
-                    name: self.name.clone(),
-                    result: Box::new(result),
-                });
-            }
-        }
-        Ok(())
-    }
+/// A generated case, and how one build of the solution did on it.
+pub struct Attempt {
+    pub case: Case,
+    pub result: CaseResult,
+    pub solution: PreparedSolution,
 }
 
 impl Attempt {
@@ -79,21 +44,57 @@ impl Setup<'_> {
     pub fn attempt(
         &self,
         runner: &mut CaseRunner,
+        subject: &Subject,
+        input: &[u8],
+    ) -> Result<Attempt, HuntFault> {
+        if let Some(checked) = &subject.checked {
+            let attempt = self.attempt_on(runner, checked, input)?;
+            if !matches!(attempt.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+                return Ok(attempt);
+            }
+        }
+        self.attempt_on(runner, &subject.solution, input)
+    }
+
+    pub fn attempt_on(
+        &self,
+        runner: &mut CaseRunner,
         solution: &PreparedSolution,
         input: &[u8],
     ) -> Result<Attempt, HuntFault> {
-        // A package's arguments for its last group hold for a new case too.
-        let options = solution.problem.cases.last().and_then(|case| case.options.clone());
-        let mut case = Case { options, ..Case::new("", Data::of(input), None) };
-        if let Some(Reference { name, solution }) = self.reference {
-            let output = runner.output_of(solution, &case);
-            case.answer =
-                Some(output.map_err(|result| HuntFault::ReferenceFailed { name: name.clone(), result })?);
-        }
-        let result = runner.judge(solution, &case);
+        let mut case = solution.problem.new_case(Data::of(input));
+        let result = match self.reference {
+            Some(reference) => {
+                case.answer = Some(reference.answer(runner, &case)?);
+                let result = runner.judge(solution, &case);
+                if result.verdict.is_failure() {
+                    reference.check_own_answer(runner, &case)?;
+                }
+                result
+            }
+            None if solution.has_checker() && solution.problem.interactor().is_none() => {
+                ask_checker_alone(runner, solution, &case)
+            }
+            None => runner.judge(solution, &case),
+        };
         if result.verdict == Verdict::JudgeError {
             return Err(HuntFault::NotJudged(Box::new(result)));
         }
-        Ok(Attempt { case, result })
+        Ok(Attempt { case, result, solution: solution.clone() })
     }
+}
+
+/// With the output standing in for the answer, a checker can tell that it is invalid but not that it is right.
+fn ask_checker_alone(runner: &mut CaseRunner, solution: &PreparedSolution, case: &Case) -> CaseResult {
+    let (output, usage) = match runner.output_of(solution, case) {
+        Ok(run) => run,
+        Err(failure) => return *failure,
+    };
+    let answered = Case { answer: Some(output.clone()), ..case.clone() };
+    let mut result = CaseResult { usage, ..runner.check_output(solution, &answered, &output) };
+    if result.verdict == Verdict::Accepted {
+        result.verdict = Verdict::Ran;
+    }
+    result.evidence.iter_mut().for_each(|evidence| evidence.expected = None);
+    result
 }

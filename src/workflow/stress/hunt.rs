@@ -4,22 +4,22 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::attempt::{Attempt, Setup};
-use super::inputs::Input;
+use super::attempt::{Attempt, Setup, Subject};
 use super::shrink::shrink;
 use crate::engine::{Activity, HuntFault, HuntNote, with_progress};
-use crate::judge::{CaseRunner, PreparedSolution, Usage};
+use crate::judge::{CaseRunner, Usage};
 use crate::verdict::Verdict;
+use crate::workflow::inputs::{Input, Sizes};
 
 /// This many equal inputs from a generator are no accident.
 const SUSPICIOUS_REPEATS: u64 = 20;
 
 pub struct Hunt<'a> {
     pub setup: Setup<'a>,
+    pub sizes: Sizes,
     pub runs: u64,
     /// When to stop short of `runs`.
     pub time_allowed: Option<Duration>,
-    pub largest_only: bool,
     pub jobs: usize,
 }
 
@@ -29,56 +29,72 @@ pub struct HuntResult {
 }
 
 pub enum HuntEnd {
-    /// The input of this number failed, and was shrunk to `attempt`.
+    /// The number is that of the input before it was shrunk, if it had one.
     Found {
-        number: u64,
-        attempt: Attempt,
+        number: Option<u64>,
+        attempt: Box<Attempt>,
     },
-    /// The verdict is RAN if no output was checked.
-    Passed {
-        inputs: u64,
-        verdict: Verdict,
-        worst: Usage,
-    },
+    Passed(Passes),
     Fault(HuntFault),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Passes {
+    pub inputs: u64,
+    pub worst: Usage,
+    /// Some output was held against an answer or an interactor.
+    pub were_checked: bool,
+}
+
+impl Passes {
+    pub fn of(attempt: &Attempt) -> Self {
+        Self {
+            inputs: 1,
+            worst: attempt.result.usage,
+            were_checked: attempt.result.verdict == Verdict::Accepted,
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            inputs: self.inputs + other.inputs,
+            worst: self.worst.max(other.worst),
+            were_checked: self.were_checked || other.were_checked,
+        }
+    }
+}
+
+impl From<HuntEnd> for HuntResult {
+    fn from(end: HuntEnd) -> Self {
+        Self { end, notes: Vec::new() }
+    }
 }
 
 /// What the workers share.
 #[derive(Default)]
 struct Log {
     started: u64,
-    passed: u64,
+    passes: Passes,
     /// What ends the hunt, by the input's number.
     stops: BTreeMap<u64, Result<(Input, Attempt), HuntFault>>,
-    worst: Usage,
     quickest: Option<Duration>,
-    was_checked: bool,
     /// The length of the shortest input that was too much for the reference, and what happened.
     too_large: Option<(u64, HuntFault)>,
+    /// How many of a draft's inputs the jury failed on, and the last such fault.
+    dropped: Option<(u64, HuntFault)>,
     first_input: Option<Input>,
     has_variety: bool,
 }
 
 impl Log {
-    fn record(&mut self, number: u64, input: Input, attempt: Result<Attempt, HuntFault>) {
-        match attempt {
-            Ok(attempt) if !attempt.has_failed() => self.record_pass(input, &attempt),
-            // A brute force does that on a large input, and the hunt goes on with smaller ones.
-            Err(fault) if fault.is_reference_out_of_resources() => {
-                if self.too_large.as_ref().is_none_or(|(shortest, _)| input.length() < *shortest) {
-                    self.too_large = Some((input.length(), fault));
-                }
-            }
-            stop => drop(self.stops.insert(number, stop.map(|attempt| (input, attempt)))),
-        }
-    }
-
     fn record_pass(&mut self, input: Input, attempt: &Attempt) {
-        let usage = attempt.result.usage;
-        self.passed += 1;
-        self.worst = self.worst.max(usage);
-        self.quickest = Some(self.quickest.map_or(usage.cpu, |quickest| quickest.min(usage.cpu)));
-        self.was_checked |= attempt.result.verdict == Verdict::Accepted;
+        let cpu = attempt.result.usage.cpu;
+        let mut pass = Passes::of(attempt);
+        if attempt.solution.limits_origin.is_raised_for_debug {
+            pass.worst = Usage::default();
+        }
+        self.passes = self.passes.and(pass);
+        self.quickest = Some(self.quickest.map_or(cpu, |quickest| quickest.min(cpu)));
         match &self.first_input {
             Some(first) => self.has_variety = self.has_variety || first.text != input.text,
             None => self.first_input = Some(input),
@@ -92,50 +108,46 @@ impl Log {
 
 impl Hunt<'_> {
     /// `progress` gets the number of inputs so far.
-    pub fn run(&self, solution: &PreparedSolution, progress: &mut dyn FnMut(u64, Activity)) -> HuntResult {
+    pub fn run(&self, subject: &Subject, progress: &mut dyn FnMut(u64, Activity)) -> HuntResult {
         let log = Mutex::new(Log::default());
         let started = Instant::now();
-        with_progress(self.jobs, &|| self.work(solution, &log, started), || {
+        let seed = self.setup.seed;
+        with_progress(self.jobs, &|| self.work(subject, &log, started), || {
             let done = log.lock().unwrap().started;
-            progress(done, Activity::Hunting { seed: self.setup.seed })
+            progress(done, Activity::Hunting { seed })
         });
         let mut log = log.into_inner().unwrap();
         let mut notes = Vec::new();
-        let seed = self.setup.seed;
-        let end = match (log.stops.pop_first(), log.too_large) {
-            (Some((number, Ok((_, attempt)))), _) if self.largest_only => HuntEnd::Found { number, attempt },
-            (Some((number, Ok((input, attempt)))), _) => {
-                let mut tell = |activity| progress(number, activity);
-                let (attempt, note) = shrink(&self.setup, solution, input, attempt, log.quickest, &mut tell);
-                notes.extend(note);
-                self.confirmed(number, attempt)
+        let end = match (log.stops.pop_first(), log.too_large, log.dropped) {
+            (Some((number, Ok((input, mut attempt)))), ..) => {
+                if self.sizes == Sizes::Growing {
+                    let mut tell = |activity| progress(number, activity);
+                    let note;
+                    (attempt, note) = shrink(&self.setup, input, attempt, log.quickest, &mut tell);
+                    notes.extend(note);
+                }
+                HuntEnd::Found { number: Some(number), attempt: Box::new(attempt) }
             }
-            (Some((number, Err(fault))), _) => {
+            (Some((number, Err(fault))), ..) => {
                 HuntEnd::Fault(HuntFault::OnInput { number, seed, fault: Box::new(fault) })
             }
-            (None, Some((_, fault))) => HuntEnd::Fault(HuntFault::InputsTooLarge {
-                answered: log.passed,
+            (None, Some((_, fault)), _) => HuntEnd::Fault(HuntFault::InputsTooLarge {
+                answered: log.passes.inputs,
                 seed,
                 fault: Box::new(fault),
             }),
-            (None, None) => {
-                let verdict = if log.was_checked { Verdict::Accepted } else { Verdict::Ran };
-                HuntEnd::Passed { inputs: log.passed, verdict, worst: log.worst }
+            (None, None, Some((_, fault))) if log.passes.inputs == 0 => {
+                HuntEnd::Fault(HuntFault::AllDropped(Box::new(fault)))
+            }
+            (None, None, dropped) => {
+                notes.extend(dropped.map(|(count, _)| HuntNote::Dropped(count)));
+                HuntEnd::Passed(log.passes)
             }
         };
-        if self.setup.inputs.is_generated() && !log.has_variety && log.passed >= SUSPICIOUS_REPEATS {
+        if self.setup.inputs.is_generated() && !log.has_variety && log.passes.inputs >= SUSPICIOUS_REPEATS {
             notes.push(HuntNote::GeneratorIgnoresSeed);
         }
         HuntResult { end, notes }
-    }
-
-    fn confirmed(&self, number: u64, attempt: Attempt) -> HuntEnd {
-        let is_difference = matches!(attempt.result.verdict, Verdict::WrongAnswer | Verdict::Presentation);
-        let reference = self.setup.reference.filter(|_| is_difference);
-        match reference.map(|reference| reference.check_on_known_cases(self.setup.builder)) {
-            Some(Err(fault)) => HuntEnd::Fault(fault),
-            _ => HuntEnd::Found { number, attempt },
-        }
     }
 
     /// The number of the next input, from 1, unless the hunt is over.
@@ -152,20 +164,37 @@ impl Hunt<'_> {
         Some(log.started)
     }
 
-    fn work(&self, solution: &PreparedSolution, log: &Mutex<Log>, started: Instant) {
+    fn work(&self, subject: &Subject, log: &Mutex<Log>, started: Instant) {
         let setup = &self.setup;
         let mut runner = CaseRunner::new(setup.builder);
         while let Some(number) = self.next_number(log, started) {
-            match setup.inputs.make(&mut runner, setup.seed, number - 1, self.largest_only) {
+            match setup.inputs.make(&mut runner, setup.seed, number - 1, self.sizes) {
                 Ok(input) if !log.lock().unwrap().suits_reference(&input) => {}
                 Ok(input) => {
-                    let attempt = setup.attempt(&mut runner, solution, &input.text);
-                    log.lock().unwrap().record(number, input, attempt);
+                    let attempt = setup.attempt(&mut runner, subject, &input.text);
+                    self.record(&mut log.lock().unwrap(), number, input, attempt);
                 }
                 Err(error) => {
                     log.lock().unwrap().stops.insert(number, Err(HuntFault::NoInput(format!("{error:#}"))));
                 }
             }
+        }
+    }
+
+    fn record(&self, log: &mut Log, number: u64, input: Input, attempt: Result<Attempt, HuntFault>) {
+        match attempt {
+            Ok(attempt) if !attempt.has_failed() => log.record_pass(input, &attempt),
+            // A draft may make inputs that the statement rules out, and that is where a jury fails.
+            Err(fault) if self.setup.inputs.is_drafted() => {
+                log.dropped = Some((log.dropped.take().map_or(1, |(count, _)| count + 1), fault));
+            }
+            // A brute force does that on a large input, and the hunt goes on with smaller ones.
+            Err(fault) if fault.is_reference_out_of_resources() => {
+                if log.too_large.as_ref().is_none_or(|(shortest, _)| input.length() < *shortest) {
+                    log.too_large = Some((input.length(), fault));
+                }
+            }
+            stop => drop(log.stops.insert(number, stop.map(|attempt| (input, attempt)))),
         }
     }
 }

@@ -7,35 +7,38 @@ use anyhow::{Context, Result};
 
 use super::request::Request;
 use crate::config::Workspace;
-use crate::engine::{HuntNote, Submission};
+use crate::engine::Submission;
 use crate::files;
 use crate::import::CaseWriter;
 use crate::problem::{Case, Problem};
 
 const PREFIX: &str = "stress-";
 
-/// Returns the submission on the problem as it now is, with that case alone.
-pub fn save(
-    request: &Request,
-    workspace: &Workspace,
-    submission: &Submission,
-    case: &Case,
-) -> Result<(Submission, HuntNote)> {
+pub struct Saved {
+    /// On the problem as it now is, with that case alone.
+    pub submission: Submission,
+    pub path: PathBuf,
+    pub is_new: bool,
+}
+
+pub fn save(request: &Request, workspace: &Workspace, submission: &Submission, case: &Case) -> Result<Saved> {
     let load = || Problem::load(&request.folder, workspace, &request.flags);
     let before = load()?;
-    let (path, note) = match saved_earlier(&before, case) {
-        Some(path) => (path.clone(), HuntNote::AlreadySaved(path)),
+    let earlier = saved_earlier(&before, case);
+    let is_new = earlier.is_none();
+    let path = match earlier {
+        Some(path) => path,
         None => {
             let mut writer = CaseWriter::new(&before)?;
             let name = writer.next_free(&name_prefix(submission));
-            let path = writer.write(&name, &case.input, case.answer.as_ref())?.remove(0);
-            (path.clone(), HuntNote::Saved(path))
+            writer.write(&name, &case.input, case.answer.as_ref())?.remove(0)
         }
     };
     let problem = load()?;
     let index = problem.cases.iter().position(|case| case.input.path() == Some(&path));
     let index = index.with_context(|| format!("{} is not found as a case", files::shown(&path)))?;
-    Ok((Submission { problem: Arc::new(problem), cases: vec![index], ..submission.clone() }, note))
+    let submission = Submission { problem: Arc::new(problem), cases: vec![index], ..submission.clone() };
+    Ok(Saved { submission, path, is_new })
 }
 
 /// Where cases go by the names of sources, the new one must too.

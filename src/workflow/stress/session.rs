@@ -5,77 +5,85 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::attempt::{Attempt, Reference, Setup};
-use super::hunt::{Hunt, HuntEnd};
-use super::inputs::Inputs;
-use super::request::{Request, Subjects};
-use super::save::save;
+use super::attempt::{Attempt, Setup, Subject};
+use super::conclude::Circumstances;
+use super::hunt::{Hunt, HuntEnd, HuntResult, Passes};
+use super::reference::Reference;
+use super::request::{Goal, Request};
+use super::subjects::Subjects;
+use super::{from_case, growth};
 use crate::build::Builder;
 use crate::engine::{
-    self, Activity, Event, HuntNote, HuntOrigin, Judged, Note, Plan, Progress, Reporter, SolutionReason,
-    SolutionResult, Status, Submission, history,
+    self, Activity, Event, Growth, Judged, Plan, Progress, Reporter, SolutionResult, Submission,
 };
-use crate::judge::{BuildMode, CaseResult, NotPrepared, PreparedProblem, PreparedSolution, Usage};
-use crate::problem::Solution;
+use crate::judge::{BuildMode, CaseRunner, NotPrepared, PreparedProblem, Usage};
+use crate::problem::{Case, Solution};
 use crate::verdict::Verdict;
-use crate::{explain, text};
+use crate::workflow::inputs::{Input, Inputs, Sizes};
 
 const USUAL_RUNS: u64 = 1000;
 const USUAL_TIME: Duration = Duration::from_secs(30);
-const LARGEST_RUNS: u64 = 14;
 
+/// What the hunts on all solutions share.
 struct Session<'a> {
     request: &'a Request,
-    builder: &'a Builder<'a>,
-    hunt: Hunt<'a>,
+    problem: &'a PreparedProblem,
+    setup: Setup<'a>,
+    /// Also where outputs are not compared with it.
+    reference: Option<&'a Solution>,
+    /// What `--from` names.
+    start: Option<(Case, Input)>,
 }
 
-/// Returns `None` if the work was cancelled. A finding that cannot be saved is added to the plan's errors.
+/// Returns `None` if the work was cancelled.
 pub fn run(
     request: &Request,
     subjects: &mut Subjects,
     builder: &Builder,
     reporter: &mut dyn Reporter,
 ) -> Result<Option<Vec<Judged>>> {
-    reporter.event(Event::Planned(&subjects.plan));
-    let submissions = subjects.plan.submissions.clone();
+    let Subjects { plan, reference } = subjects;
+    reporter.event(Event::Planned(plan));
+    let submissions = plan.submissions.clone();
     let first = &submissions[0];
     let problem = engine::calibrate(builder, &first.problem, &[], request.options, reporter).problem;
-    let prepare =
-        |submission: &Submission| problem.prepare(builder, &submission.solution, request.options.mode);
+    let compared = reference.as_ref().filter(|_| request.goal.compares_answers());
+    let wants_checks =
+        request.goal.compares_answers() && compared.is_none() && first.problem.interactor().is_none();
+    let prepare = |submission: &Submission| {
+        prepare_subject(builder, &problem, &submission.solution, request.options.mode, wants_checks)
+    };
 
     let compiling = Progress { done: 0, total: 1, solution: &first.solution, activity: Activity::Compiling };
     reporter.event(Event::Progress(compiling));
-    let (inputs, reference, first_prepared) = thread::scope(|scope| {
-        let reference = scope.spawn(|| prepare_reference(builder, &problem, subjects.reference.as_ref()));
-        let inputs = scope.spawn(|| Inputs::of(&first.problem, builder));
-        let first_prepared = prepare(first);
-        (
-            inputs.join().expect("building does not panic"),
-            reference.join().expect("building does not panic"),
-            first_prepared,
-        )
+    let (inputs, trusted, first_subject) = thread::scope(|scope| {
+        let trusted = scope
+            .spawn(|| compared.map_or(Ok(None), |solution| prepare_reference(builder, &problem, solution)));
+        let inputs = scope.spawn(|| choose_inputs(request, builder, first));
+        let first_subject = prepare(first);
+        (joined(inputs), joined(trusted), first_subject)
     });
     if builder.cancel.is_cancelled() {
         return Ok(None);
     }
-    let inputs = inputs?;
-    let reference = reference?;
-    let hunt = Hunt {
-        setup: Setup { builder, inputs: &inputs, reference: reference.as_ref(), seed: request.seed },
-        runs: request.runs.unwrap_or(if request.largest_only { LARGEST_RUNS } else { USUAL_RUNS }),
-        time_allowed: request.runs.is_none().then_some(USUAL_TIME),
-        largest_only: request.largest_only,
-        jobs: request.options.jobs,
-    };
-    let session = Session { request, builder, hunt };
+    let (inputs, start) = inputs?;
+    let trusted = trusted?;
+    let setup = Setup { builder, inputs: &inputs, reference: trusted.as_ref(), seed: request.seed };
+    let session = Session { request, problem: &problem, setup, reference: reference.as_ref(), start };
+    let known_cases = Submission::on_all_cases(&first.problem, first.solution.clone()).cases;
+    let distrust = trusted
+        .as_ref()
+        .and_then(|trusted| trusted.check_on_known_cases(&mut CaseRunner::new(builder), &known_cases).err());
 
     let mut all = Vec::new();
-    let prepared = [first_prepared].into_iter().chain(submissions[1..].iter().map(prepare));
+    let prepared = [first_subject].into_iter().chain(submissions[1..].iter().map(prepare));
     for (submission, prepared) in submissions.iter().zip(prepared) {
-        let judged = match prepared {
-            Ok(solution) => session.hunt_on(submission, &solution, &mut subjects.plan, reporter),
-            Err(why) => Some(Judged::new(submission, SolutionResult::not_prepared(submission, why))),
+        let judged = match (prepared, &distrust) {
+            (Ok(subject), None) => session.hunt_on(submission, &subject, plan, reporter),
+            (Ok(subject), Some(fault)) => {
+                Some(session.conclude(submission, &subject, HuntEnd::Fault(fault.clone()).into(), plan))
+            }
+            (Err(why), _) => Some(Judged::new(submission, SolutionResult::not_prepared(submission, why))),
         };
         let Some(judged) = judged.filter(|_| !builder.cancel.is_cancelled()) else { return Ok(None) };
         reporter.event(Event::Judged(&judged.submission, &judged.result));
@@ -84,13 +92,50 @@ pub fn run(
     Ok(Some(all))
 }
 
-/// `None` also where the problem cannot be judged at all, which each solution's result will say.
+fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn choose_inputs(
+    request: &Request,
+    builder: &Builder,
+    first: &Submission,
+) -> Result<(Inputs, Option<(Case, Input)>)> {
+    let own = Submission::on_all_cases(&first.problem, first.solution.clone());
+    let known: Vec<&Case> = own.cases().collect();
+    let Goal::Shrink(name) = &request.goal else {
+        return Ok((Inputs::of(&first.problem, &known, builder)?, None));
+    };
+    let case = from_case::find_case(&first.problem, name)?;
+    let (inputs, input) = Inputs::that_read(&first.problem, &known, &case)?;
+    Ok((inputs, Some((case, input))))
+}
+
+fn prepare_subject(
+    builder: &Builder,
+    problem: &PreparedProblem,
+    solution: &Solution,
+    mode: BuildMode,
+    wants_checks: bool,
+) -> Result<Subject, NotPrepared> {
+    let has_debug_build = solution.language().is_some_and(|language| !language.debug_flags.is_empty());
+    let wants_second_build = wants_checks && has_debug_build && mode == BuildMode::Usual;
+    let (solution, checked) = thread::scope(|scope| {
+        let checked = wants_second_build
+            .then(|| scope.spawn(|| problem.prepare(builder, solution, BuildMode::Debug).ok()));
+        (problem.prepare(builder, solution, mode), checked.and_then(joined))
+    });
+    let solution = solution?;
+    let checked = checked.map(|checked| checked.with_limits(checked.limits.with_cpu(solution.limits.cpu)));
+    Ok(Subject { solution, checked })
+}
+
+/// `None` where the problem cannot be judged at all, which each solution's result will say.
 fn prepare_reference(
     builder: &Builder,
     problem: &PreparedProblem,
-    reference: Option<&Solution>,
+    reference: &Solution,
 ) -> Result<Option<Reference>> {
-    let Some(reference) = reference else { return Ok(None) };
     match problem.prepare(builder, reference, BuildMode::Usual) {
         Ok(prepared) => Ok(Some(Reference::new(&reference.name, &prepared))),
         Err(NotPrepared::Unsupported(_)) => Ok(None),
@@ -104,15 +149,29 @@ fn prepare_reference(
 }
 
 impl Session<'_> {
+    fn hunt(&self, sizes: Sizes, runs: Option<u64>) -> Hunt<'_> {
+        let usual_runs =
+            if sizes == Sizes::Largest { self.setup.inputs.ways_of_being_largest() } else { USUAL_RUNS };
+        Hunt {
+            setup: self.setup,
+            sizes,
+            runs: runs.unwrap_or(usual_runs),
+            time_allowed: (runs.is_none() && sizes == Sizes::Growing).then_some(USUAL_TIME),
+            jobs: self.request.options.jobs,
+        }
+    }
+
     fn hunt_on(
         &self,
         submission: &Submission,
-        solution: &PreparedSolution,
+        subject: &Subject,
         plan: &mut Plan,
         reporter: &mut dyn Reporter,
     ) -> Option<Judged> {
+        let sizes = if self.request.goal == Goal::LargestInputs { Sizes::Largest } else { Sizes::Growing };
+        let hunt = self.hunt(sizes, self.request.runs);
         let mut progress = |done: u64, activity| {
-            let total = self.hunt.runs as usize;
+            let total = hunt.runs.max(done) as usize;
             reporter.event(Event::Progress(Progress {
                 done: done as usize,
                 total,
@@ -120,86 +179,98 @@ impl Session<'_> {
                 activity,
             }))
         };
-        let hunted = self.hunt.run(solution, &mut progress);
-        if self.builder.cancel.is_cancelled() {
+        let mut growth = None;
+        let mut hunted = match (&self.request.goal, &self.start) {
+            (_, Some((case, input))) => {
+                from_case::run(&self.setup, subject, case, input, &mut |activity| progress(0, activity))
+            }
+            (Goal::Growth, _) => {
+                self.measure_growth(subject, &mut growth, &mut |activity| progress(0, activity)).into()
+            }
+            _ => hunt.run(subject, &mut progress),
+        };
+        if let (Goal::AnyFailure, None, HuntEnd::Passed(so_far)) =
+            (&self.request.goal, self.setup.reference, &hunted.end)
+        {
+            hunted.end = self.try_largest(subject, *so_far, &mut progress);
+        }
+        if let (Goal::LargestInputs, HuntEnd::Found { attempt, .. }) = (&self.request.goal, &mut hunted.end) {
+            self.add_answer(&submission.solution, attempt);
+        }
+        if self.setup.builder.cancel.is_cancelled() {
             return None;
         }
-        let mut judged = match hunted.end {
-            HuntEnd::Found { number, attempt } => self.failed(submission, solution, number, attempt, plan),
-            HuntEnd::Passed { inputs, verdict, worst } => {
-                self.passed(submission, solution, inputs, verdict, worst)
-            }
-            HuntEnd::Fault(fault) => {
-                let reason = SolutionReason::Hunt(fault);
-                Judged::new(
-                    submission,
-                    SolutionResult::without_cases(Verdict::JudgeError, Status::NotJudged, reason),
-                )
-            }
-        };
-        judged.result.notes.extend(hunted.notes.into_iter().map(Note::Hunt));
+        let mut judged = self.conclude(submission, subject, hunted, plan);
+        judged.result.growth = growth;
         Some(judged)
     }
 
-    fn origin(&self) -> HuntOrigin {
-        HuntOrigin {
-            reference: self.hunt.setup.reference.map(|reference| reference.name.clone()),
-            seed: self.request.seed,
+    /// With no answers to compare, time and memory are what is left to look at.
+    fn try_largest(
+        &self,
+        subject: &Subject,
+        so_far: Passes,
+        progress: &mut dyn FnMut(u64, Activity),
+    ) -> HuntEnd {
+        let usual_build = Subject { solution: subject.solution.clone(), checked: None };
+        match self.hunt(Sizes::Largest, None).run(&usual_build, progress).end {
+            HuntEnd::Passed(passes) => HuntEnd::Passed(so_far.and(passes)),
+            HuntEnd::Found { number, attempt } => {
+                HuntEnd::Found { number: number.map(|number| so_far.inputs + number), attempt }
+            }
+            fault => fault,
         }
     }
 
-    fn failed(
+    fn measure_growth(
+        &self,
+        subject: &Subject,
+        growth: &mut Option<Growth>,
+        tell: &mut dyn FnMut(Activity),
+    ) -> HuntEnd {
+        let measured = match growth::measure(&self.setup, &subject.solution, tell) {
+            Ok(measured) => measured,
+            Err(fault) => return HuntEnd::Fault(fault),
+        };
+        let points = &growth.insert(measured.growth).points;
+        // A draft's sizes go beyond those of the cases, and may go beyond the statement's.
+        match measured.failure.filter(|_| !self.setup.inputs.is_drafted()) {
+            Some(attempt) => HuntEnd::Found { number: None, attempt: Box::new(attempt) },
+            None => {
+                let worst = points.iter().map(|point| point.usage).fold(Usage::default(), Usage::max);
+                HuntEnd::Passed(Passes { inputs: points.len() as u64, worst, were_checked: false })
+            }
+        }
+    }
+
+    /// A reference that fails on the largest input, as a brute force does, leaves it without one.
+    fn add_answer(&self, solution: &Solution, attempt: &mut Attempt) {
+        let Some(other) = self.reference.filter(|reference| reference.path() != solution.path()) else {
+            return;
+        };
+        let Ok(Some(reference)) = prepare_reference(self.setup.builder, self.problem, other) else { return };
+        let mut runner = CaseRunner::new(self.setup.builder);
+        attempt.case.answer = reference.answer(&mut runner, &attempt.case).ok();
+        if reference.check_own_answer(&mut runner, &attempt.case).is_err() {
+            attempt.case.answer = None;
+        }
+    }
+
+    fn conclude(
         &self,
         submission: &Submission,
-        solution: &PreparedSolution,
-        number: u64,
-        attempt: Attempt,
+        subject: &Subject,
+        hunted: HuntResult,
         plan: &mut Plan,
     ) -> Judged {
-        let Attempt { case, mut result } = attempt;
-        let mut submission = submission.clone();
-        let mut notes = vec![HuntNote::Found { input: number, origin: self.origin() }];
-        result.name = format!("input {number}");
-        match save(self.request, self.builder.workspace, &submission, &case) {
-            Ok((with_case, note)) => {
-                submission = with_case;
-                result.index = Some(submission.cases[0]);
-                result.name = submission.problem.cases[submission.cases[0]].name.clone();
-                notes.push(note);
-            }
-            Err(error) => {
-                plan.add_error(Some(&submission.problem.id), format!("the finding is not saved: {error:#}"))
-            }
-        }
-        let mut result = SolutionResult::of_cases(&submission, solution, vec![result]);
-        result.notes.extend(notes.into_iter().map(Note::Hunt));
-        let diagnosis = engine::diagnose_crash(self.builder, &submission, &result, &case);
-        let judged = Judged { submission, result, diagnosis };
-        history::record(&self.builder.cache, &judged);
-        judged
-    }
-
-    fn passed(
-        &self,
-        submission: &Submission,
-        solution: &PreparedSolution,
-        inputs: u64,
-        verdict: Verdict,
-        worst: Usage,
-    ) -> Judged {
-        let all_inputs = CaseResult {
-            usage: worst,
-            hints: explain::near_limit(worst.cpu, worst.memory, &solution.limits),
-            ..CaseResult::without_run(&text::count(inputs as usize, "input"), verdict, None)
+        let circumstances = Circumstances {
+            request: self.request,
+            builder: self.setup.builder,
+            submission,
+            solution: &subject.solution,
+            reference: self.setup.reference.map(|reference| reference.name.as_str()),
+            is_drafted: self.setup.inputs.is_drafted(),
         };
-        let mut result = SolutionResult {
-            status: Status::AsExpected,
-            reason: None,
-            ..SolutionResult::of_cases(submission, solution, vec![all_inputs])
-        };
-        let note =
-            HuntNote::NoFailure { inputs, were_largest: self.request.largest_only, origin: self.origin() };
-        result.notes.push(Note::Hunt(note));
-        Judged::new(submission, result)
+        circumstances.conclude(hunted, plan)
     }
 }

@@ -3,13 +3,15 @@
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Setup};
-use super::inputs::{Input, Oracle};
 use crate::engine::{Activity, HuntNote};
 use crate::judge::{CaseRunner, PreparedSolution};
 use crate::limits::Limits;
 use crate::verdict::Verdict;
+use crate::workflow::inputs::{Input, Oracle};
 
 const SHRINK_FOR: Duration = Duration::from_secs(15);
+/// A candidate that takes a brute force longer than this is not worth the wait.
+const REFERENCE_TIME: Duration = Duration::from_secs(1);
 const TELL_EVERY: Duration = Duration::from_millis(100);
 /// A shorter limit than this would be all noise.
 const SHORTEST_LIMIT: Duration = Duration::from_millis(50);
@@ -17,6 +19,10 @@ const SHORTEST_LIMIT: Duration = Duration::from_millis(50);
 /// Asks whether smaller inputs still get `verdict`.
 struct Search<'a> {
     setup: &'a Setup<'a>,
+    /// The same, with less time for the reference.
+    hurried: Setup<'a>,
+    /// Longer inputs than this are too much for the reference.
+    longest_answerable: u64,
     runner: CaseRunner,
     solution: PreparedSolution,
     verdict: Verdict,
@@ -29,23 +35,22 @@ struct Search<'a> {
     tell: &'a mut dyn FnMut(Activity),
 }
 
-fn with_cpu(limits: Limits, cpu: Duration) -> Limits {
-    Limits { cpu, wall: Limits::new(cpu, limits.memory, limits.output).wall, ..limits }
-}
-
 /// `quickest` is the least time that any input has taken. Also returns what the user should know.
 pub fn shrink(
     setup: &Setup,
-    solution: &PreparedSolution,
     mut input: Input,
     mut attempt: Attempt,
     quickest: Option<Duration>,
     tell: &mut dyn FnMut(Activity),
 ) -> (Attempt, Option<HuntNote>) {
+    let solution = &attempt.solution.clone();
+    let hurried = setup.reference.map(|reference| reference.with_time(REFERENCE_TIME));
     let limits = solution.limits;
     let verdict = attempt.result.verdict;
     let mut search = Search {
         setup,
+        hurried: Setup { reference: hurried.as_ref(), ..*setup },
+        longest_answerable: u64::MAX,
         runner: CaseRunner::new(setup.builder),
         solution: solution.clone(),
         verdict,
@@ -60,7 +65,7 @@ pub fn shrink(
     if verdict == Verdict::TimeLimit {
         let start_up = quickest.unwrap_or(limits.cpu / 8);
         let short = (limits.cpu / 10).max(start_up * 4).max(SHORTEST_LIMIT).min(limits.cpu);
-        let guess = search.descend(&input, with_cpu(limits, short), short / 2);
+        let guess = search.descend(&input, limits.with_cpu(short), short / 2);
         if guess.text != input.text
             && let Some(confirmed) = search.failure(&guess, solution)
         {
@@ -73,7 +78,7 @@ pub fn shrink(
     }
     // An input just at a limit would pass every other time.
     let with_margin = match verdict {
-        Verdict::TimeLimit => with_cpu(limits, limits.cpu * 3 / 2),
+        Verdict::TimeLimit => limits.with_cpu(limits.cpu * 3 / 2),
         Verdict::MemoryLimit => Limits { memory: limits.memory / 4 * 5, ..limits },
         _ => limits,
     };
@@ -86,7 +91,7 @@ pub fn shrink(
 
 impl Search<'_> {
     fn failure(&mut self, input: &Input, solution: &PreparedSolution) -> Option<Attempt> {
-        let attempt = self.setup.attempt(&mut self.runner, solution, &input.text).ok();
+        let attempt = self.setup.attempt_on(&mut self.runner, solution, &input.text).ok();
         attempt.filter(|attempt| attempt.result.verdict == self.verdict)
     }
 
@@ -115,9 +120,18 @@ impl Oracle for Search<'_> {
     }
 
     fn still_fails(&mut self, text: &[u8]) -> bool {
-        // An input on which the reference fails is no use.
-        let Ok(Attempt { result, .. }) = self.setup.attempt(&mut self.runner, &self.solution, text) else {
+        if text.len() as u64 > self.longest_answerable {
             return false;
+        }
+        let result = match self.hurried.attempt_on(&mut self.runner, &self.solution, text) {
+            Ok(attempt) => attempt.result,
+            // An input on which the reference fails is no use.
+            Err(fault) => {
+                if fault.is_reference_out_of_resources() {
+                    self.longest_answerable = text.len() as u64 / 4;
+                }
+                return false;
+            }
         };
         if result.verdict == self.verdict {
             self.shortest = text.len() as u64;
