@@ -84,6 +84,15 @@ pub fn clip_start(text: &str, columns: usize) -> String {
     reversed.into_iter().rev().collect()
 }
 
+/// About `most` bytes of `text`, from its start and its end.
+pub fn without_middle(text: &str, most: usize) -> String {
+    if text.len() <= most {
+        return text.to_owned();
+    }
+    let start = &text[..text.floor_char_boundary(most / 2)];
+    format!("{start}\n…\n{}", &text[text.ceil_char_boundary(text.len() - most / 2)..])
+}
+
 /// Breaks a sentence at spaces; a longer word gets a line of its own.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();

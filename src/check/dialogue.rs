@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-const KEPT_LINES: usize = 12;
-const KEPT_LINE_BYTES: usize = 300;
+const KEPT_LINES: usize = 5000;
+const KEPT_LINE_BYTES: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Speaker {
@@ -20,6 +20,12 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
+    pub fn keep_last(&mut self, count: usize) {
+        self.is_cut |= self.lines.len() > count;
+        self.lines.drain(..self.lines.len().saturating_sub(count));
+        self.lines.shrink_to_fit();
+    }
+
     pub(super) fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if !self.line_is_open || self.lines.back().is_none_or(|(last, _)| *last != speaker) {

@@ -9,7 +9,7 @@ use crate::cli::{Global, Judging};
 use crate::config::{ProblemKeys, Workspace};
 use crate::engine::{Event, Options, Plan, PlanNote, Reporter, StopRule};
 use crate::exec::{Cancel, os};
-use crate::judge::BuildMode;
+use crate::judge::{BuildMode, Detail};
 use crate::limits::MIB;
 use crate::report::screen::{self, Console};
 use crate::report::wording::Worded;
@@ -49,7 +49,12 @@ impl Judging {
         // Two runs on one core slow each other down, and that would count as their CPU time.
         let physical_cores = || num_cpus::get_physical().min(num_cpus::get());
         let mode = if self.debug { BuildMode::Debug } else { BuildMode::Usual };
-        Options { jobs: self.jobs.or(workspace.jobs).unwrap_or_else(physical_cores), stop, mode }
+        Options {
+            jobs: self.jobs.or(workspace.jobs).unwrap_or_else(physical_cores),
+            stop,
+            mode,
+            detail: Detail::Excerpts,
+        }
     }
 
     pub(super) fn builder<'a>(

@@ -1,17 +1,20 @@
 //! `judge run`, with or without `--watch`.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
 use colored::Colorize;
 
 use crate::build::Cache;
 use crate::cli::{Global, Run};
 use crate::config::Workspace;
-use crate::engine::{self, Event, Plan, Reporter, Selection, Status, StopRule, history};
+use crate::engine::{self, Event, Plan, Reporter, Selection, Status, StopRule, Submission, history};
 use crate::exec::{self, Cancel, os};
-use crate::files;
+use crate::judge::Detail;
 use crate::pattern::Pattern;
 use crate::report::{Format, screen};
 use crate::workflow::watch::{self, Rounds};
+use crate::{files, text};
 
 struct RunCommand<'a> {
     arguments: &'a Run,
@@ -30,6 +33,30 @@ pub fn run(arguments: &Run, global: &Global) -> Result<Status> {
 fn words_of(line: &str) -> Result<Vec<String>> {
     let words = os::split_command(line).filter(|words| !words.is_empty());
     words.with_context(|| format!("`{line}` is not a command; check its quotes"))
+}
+
+/// Leaves only the `changed` problems in the plan, if it has any of them, and returns the other submissions.
+fn set_aside_unchanged(plan: &mut Plan, changed: &BTreeSet<String>) -> Vec<Submission> {
+    if !plan.submissions.iter().any(|submission| changed.contains(&submission.problem.id)) {
+        return Vec::new();
+    }
+    plan.unsolved.clear();
+    plan.submissions.extract_if(.., |submission| !changed.contains(&submission.problem.id)).collect()
+}
+
+fn unchanged_line(others: &[Submission]) -> String {
+    let ids: BTreeSet<&String> = others.iter().map(|submission| &submission.problem.id).collect();
+    let cache = Cache::locate().ok();
+    let has_failed =
+        |submission: &&Submission| cache.as_ref().is_some_and(|cache| history::has_failed(cache, submission));
+    let failed: BTreeSet<_> =
+        others.iter().filter(has_failed).map(|submission| &submission.problem.id).collect();
+    let line = format!("{} unchanged, and not judged again", text::count(ids.len(), "other problem"));
+    if failed.is_empty() {
+        line
+    } else {
+        text::escape(format!("{line}; still failing: {}", text::some_of(&Vec::from_iter(failed))))
+    }
 }
 
 impl RunCommand<'_> {
@@ -60,7 +87,10 @@ impl RunCommand<'_> {
         let mut view = arguments.judging.view(workspace, global);
         view.rerun_flags.extend(arguments.lang.iter().flat_map(|name| ["--lang".into(), name.clone()]));
         let mut reporter = super::judging::reporter(global.format, view, cancel);
-        let options = arguments.judging.options(workspace, stop);
+        let mut options = arguments.judging.options(workspace, stop);
+        if arguments.judging.verbose && !arguments.case.is_empty() {
+            options.detail = Detail::Whole;
+        }
         let Some(all) = engine::run(&plan, &builder, options, &mut reporter) else {
             return Ok(Status::NotJudged);
         };
@@ -76,27 +106,38 @@ impl Rounds for RunCommand<'_> {
         let arguments = self.arguments;
         let workspace = super::workspace()?;
         let mut plan = Plan::new(&self.selection(&workspace)?, &workspace);
+        if !arguments.failed && !arguments.watch {
+            return Ok((workspace, plan));
+        }
+        let cache = Cache::locate()?;
         // A watch goes on with everything once nothing fails.
-        let only_failed =
-            arguments.failed && (!arguments.watch || history::has_failures(&Cache::locate()?, &plan));
+        let only_failed = arguments.failed
+            && (!arguments.watch
+                || plan.submissions.iter().any(|submission| history::has_failed(&cache, submission)));
         if only_failed && !plan.submissions.is_empty() {
             let is_named = !arguments.targets.is_empty() || !arguments.solution.is_empty();
-            history::keep_failed(&Cache::locate()?, &mut plan, is_named);
+            history::keep_failed(&cache, &mut plan, is_named);
         } else if arguments.watch {
-            history::put_failed_first(&Cache::locate()?, &mut plan);
+            history::put_failed_first(&cache, &mut plan);
         }
         Ok((workspace, plan))
     }
 
-    fn judge(&mut self, planned: Result<(Workspace, Plan)>, round: &Cancel) {
+    fn judge(&mut self, mut planned: Result<(Workspace, Plan)>, changed: &BTreeSet<String>, round: &Cancel) {
         let format = self.global.format;
+        let mut others = Vec::new();
+        // A script gets every problem in every round. A person wants to see the one just saved.
         if format == Format::Text {
             screen::clear();
+            others = planned.as_mut().map(|(_, plan)| set_aside_unchanged(plan, changed)).unwrap_or_default();
         }
         if let Err(error) = planned.and_then(|(workspace, plan)| self.judge_plan(&workspace, plan, round)) {
             super::fail(format, &error);
         }
         if format == Format::Text && !exec::interrupted() {
+            if !others.is_empty() {
+                screen::print(&unchanged_line(&others).dimmed().to_string());
+            }
             let state = if round.is_cancelled() {
                 "changed; starting again"
             } else {

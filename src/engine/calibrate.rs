@@ -12,7 +12,7 @@ use super::results::SolutionResult;
 use super::schedule::{self, Assignment};
 use super::submission::Submission;
 use crate::build::{Builder, Key, Purpose};
-use crate::judge::{BuildMode, CaseResult, PreparedProblem, TimeLimit, TimeOrigin};
+use crate::judge::{BuildMode, CaseResult, Detail, PreparedProblem, TimeLimit, TimeOrigin};
 use crate::problem::{Problem, Solution};
 use crate::verdict::Verdict;
 
@@ -89,7 +89,8 @@ fn time_setters(
             reporter.event(Event::Progress(Progress { activity: Activity::Calibrating, ..progress }));
         }
     };
-    let options = Options { jobs, stop: StopRule::ThreeTimeLimits, mode: BuildMode::Usual };
+    let options =
+        Options { jobs, stop: StopRule::ThreeTimeLimits, mode: BuildMode::Usual, detail: Detail::Excerpts };
     let results =
         schedule::run(builder, submissions.iter().map(assign).collect(), options, &mut progress_only);
     submissions.into_iter().map(|submission| submission.solution).zip(results.unwrap_or_default()).collect()

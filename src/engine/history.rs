@@ -54,11 +54,9 @@ pub fn record(cache: &Cache, Judged { submission, result, .. }: &Judged) {
     }
 }
 
-pub fn has_failures(cache: &Cache, plan: &Plan) -> bool {
-    plan.submissions.iter().any(|submission| {
-        let record: Record = cache.recall(&key(submission)).unwrap_or_default();
-        submission.cases.iter().any(|&index| record.covers(&submission.problem.cases[index]))
-    })
+pub fn has_failed(cache: &Cache, submission: &Submission) -> bool {
+    let record: Record = cache.recall(&key(submission)).unwrap_or_default();
+    submission.cases().any(|case| record.covers(case))
 }
 
 /// Leaves only what failed. A solution that was never judged is an error if `is_named`, or if all are so.

@@ -1,12 +1,13 @@
 //! How a run goes about its work.
 
-use crate::judge::BuildMode;
+use crate::judge::{BuildMode, Detail};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub jobs: usize,
     pub stop: StopRule,
     pub mode: BuildMode,
+    pub detail: Detail,
 }
 
 /// When the rest of a solution's cases are skipped.

@@ -13,7 +13,7 @@ use super::tally::Tally;
 use super::workers::with_progress;
 use crate::build::Builder;
 use crate::explain;
-use crate::judge::{CaseResult, CaseRunner, NotPrepared, PreparedProblem, PreparedSolution};
+use crate::judge::{CaseResult, CaseRunner, Detail, NotPrepared, PreparedProblem, PreparedSolution};
 
 /// A submission that is ready for the scheduler.
 pub struct Assignment<'a> {
@@ -150,6 +150,8 @@ impl<'a> Scheduler<'a> {
         match task {
             Task::Build(Assignment { submission, problem, passed }) => {
                 let prepared = problem.prepare(self.builder, &submission.solution, self.options.mode);
+                let prepared =
+                    prepared.map(|solution| PreparedSolution { detail: self.options.detail, ..solution });
                 Finished::Build(prepared.map(|solution| Built { solution, passed, _problem: problem }))
             }
             Task::Run(position, built) => {
@@ -157,7 +159,9 @@ impl<'a> Scheduler<'a> {
                 let limits = &built.solution.limits;
                 let still_passes = |earlier: &&CaseResult| {
                     let usage = earlier.usage;
-                    usage.wall <= limits.wall && explain::near_limit(usage.cpu, 0, limits).is_empty()
+                    self.options.detail == Detail::Excerpts
+                        && usage.wall <= limits.wall
+                        && explain::near_limit(usage.cpu, 0, limits).is_empty()
                 };
                 let earlier = built.passed.get(&case).filter(still_passes).cloned();
                 Finished::Run(position, earlier.unwrap_or_else(|| runner.judge_stored(&built.solution, case)))

@@ -11,7 +11,8 @@ use crate::judge::{CaseResult, Reason};
 use crate::verdict::Verdict;
 
 const TIME_LIMITS_BEFORE_SKIPPING: usize = 3;
-const UNCHECKED_OUTPUTS_KEPT: usize = 20;
+const OTHER_OUTPUTS_KEPT: usize = 20;
+const STDERR_BYTES_KEPT: usize = 4 << 20;
 
 #[derive(Default)]
 pub struct Tally {
@@ -22,7 +23,9 @@ pub struct Tally {
     pub settled: Vec<CaseResult>,
     first_failure: Option<usize>,
     time_limits: usize,
-    unchecked: usize,
+    /// How many results other than the first failure have kept their evidence.
+    outputs: usize,
+    stderr_bytes: usize,
 }
 
 impl Tally {
@@ -79,17 +82,25 @@ impl Tally {
         submission.solution.expectation.is_still_open(&verdicts)
     }
 
-    /// Drops the evidence that will not be shown.
+    /// Drops the texts that will not be shown, so that memory does not grow with the number of cases.
     fn settle(&mut self, mut result: CaseResult) {
         self.time_limits += usize::from(result.verdict == Verdict::TimeLimit);
-        self.unchecked += usize::from(result.verdict == Verdict::Ran);
-        if result.verdict.is_failure()
-            && self.first_failure.is_none_or(|first| result.index < self.settled[first].index)
-        {
-            if let Some(previous) = self.first_failure.replace(self.settled.len()) {
+        self.stderr_bytes += result.stderr.as_ref().map_or(0, String::len);
+        result.stderr.take_if(|_| self.stderr_bytes > STDERR_BYTES_KEPT);
+        let is_whole = |result: &CaseResult| {
+            result.evidence.as_ref().is_some_and(|evidence| evidence.whole_output.is_some())
+        };
+        let is_first_failure = result.verdict.is_failure()
+            && self.first_failure.is_none_or(|first| result.index < self.settled[first].index);
+        if is_first_failure {
+            if let Some(previous) =
+                self.first_failure.replace(self.settled.len()).filter(|_| !is_whole(&result))
+            {
                 self.settled[previous].evidence = None;
             }
-        } else if result.verdict != Verdict::Ran || self.unchecked > UNCHECKED_OUTPUTS_KEPT {
+        } else if (result.verdict == Verdict::Ran || is_whole(&result)) && self.outputs < OTHER_OUTPUTS_KEPT {
+            self.outputs += 1;
+        } else {
             result.evidence = None;
         }
         self.settled.push(result);

@@ -3,13 +3,19 @@
 use anyhow::Result;
 
 use super::context::{CaseContext, Decision, Observation};
-use super::result::{CaseResult, Evidence, Reason, Usage};
+use super::result::{CaseResult, Detail, Evidence, Reason, Usage, WholeOutput};
 use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
 use crate::explain::crash::Crash;
 use crate::explain::named_files::{self, UnusedStreams};
 use crate::explain::{self, CaseFile, Excerpt, Hint, Mismatch, wrong_answer};
+use crate::limits::MIB;
+use crate::text;
 use crate::verdict::Verdict;
+
+const STDERR_IN_RESULT: usize = 4096;
+const DIALOGUE_LINES: usize = 12;
+const LONGEST_WHOLE_OUTPUT: u64 = 4 * MIB;
 
 pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResult> {
     let verdict = seen.decision.verdict;
@@ -18,10 +24,13 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
     if verdict == Verdict::Accepted {
         result.hints = explain::near_limit(result.usage.cpu, result.usage.memory, &context.limits);
     }
-    if matches!(verdict, Verdict::Accepted | Verdict::Skipped) {
+    seen.outcome.stderr = context.solution.program.names.restore(&seen.outcome.stderr);
+    result.stderr = (!seen.outcome.stderr.is_empty())
+        .then(|| text::without_middle(&seen.outcome.stderr, STDERR_IN_RESULT));
+    let detail = context.solution.detail;
+    if verdict == Verdict::Skipped || (verdict == Verdict::Accepted && detail == Detail::Excerpts) {
         return Ok(result);
     }
-    seen.outcome.stderr = context.solution.program.names.restore(&seen.outcome.stderr);
     let mut evidence = starts_of_texts(context, seen.output.as_mut())?;
     evidence.stderr.clone_from(&seen.outcome.stderr);
     evidence.expected.take_if(|_| seen.dialogue.is_some());
@@ -62,9 +71,19 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
         }
         result.hints.extend(encoding_hint(context)?);
     }
+    match detail {
+        Detail::Whole => evidence.whole_output = Some(whole(seen.output.as_mut())?),
+        Detail::Excerpts => seen.dialogue.iter_mut().for_each(|dialogue| dialogue.keep_last(DIALOGUE_LINES)),
+    }
     evidence.dialogue = seen.dialogue;
     result.evidence = Some(Box::new(evidence));
     Ok(result)
+}
+
+fn whole(output: Option<&mut DataReader>) -> Result<WholeOutput> {
+    let Some(output) = output else { return Ok(WholeOutput::default()) };
+    let bytes = output.slice(0, LONGEST_WHOLE_OUTPUT)?;
+    Ok(WholeOutput { bytes_left_out: output.length - bytes.len() as u64, bytes })
 }
 
 /// For an output that was checked by itself.

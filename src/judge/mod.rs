@@ -18,5 +18,5 @@ pub use diagnose::{Diagnosis, diagnose};
 pub use jury::build_jury_program;
 pub use limits::{LimitsOrigin, TimeLimit, TimeOrigin};
 pub use prepared::{BuildMode, NotPrepared, PreparedProblem, PreparedSolution};
-pub use result::{CaseResult, Evidence, Reason, Usage};
+pub use result::{CaseResult, Detail, Evidence, Reason, Usage, WholeOutput};
 pub use runner::CaseRunner;

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::jury::BuiltJury;
 use super::limits::{self, LimitsOrigin, TimeLimit};
 use super::load;
+use super::result::Detail;
 use crate::build::{BuildFailure, Builder, Program, Purpose};
 use crate::limits::Limits;
 use crate::problem::{Problem, Solution, SolutionKind, Unsupported};
@@ -41,6 +42,7 @@ pub struct PreparedSolution {
     pub program: Arc<Program>,
     pub limits: Limits,
     pub limits_origin: LimitsOrigin,
+    pub detail: Detail,
     pub(super) jury: Arc<BuiltJury>,
     /// It has been stopped for waiting even with the machine to itself.
     pub(super) idles_alone: Arc<AtomicBool>,
@@ -94,6 +96,7 @@ impl PreparedProblem {
             limits: if program.is_debug { limits::raised_for_debug(usual) } else { usual },
             limits_origin: LimitsOrigin::new(self.time_limit, keys, &settings, program.is_debug),
             program: Arc::new(program),
+            detail: Detail::Excerpts,
             jury,
             idles_alone: Arc::default(),
         })

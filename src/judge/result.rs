@@ -17,6 +17,8 @@ pub struct CaseResult {
     pub usage: Usage,
     pub reason: Option<Reason>,
     pub hints: Vec<Hint>,
+    /// Its start and end, if it was long.
+    pub stderr: Option<String>,
     /// Kept for a solution's first failure and for outputs that nothing checks.
     pub evidence: Option<Box<Evidence>>,
 }
@@ -56,8 +58,26 @@ pub struct Evidence {
     pub only_layout: bool,
     pub stderr: String,
     pub dialogue: Option<Dialogue>,
+    /// All of it, up to a limit, if that was asked for.
+    pub whole_output: Option<WholeOutput>,
     /// A crash that a debug build could tell more about.
     pub unexplained_crash: Option<Crash>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct WholeOutput {
+    pub bytes: Vec<u8>,
+    pub bytes_left_out: u64,
+}
+
+/// How much of what a program printed is kept to be shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Detail {
+    /// Enough to explain a failure.
+    #[default]
+    Excerpts,
+    /// The whole output, stderr and dialogue, on a pass too.
+    Whole,
 }
 
 impl CaseResult {
@@ -69,6 +89,7 @@ impl CaseResult {
             usage: Usage::default(),
             reason,
             hints: Vec::new(),
+            stderr: None,
             evidence: None,
         }
     }

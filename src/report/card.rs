@@ -11,7 +11,7 @@ use crate::check::{Dialogue, Speaker};
 use crate::engine::{Judged, SolutionReason, Submission};
 use crate::explain::{Hint, crash};
 use crate::files;
-use crate::judge::{CaseResult, Evidence};
+use crate::judge::{CaseResult, Evidence, WholeOutput};
 use crate::text::{self, clip, escape, pad};
 use crate::verdict::Verdict;
 
@@ -97,8 +97,8 @@ impl<'a> Card<'a> {
         self.lines.extend(if self.view.verbose { lines } else { shorten(lines, MESSAGE_LINES, 0) });
     }
 
-    /// For an output that there is no answer to compare with.
-    pub fn of_unchecked(submission: &'a Submission, case: &CaseResult, view: &'a View) -> String {
+    /// For a case other than the first failure: one with no answer, or one whose whole output was asked for.
+    pub fn of_case(submission: &'a Submission, case: &CaseResult, view: &'a View) -> String {
         let mut card = Self::new(submission, view, case.verdict, Some(case));
         card.describe(case, &case.hints);
         card.lines.join("\n")
@@ -124,6 +124,9 @@ impl<'a> Card<'a> {
     fn describe(&mut self, case: &CaseResult, hints: &[Hint]) {
         if let Some(evidence) = &case.evidence {
             self.data(evidence, case.verdict);
+            if let Some(output) = evidence.whole_output.as_ref().filter(|_| evidence.dialogue.is_none()) {
+                self.whole_output(output);
+            }
             self.stderr(&evidence.stderr);
         }
         if let Some(reason) = &case.reason {
@@ -135,6 +138,21 @@ impl<'a> Card<'a> {
                 other => self.prose("hint", &other.words()),
             }
         }
+    }
+
+    fn whole_output(&mut self, output: &WholeOutput) {
+        let text = output.bytes.strip_suffix(b"\n").unwrap_or(&output.bytes);
+        let mut lines: Vec<String> = text.split(|&byte| byte == b'\n').map(escape).collect();
+        if output.bytes.is_empty() {
+            lines = vec!["(empty)".dimmed().to_string()];
+        } else if output.bytes_left_out > 0 {
+            lines.push(
+                format!("… {} more, with `judge try`", text::size(output.bytes_left_out))
+                    .dimmed()
+                    .to_string(),
+            );
+        }
+        self.field("stdout", lines);
     }
 
     fn stderr(&mut self, stderr: &str) {
@@ -171,6 +189,10 @@ impl<'a> Card<'a> {
         if let Some(dialogue) = &evidence.dialogue {
             self.dialogue(dialogue);
         }
+        // Where no difference is to be pointed at, the whole output says it all.
+        if evidence.whole_output.is_some() && evidence.got.as_ref().is_none_or(|got| got.mark.is_none()) {
+            return;
+        }
         let marked = evidence
             .expected
             .as_ref()
@@ -192,9 +214,10 @@ impl<'a> Card<'a> {
     }
 
     fn dialogue(&mut self, dialogue: &Dialogue) {
+        let columns = if self.view.verbose { usize::MAX } else { self.columns };
         let line = |(speaker, bytes): &(Speaker, Vec<u8>)| {
             let name = if *speaker == Speaker::Solution { "  solution:" } else { "interactor:" };
-            format!("{} {}", name.dimmed(), clip(&escape(bytes), self.columns.saturating_sub(name.len() + 1)))
+            format!("{} {}", name.dimmed(), clip(&escape(bytes), columns.saturating_sub(name.len() + 1)))
         };
         let lead = if dialogue.lines.is_empty() {
             Some("(nothing was said)")

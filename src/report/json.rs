@@ -84,6 +84,7 @@ struct Case<'a> {
     memory_kib: u64,
     message: Option<String>,
     hints: Vec<String>,
+    stderr: Option<&'a str>,
 }
 
 fn milliseconds(time: Duration) -> f64 {
@@ -106,6 +107,7 @@ fn case<'a>(judged: &'a Judged, case: &'a CaseResult) -> Case<'a> {
         memory_kib: case.usage.memory / KIB,
         message: case.reason.as_ref().map(Worded::words),
         hints: all_words(judged.hints(case)),
+        stderr: case.stderr.as_deref(),
     }
 }
 

@@ -129,7 +129,7 @@ impl Terminal {
     fn print_cards(&mut self, all: &[Judged]) {
         let mut last_obstacle = None;
         for judged in all {
-            self.print_unchecked_outputs(judged);
+            self.print_other_cases(judged);
             let result = &judged.result;
             // One broken checker or missing compiler is worth one card, not one for each solution.
             if result.status == Status::NotJudged && result.cases.is_empty() {
@@ -145,19 +145,20 @@ impl Terminal {
         }
     }
 
-    fn print_unchecked_outputs(&mut self, Judged { submission, result, .. }: &Judged) {
-        if submission.problem.is_package() {
-            return;
-        }
-        // Nobody checks the output for a large input by eye.
-        let is_readable = |case: &CaseResult| {
-            case.evidence
-                .as_ref()
-                .is_some_and(|evidence| self.view.verbose || evidence.input_bytes <= READABLE_INPUT)
+    /// The cases other than the first failure that have something to show.
+    fn print_other_cases(&mut self, Judged { submission, result, .. }: &Judged) {
+        let carded = result.first_failure().filter(|_| !result.is_ok()).map(|case| &case.name);
+        let is_wanted = |case: &&CaseResult| {
+            let Some(evidence) = case.evidence.as_ref().filter(|_| carded != Some(&case.name)) else {
+                return false;
+            };
+            // Nobody checks the output for a large input by eye.
+            let is_for_the_eye = !submission.problem.is_package() && evidence.input_bytes <= READABLE_INPUT;
+            evidence.whole_output.is_some() || (case.verdict == Verdict::Ran && is_for_the_eye)
         };
-        let unchecked = result.cases.iter().filter(|case| case.verdict == Verdict::Ran && is_readable(case));
-        for case in unchecked.take(if self.shows_cases { usize::MAX } else { 1 }) {
-            self.console.line(&Card::of_unchecked(submission, case, &self.view));
+        for case in result.cases.iter().filter(is_wanted).take(if self.shows_cases { usize::MAX } else { 1 })
+        {
+            self.console.line(&Card::of_case(submission, case, &self.view));
         }
     }
 

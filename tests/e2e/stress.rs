@@ -137,7 +137,7 @@ fn max_needs_no_reference_and_reports_the_worst_run() {
 fn the_reference_is_the_flag_then_the_key_then_the_only_other_solution() {
     let workspace = with_solutions(SHAPE, &["right"]);
     let hunt = |flags: &[&str]| hunt(&workspace, "right", &[&["--runs", "1"], flags].concat());
-    hunt(&[]).exits(2).says("--against");
+    hunt(&[]).exits(0).verdicts("RAN").says("answers were not compared").says("--against");
     workspace
         .write("solutions/p/wrong.rs", summer("wrong"))
         .write("solutions/p/wrong_answer/signed.rs", summer("signed"));

@@ -297,3 +297,17 @@ fn a_missing_module_is_watched_for() {
         watch.reaches("1=AC");
     }
 }
+
+#[test]
+fn the_problem_just_saved_is_what_stays_on_the_screen() {
+    let Some(workspace) = with_solution(WRONG) else { return };
+    workspace.case("problems/zero/1", "", "1\n").write("solutions/zero.py", WRONG);
+    let watch = Watch::start(&workspace, &[]);
+    watch.until(|line| line.contains("watching"));
+    workspace.write(SOLUTION, RIGHT);
+    let round = watch.until(|line| line.starts_with("1 accepted in")).join("\n");
+    assert!(!round.contains("zero.py"), "{round}");
+    watch.until(|line| line == "1 other problem unchanged, and not judged again; still failing: zero");
+    workspace.write("judge.toml", "");
+    watch.until(|line| line.starts_with("1 accepted, 1 failed"));
+}

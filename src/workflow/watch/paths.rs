@@ -27,6 +27,8 @@ pub struct WatchedPaths {
     extensions: BTreeSet<String>,
     /// Where `<id>.<ext>` would be a new solution.
     stems: BTreeSet<PathBuf>,
+    /// The ids of the problems that each source file and each problem's folder belongs to.
+    users: BTreeMap<PathBuf, BTreeSet<String>>,
     /// Judging writes here, which must not start the next round.
     cache: Option<PathBuf>,
 }
@@ -81,6 +83,7 @@ impl WatchedPaths {
     }
 
     fn add_submission(&mut self, builder: &Builder, Submission { problem, solution, .. }: &Submission) {
+        let mut used = vec![problem.dir.clone()];
         let case_data = problem.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer));
         self.files.extend(case_data.filter_map(|data| data.path()).map(Path::to_owned));
         for source in solution.source().into_iter().chain(&problem.jury.checkers).chain(problem.interactor())
@@ -88,7 +91,7 @@ impl WatchedPaths {
             let settings =
                 builder.workspace.sites.language_settings(&problem.keys, source.language.as_deref());
             if let Ok(sources) = builder.gather(source, &settings, Purpose::Solution) {
-                sources.files.values().chain(&sources.outside).for_each(|file| self.add_file(&file.origin));
+                used.extend(sources.files.values().chain(&sources.outside).map(|file| file.origin.clone()));
                 // An import that is missing now may be written next.
                 let rules =
                     source.language.as_ref().map(|language| language.family).unwrap_or_default().rules();
@@ -101,6 +104,10 @@ impl WatchedPaths {
                 }
             }
             if source.path.is_dir() { self.add_tree(&source.path) } else { self.add_file(&source.path) }
+        }
+        for path in used {
+            self.add_file(&path);
+            self.users.entry(path).or_default().insert(problem.id.clone());
         }
         if let SolutionKind::Command(words) = &solution.program {
             let named = words.iter().map(|word| files::absolute(Path::new(word)));
@@ -122,9 +129,20 @@ impl WatchedPaths {
         folders
     }
 
-    pub fn are_changed_by(&self, event: &notify::Event) -> bool {
-        event.need_rescan()
-            || (!event.kind.is_access() && event.paths.iter().any(|path| self.matters(path, event.kind)))
+    /// `None` if the event changes nothing that matters.
+    pub fn changed_by(&self, event: &notify::Event) -> Option<Vec<PathBuf>> {
+        if event.need_rescan() {
+            return Some(vec![self.root.clone()]);
+        }
+        let mut paths = event.paths.clone();
+        paths.retain(|path| !event.kind.is_access() && self.matters(path, event.kind));
+        (!paths.is_empty()).then_some(paths)
+    }
+
+    /// The ids of the problems that `changed` belong to, or `None` if one of them belongs to none.
+    pub fn problems_that_use(&self, changed: &BTreeSet<PathBuf>) -> Option<BTreeSet<String>> {
+        let users = |path: &PathBuf| path.ancestors().find_map(|owned| self.users.get(owned));
+        Some(changed.iter().map(users).collect::<Option<Vec<_>>>()?.into_iter().flatten().cloned().collect())
     }
 
     fn matters(&self, path: &Path, kind: EventKind) -> bool {

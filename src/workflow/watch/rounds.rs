@@ -1,5 +1,6 @@
 //! The loop: plan, watch what the plan depends on, judge, wait.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -15,8 +16,9 @@ use crate::files;
 pub trait Rounds {
     /// Reads the settings and the problems afresh.
     fn plan(&mut self) -> Result<(Workspace, Plan)>;
-    /// Judges the plan, or tells why there is none. A change cancels the round.
-    fn judge(&mut self, planned: Result<(Workspace, Plan)>, round: &Cancel);
+    /// Judges the plan, or tells why there is none. A change cancels the round. `changed` has the ids of
+    /// the problems whose files have changed, and is empty if the change may bear on any problem.
+    fn judge(&mut self, planned: Result<(Workspace, Plan)>, changed: &BTreeSet<String>, round: &Cancel);
     fn is_still_wanted(&self) -> bool;
 }
 
@@ -24,6 +26,8 @@ pub trait Rounds {
 pub fn run(named_files: &[PathBuf], rounds: &mut impl Rounds) -> Result<()> {
     let mut watcher = Watcher::new()?;
     let mut paths = WatchedPaths::default();
+    // `None` until a round has judged everything.
+    let mut changed_files: Option<BTreeSet<PathBuf>> = None;
     while rounds.is_still_wanted() {
         let round = watcher.begin_round();
         let planned = rounds.plan().and_then(|(workspace, plan)| {
@@ -40,9 +44,16 @@ pub fn run(named_files: &[PathBuf], rounds: &mut impl Rounds) -> Result<()> {
             }
         }
         watcher.watch(paths.clone())?;
-        rounds.judge(planned, &round);
+        let is_planned = planned.is_ok();
+        let changed = changed_files.as_ref().and_then(|files| paths.problems_that_use(files));
+        rounds.judge(planned, &changed.unwrap_or_default(), &round);
+        // What a round did not get to is still owed.
+        if is_planned && !round.is_cancelled() {
+            changed_files = Some(BTreeSet::new());
+        }
         if rounds.is_still_wanted() {
-            watcher.wait_for_change()?;
+            let news = watcher.wait_for_change()?;
+            changed_files.iter_mut().for_each(|files| files.extend(news.iter().cloned()));
         }
     }
     Ok(())

@@ -27,7 +27,7 @@ pub struct Watcher {
     system: RecommendedWatcher,
     registered: BTreeMap<PathBuf, RecursiveMode>,
     current: Arc<Mutex<Current>>,
-    changes: Receiver<()>,
+    changes: Receiver<Vec<PathBuf>>,
 }
 
 impl Watcher {
@@ -37,9 +37,9 @@ impl Watcher {
         let (changed, changes) = mpsc::channel();
         let system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let current = shared.lock().unwrap();
-            if event.is_ok_and(|event| current.paths.are_changed_by(&event)) {
+            if let Some(paths) = event.ok().and_then(|event| current.paths.changed_by(&event)) {
                 current.round.cancel();
-                let _ = changed.send(());
+                let _ = changed.send(paths);
             }
         });
         Ok(Self {
@@ -74,9 +74,12 @@ impl Watcher {
         Ok(())
     }
 
-    pub fn wait_for_change(&self) -> Result<()> {
-        self.changes.recv()?;
-        while self.changes.recv_timeout(QUIET).is_ok() {}
-        Ok(())
+    /// Returns the paths that changed.
+    pub fn wait_for_change(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = self.changes.recv()?;
+        while let Ok(more) = self.changes.recv_timeout(QUIET) {
+            paths.extend(more);
+        }
+        Ok(paths)
     }
 }
