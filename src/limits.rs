@@ -49,7 +49,7 @@ impl Limits {
         Self { stack: memory.min(512 * MIB), ..Self::new(cpu, memory, 256 * MIB) }
     }
 
-    /// No run lasts longer than this, however busy the machine is.
+    /// No run lasts longer than this, however busy the machine is. One that would is JE.
     pub fn hard_wall(&self) -> Duration {
         self.wall * 20
     }

@@ -45,12 +45,23 @@ fn main() -> ExitCode {
     }
     let cli = cli::Cli::parse();
     screen::choose_colour(cli.global.color);
-    exec::on_interrupt(|| {
+    let listening = exec::on_interrupt(|| {
         screen::clear_progress();
         std::process::exit(INTERRUPTED.into());
     });
-    let status = commands::dispatch(cli);
+    let status = match listening {
+        Ok(()) => commands::dispatch(cli),
+        Err(error) => {
+            screen::error(&format!("{error:#}"));
+            Status::NotJudged
+        }
+    };
     screen::clear_progress();
+    let inherited = exec::os::inherited_limits();
+    if !matches!(status, Status::AsExpected) && !inherited.is_empty() {
+        let limits = inherited.join(", ");
+        screen::Console::standard().note(&format!("the judge was started under hard limits: {limits}"));
+    }
     if let Some(cause) = screen::write_failure() {
         screen::error(&format!("cannot write to stdout: {cause}"));
     }

@@ -14,7 +14,7 @@ use super::failure::{BuildFailure, CompileFailure};
 use super::placeholders::{Placeholders, Stage};
 use super::program::Program;
 use super::request::BuildRequest;
-use crate::exec::{Containment, Sandbox};
+use crate::exec::{Containment, Sandbox, os};
 use crate::files;
 use crate::verdict::Verdict;
 
@@ -90,7 +90,7 @@ fn compile_or_fetch_first(
     build: &Command,
     dir: &Path,
 ) -> Result<String, CompileFailure> {
-    let result = builder.compiler().compile(build, dir);
+    let result = compile(builder, build, dir);
     let error = result.as_ref().err().and_then(CompileFailure::compile_error);
     let blames_package =
         |message: &str| message.contains("could not compile") || message.contains("parse manifest");
@@ -104,7 +104,20 @@ fn compile_or_fetch_first(
         .chain(fetch.env)
         .collect();
     Compiler { containment: Containment::Off, ..builder.compiler() }.compile(&fetch, dir)?;
-    builder.compiler().compile(build, dir)
+    compile(builder, build, dir)
+}
+
+/// `rustc` moves each library that it makes to another folder, which the oldest containment refuses.
+fn compile(builder: &Builder, build: &Command, dir: &Path) -> Result<String, CompileFailure> {
+    match builder.compiler().compile(build, dir) {
+        Err(CompileFailure::Rejected(message))
+            if message.contains("cross-device link") && os::containment_refuses_moves() =>
+        {
+            let containment = builder.sandbox.containment(Containment::CompilerWithAllFiles);
+            Compiler { containment, ..builder.compiler() }.compile(build, dir)
+        }
+        result => result,
+    }
 }
 
 /// The binary that Cargo says it built.

@@ -1,21 +1,24 @@
 //! Runs one compile command, contained and under a deadline.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
+use super::cache::Key;
 use super::command::Command;
 use super::failure::{BuildFailure, CompileFailure};
 use super::original_paths::without_folder;
 use crate::data::DataReader;
-use crate::exec::{Cancel, Containment, Exit, Job, Outcome, Runner, Sandbox, Stop};
+use crate::exec::{Cancel, Containment, Exit, Job, Outcome, Runner, Sandbox, StderrKept, Stop};
 use crate::limits::{GIB, Limits, MIB};
 use crate::source::SourceSet;
 use crate::{files, text};
 
 const MEMORY: u64 = 2 * GIB;
+/// Go's standard library and a Cargo package's dependencies are built once, which is not the source's doing.
+const FIRST_BUILD_DEADLINE: Duration = Duration::from_secs(600);
 const MOST_PRINTED: u64 = 4 * MIB;
 const MOST_SHOWN: usize = 32 * 1024;
 /// A compiler that says one of these did not fail because of the source.
@@ -66,12 +69,28 @@ pub fn write_sources(sources: &SourceSet, dir: &Path) -> Result<()> {
     })
 }
 
+/// What shows that this compiler has built its libraries in the command's shared folder, if it has one.
+fn mark_of_libraries(command: &Command) -> Option<PathBuf> {
+    let shared = command.writable.first()?;
+    Some(shared.join(Key::new("libraries").with(&command.version).name()))
+}
+
 impl Compiler<'_> {
+    fn deadline_for(&self, command: &Command) -> Duration {
+        let builds_libraries = mark_of_libraries(command).is_some_and(|mark| !mark.exists());
+        if builds_libraries { self.deadline.max(FIRST_BUILD_DEADLINE) } else { self.deadline }
+    }
+
     /// Returns the outcome, and what was printed on stdout.
     pub fn run(&self, command: &Command, dir: &Path) -> Result<(Outcome, String)> {
-        // The deadline comes first; these catch only what it cannot.
-        let limits =
-            Limits { stack: 256 * MIB, disk: 2 * GIB, ..Limits::new(self.deadline * 16, MEMORY, GIB) };
+        let deadline = self.deadline_for(command);
+        // The limit on wall time comes first; the one on CPU time leaves room for many threads.
+        let limits = Limits {
+            wall: deadline,
+            stack: 256 * MIB,
+            disk: 2 * GIB,
+            ..Limits::new(deadline * 16, MEMORY, GIB)
+        };
         let job = Job {
             command: command.words.clone(),
             env: command.env.clone(),
@@ -79,10 +98,18 @@ impl Compiler<'_> {
             limits,
             readable: self.sandbox.readable(command.readable.iter().cloned()),
             writable: [&command.writable[..], &[dir.to_owned()]].concat(),
+            stderr_kept: StderrKept::Short,
         };
         let mut runner = Runner::new(self.containment, self.cancel);
         let stdout = runner.spool(MOST_PRINTED)?;
-        let outcome = runner.run_last(&job, &stdout, self.deadline)?;
+        let stdin = runner.spool(0)?;
+        let outcome = runner.run(&job, &stdin, &stdout)?;
+        if outcome.succeeded()
+            && let Some(mark) = mark_of_libraries(command)
+        {
+            // Without the mark, the next compile only gets more time than it needs.
+            let _ = fs::create_dir(mark);
+        }
         Ok((
             outcome,
             String::from_utf8_lossy(&DataReader::file(stdout)?.slice(0, MOST_PRINTED)?).into_owned(),
@@ -104,7 +131,10 @@ impl Compiler<'_> {
             None => return Err(failure_of_finished(command, outcome.exit, &printed)),
             Some(Stop::Asked) => return Err(BuildFailure::skip("cancelled".into()).into()),
             Some(Stop::Wall | Stop::Cpu) => {
-                format!("compiling took longer than the limit of {}", text::seconds(self.deadline))
+                format!(
+                    "compiling took longer than the limit of {}",
+                    text::seconds(self.deadline_for(command))
+                )
             }
             Some(Stop::Memory) => {
                 format!("compiling took more than the limit of {} of memory", text::size(MEMORY))

@@ -84,6 +84,7 @@ impl Program {
             limits,
             readable: self.readable.clone(),
             writable: Vec::new(),
+            stderr_kept: Default::default(),
         }
     }
 

@@ -10,10 +10,10 @@ use std::io::Write;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::checker::{CheckerFiles, JuryCall, Ruling};
 use super::dialogue::{Dialogue, Speaker};
@@ -103,21 +103,15 @@ pub fn run(
     let (release_interactor, interactor_released) = mpsc::channel::<()>();
     let (outcome, ruling) = thread::scope(|scope| {
         let second_report = report.clone();
-        scope.spawn(move || {
-            report
-                .send(Ended::Solution(solution_runner.run(&solution_job, &solution_in, &solution_out)))
-                .is_ok()
-        });
-        scope.spawn(move || {
-            second_report
-                .send(Ended::Interactor(interactor_runner.run(
-                    &interactor_job,
-                    &interactor_in,
-                    &interactor_out,
-                )))
-                .is_ok()
-        });
-        scope.spawn(move || {
+        let run_solution = move || {
+            let outcome = solution_runner.run(&solution_job, &solution_in, &solution_out);
+            let _ = report.send(Ended::Solution(outcome));
+        };
+        let run_interactor = move || {
+            let outcome = interactor_runner.run(&interactor_job, &interactor_in, &interactor_out);
+            let _ = second_report.send(Ended::Interactor(outcome));
+        };
+        let relay_solution = move || {
             let mut written = 0;
             relay.forward(Speaker::Solution, from_solution, &to_interactor, |length| {
                 written += length;
@@ -127,19 +121,32 @@ pub fn run(
             });
             relay.drained.store(true, SeqCst);
             let _ = interactor_released.recv();
-        });
-        scope.spawn(move || {
+        };
+        let relay_interactor = move || {
             relay.forward(Speaker::Interactor, from_interactor, &to_solution, |_| {});
             let _ = solution_released.recv();
-        });
+        };
+        // Those that do not start are dropped with their pipes, which lets the others end.
+        let started = start_thread(scope, relay_solution)
+            .and_then(|()| start_thread(scope, relay_interactor))
+            .and_then(|()| start_thread(scope, run_interactor))
+            .and_then(|()| start_thread(scope, run_solution));
         let session = Session { sides, relay, solution, interactor, endings, started: Instant::now() };
-        let decision = session.decide(|| drop(release_solution), || drop(release_interactor));
+        let decision =
+            started.and_then(|()| session.decide(|| drop(release_solution), || drop(release_interactor)));
         // However it ended, both must be gone before the threads can be joined.
         session.stop_both();
         decision
     })?;
     let dialogue = std::mem::take(&mut *relay.dialogue.lock().unwrap());
     Ok(Interaction { outcome, ruling, dialogue })
+}
+
+fn start_thread<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) -> Result<()> {
+    thread::Builder::new()
+        .spawn_scoped(scope, work)
+        .map(drop)
+        .context("cannot start a thread for the dialogue")
 }
 
 struct Session<'a> {

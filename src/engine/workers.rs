@@ -7,14 +7,21 @@ use std::time::Duration;
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 /// Calls `tick` a few times a second until all threads are done.
+///
+/// Where the system refuses a thread, the others do its share; with none, the calling thread does.
 pub fn with_progress(threads: usize, work: &(impl Fn() + Sync), mut tick: impl FnMut()) {
     thread::scope(|scope| {
         let (alive, all_gone) = mpsc::channel::<()>();
+        let mut started = 0;
         for alive in vec![alive; threads] {
-            scope.spawn(move || {
+            let worker = move || {
                 work();
                 drop(alive);
-            });
+            };
+            started += usize::from(thread::Builder::new().spawn_scoped(scope, worker).is_ok());
+        }
+        if started == 0 && threads > 0 {
+            work();
         }
         while all_gone.recv_timeout(PROGRESS_EVERY) == Err(mpsc::RecvTimeoutError::Timeout) {
             tick();

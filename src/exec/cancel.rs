@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex, Weak};
 use std::time::Duration;
 
+use anyhow::{Context, Result};
+
 use super::Control;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -77,13 +79,18 @@ pub fn interrupted() -> bool {
 }
 
 /// On Ctrl-C or a request to terminate: stops every program, waits for the clean-up, calls `exit`.
-pub fn on_interrupt(exit: fn()) {
-    // Without a handler the default action still ends everything, only with another status.
-    let _ = ctrlc::set_handler(move || {
+pub fn on_interrupt(exit: fn()) -> Result<()> {
+    let handler = move || {
         INTERRUPTED.store(true, SeqCst);
         ALL_CONTROLS.stop();
         let _idle =
             BUSY_COUNT_FELL.wait_timeout_while(BUSY_COUNT.lock().unwrap(), CLEAN_UP_TIME, |busy| *busy > 0);
         exit();
-    });
+    };
+    ctrlc::set_handler(handler)
+        .map_err(|error| match error {
+            ctrlc::Error::System(cause) => anyhow::Error::from(cause),
+            other => other.into(),
+        })
+        .context("cannot start the thread that waits for Ctrl-C")
 }

@@ -65,6 +65,7 @@ mod tests {
                 limits: Limits::new(Duration::from_secs(1), MIB, MIB),
                 readable: Vec::new(),
                 writable: Vec::new(),
+                stderr_kept: Default::default(),
             };
             let [stdin, stdout] = [(); 2].map(|()| tempfile::tempfile().unwrap());
             let (cpu, mut runs) = (Duration::from_millis(millis), 0);
@@ -79,6 +80,7 @@ mod tests {
                     memory: 0,
                     stack: 0,
                     stderr: String::new(),
+                    was_contained: false,
                 })
             };
             with_retry(&job, [&stdin, &stdout], run).unwrap();

@@ -1,6 +1,7 @@
 //! What to run, where, and under which limits.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,30 @@ pub struct Job {
     pub readable: Vec<PathBuf>,
     /// What it may write to in addition to the scratch folder.
     pub writable: Vec<PathBuf>,
+    pub stderr_kept: StderrKept,
+}
+
+impl Job {
+    #[allow(dead_code, reason = "no command shows a long stderr yet")]
+    pub fn keeping_long_stderr(self) -> Self {
+        Self { stderr_kept: StderrKept::Long, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Streams<'a> {
+    pub stdin: &'a File,
+    pub stdout: &'a File,
+    /// Given only when the streams are the user's. Otherwise the back end captures stderr.
+    pub stderr: Option<&'a File>,
+}
+
+/// How much of the start of stderr, and of its end, reaches the outcome.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub enum StderrKept {
+    #[default]
+    Short,
+    Long,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +51,8 @@ pub enum Containment {
     Off,
     /// Compilers also set the modes and times of the files they write.
     Compiler,
+    /// Like `Compiler`, but every file is within its reach.
+    CompilerWithAllFiles,
     Program,
 }
 

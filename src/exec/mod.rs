@@ -5,6 +5,7 @@
 
 mod cancel;
 mod first_start;
+mod full_disk;
 mod job;
 pub mod os;
 mod outcome;
@@ -14,7 +15,7 @@ mod sandbox;
 mod stderr;
 
 pub use cancel::{Busy, Cancel, interrupted, on_interrupt};
-pub use job::{Containment, Job};
+pub use job::{Containment, Job, StderrKept};
 pub use os::Control;
 pub use outcome::{Exit, Outcome, Stop};
 pub use runner::Runner;

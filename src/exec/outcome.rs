@@ -36,8 +36,12 @@ pub enum Stop {
     Asked,
 }
 
-/// An outcome, or why the program could not be started.
+/// An outcome, or why there is none.
 pub type Reply = Result<Outcome, String>;
+
+/// Why a run that reached [`Limits::hard_wall`] has no outcome.
+pub const TOO_BUSY: &str =
+    "the machine is too busy: the program spent nearly all its time waiting for a core";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
@@ -52,11 +56,18 @@ pub struct Outcome {
     pub stack: u64,
     /// Only the start and the end are kept of a long one.
     pub stderr: String,
+    pub was_contained: bool,
 }
 
 impl Outcome {
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Code(0) && self.stopped.is_none()
+    }
+
+    /// Whether it complained of a refusal such as the containment gives.
+    pub fn was_refused(&self) -> bool {
+        let signs = ["Permission denied", "Operation not permitted", "AccessDeniedException"];
+        self.was_contained && signs.iter().any(|sign| self.stderr.contains(sign))
     }
 
     /// The limit that the run broke, if any, in order of precedence.
@@ -109,6 +120,13 @@ impl Outcome {
         }
         Some(match out_of_memory.iter().find(|sign| self.stderr.contains(*sign)) {
             Some(sign) => (Verdict::MemoryLimit, format!("ran out of memory ({sign})")),
+            None if self.was_refused() => (
+                Verdict::RuntimeError,
+                format!(
+                    "{}, after a refusal that may be the containment's; --no-sandbox judges without it",
+                    self.exit.describe()
+                ),
+            ),
             None => (Verdict::RuntimeError, self.exit.describe()),
         })
     }
@@ -139,8 +157,16 @@ mod tests {
         ];
         for (exit, stopped, millis, mib, stderr, expected) in table {
             let cpu = Duration::from_millis(millis);
-            let outcome =
-                Outcome { exit, stopped, cpu, wall: cpu, memory: mib * MIB, stack: 0, stderr: stderr.into() };
+            let outcome = Outcome {
+                exit,
+                stopped,
+                cpu,
+                wall: cpu,
+                memory: mib * MIB,
+                stack: 0,
+                stderr: stderr.into(),
+                was_contained: false,
+            };
             let verdict = outcome.failure(&limits, &["MemoryError".into()]).map(|(verdict, _)| verdict);
             assert_eq!(verdict, expected, "{outcome:?}");
         }

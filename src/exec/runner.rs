@@ -3,17 +3,21 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
 use super::cancel::{Busy, Cancel};
-use super::job::{Containment, Job, scratch_in};
+use super::job::{Containment, Job, Streams, scratch_in};
 use super::outcome::Outcome;
-use super::{first_start, os};
+use super::stderr::Capture;
+use super::{first_start, full_disk, os};
 use crate::limits::MIB;
 
 const MAX_SPOOL_IN_MEMORY: u64 = 128 * MIB;
+/// How long a program may wait for a person.
+const LONGEST_WAIT_FOR_USER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Runner {
     backend: Option<os::Backend>,
@@ -70,14 +74,40 @@ impl Runner {
         Ok(self.backend()?.control())
     }
 
+    /// Fails, with the cause, where the machine and not the program decided how the run went.
     pub fn run(&mut self, job: &Job, stdin: &File, stdout: &File) -> Result<Outcome> {
-        let mut run = || self.run_once(job, stdin, stdout);
-        if os::VETS_NEW_PROGRAMS { first_start::with_retry(job, [stdin, stdout], run) } else { run() }
+        let started = Instant::now();
+        let mut run = || self.run_once(job, Streams { stdin, stdout, stderr: None });
+        let outcome =
+            if os::VETS_NEW_PROGRAMS { first_start::with_retry(job, [stdin, stdout], run) } else { run() }?;
+        self.check_machine(job, &outcome, stdout, started)?;
+        Ok(outcome)
     }
 
-    fn run_once(&mut self, job: &Job, stdin: &File, stdout: &File) -> Result<Outcome> {
+    /// Runs a job on the judge's own standard streams, where it may wait for its input.
+    #[allow(dead_code, reason = "no command runs a program this way yet")]
+    pub fn run_attached(&mut self, job: &Job) -> Result<Outcome> {
+        let started = Instant::now();
+        let mut job = job.clone();
+        job.limits.wall = LONGEST_WAIT_FOR_USER;
+        let [stdin, stdout, stderr] = os::standard_streams().context("cannot share the standard streams")?;
+        let (errors, their_errors) = os::pipe()?;
+        let kept = job.stderr_kept;
+        let relay = thread::Builder::new()
+            .spawn(move || Capture::of_pipe(&errors, kept, stderr))
+            .context("cannot start a thread")?;
+        let result =
+            self.run_once(&job, Streams { stdin: &stdin, stdout: &stdout, stderr: Some(&their_errors) });
+        drop(their_errors);
+        let mut outcome = result?;
+        outcome.stderr = relay.join().expect("relaying does not panic").into_text().replace("\r\n", "\n");
+        self.check_machine(&job, &outcome, &stdout, started)?;
+        Ok(outcome)
+    }
+
+    fn run_once(&mut self, job: &Job, streams: Streams) -> Result<Outcome> {
         let cancel = self.cancel.clone();
-        match self.backend()?.run(job, stdin, stdout, &cancel) {
+        match self.backend()?.run(job, streams, &cancel) {
             Ok(reply) => reply.map_err(|reason| anyhow!(reason)),
             Err(broken) => {
                 // The next job gets a new back end.
@@ -87,10 +117,9 @@ impl Runner {
         }
     }
 
-    /// Runs one job that reads nothing and is stopped when `deadline` has passed.
-    pub fn run_last(mut self, job: &Job, stdout: &File, deadline: Duration) -> Result<Outcome> {
-        let stdin = self.spool(0)?;
-        let cancel = self.cancel.clone();
-        self.backend()?.run_last(job, &stdin, stdout, &cancel, deadline)?.map_err(|reason| anyhow!(reason))
+    fn check_machine(&mut self, job: &Job, outcome: &Outcome, stdout: &File, started: Instant) -> Result<()> {
+        let backend = self.backend()?;
+        full_disk::check(backend.dir(), started, outcome)?;
+        backend.check_inherited_limits(job, outcome, stdout)
     }
 }

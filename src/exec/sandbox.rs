@@ -19,8 +19,10 @@ impl Sandbox {
         let hidden = hidden.into_iter().chain([files::real(&std::env::temp_dir())]).collect();
         let mut sandbox = Self { enabled, hidden, common: Vec::new() };
         let path = std::env::var_os("PATH").unwrap_or_default();
-        let tools =
-            std::env::split_paths(&path).filter(|dir| dir.is_absolute()).flat_map(|dir| installation(&dir));
+        let private: Vec<PathBuf> = users_folders().into_iter().chain(sandbox.hidden.clone()).collect();
+        let tools = std::env::split_paths(&path)
+            .filter(|dir| dir.is_absolute())
+            .flat_map(|dir| installation(&dir, &private));
         sandbox.common = sandbox.readable(os::SYSTEM_PATHS.iter().map(PathBuf::from).chain(tools));
         sandbox
     }
@@ -50,7 +52,9 @@ impl Sandbox {
     /// What must be readable for `program` to run: the tree it is installed in.
     pub fn installation_of(program: &Path) -> Vec<PathBuf> {
         let real = files::real(program);
-        [installation(files::parent(program)), installation(files::parent(&real)), vec![real]].concat()
+        let private = users_folders();
+        let trees = [program, &real].map(|path| installation(files::parent(path), &private));
+        [trees.concat(), vec![real]].concat()
     }
 
     /// Rules can only allow, so a folder with something hidden below is allowed entry by entry.
@@ -72,15 +76,22 @@ impl Sandbox {
     }
 }
 
-/// The folders that go with a folder of programs.
-fn installation(bin: &Path) -> Vec<PathBuf> {
+fn users_folders() -> [PathBuf; 2] {
+    [files::real(&std::env::home_dir().unwrap_or_default()), files::real(files::current_dir())]
+}
+
+/// The folders that go with a folder of programs. One that holds something `private` is no installation.
+fn installation(bin: &Path, private: &[PathBuf]) -> Vec<PathBuf> {
     let prefix = files::parent(bin);
-    let home = std::env::home_dir().unwrap_or_default();
-    if home.starts_with(bin) {
+    let holds_private = |dir: &Path| {
+        let real = files::real(dir);
+        private.iter().any(|path| path.starts_with(&real))
+    };
+    if holds_private(bin) {
         Vec::new()
     } else if !matches!(files::name(bin).as_str(), "bin" | "sbin" | "shims") {
         vec![bin.to_owned()]
-    } else if home.starts_with(prefix) || [".local", ".cargo"].iter().any(|shared| prefix.ends_with(shared)) {
+    } else if holds_private(prefix) || [".local", ".cargo"].iter().any(|shared| prefix.ends_with(shared)) {
         // These prefixes also hold private files.
         ["bin", "lib", "lib64", "libexec", "include"].iter().map(|part| prefix.join(part)).collect()
     } else {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
+use std::ops::RangeInclusive;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
@@ -11,9 +12,11 @@ use crate::harness::{JUDGE, Run, Workspace, has};
 use crate::probe::{check, furnish, stage};
 
 const ORDINARY_USER: u32 = 54321;
+/// The last version that the judge makes use of.
+const NEWEST_LANDLOCK: u8 = 6;
 
 /// Gives the workspace to `user`, and returns how that user starts `program`.
-fn as_user(workspace: &Workspace, user: Option<u32>, program: &str) -> Command {
+pub fn as_user(workspace: &Workspace, user: Option<u32>, program: &str) -> Command {
     let mut command = workspace.program(program, &[]);
     if let Some(user) = user {
         for entry in walkdir::WalkDir::new(workspace.root.parent().unwrap()) {
@@ -24,8 +27,17 @@ fn as_user(workspace: &Workspace, user: Option<u32>, program: &str) -> Command {
     command
 }
 
-fn harm_is_refused(user: Option<u32>) {
-    for contained in [true, false] {
+/// The build folder may be closed to another user. `cp` keeps a writable copy out of our forks.
+pub fn copy_of_judge(workspace: &Workspace) -> String {
+    let copy = workspace.path("judge").display().to_string();
+    assert!(Command::new("cp").args([JUDGE, &copy]).status().unwrap().success());
+    copy
+}
+
+/// Tries each harm without containment, and under each of those Landlock versions.
+fn harm_is_refused(user: Option<u32>, versions: RangeInclusive<u8>) {
+    for version in versions.map(Some).chain([None]) {
+        let contained = version.is_some();
         let workspace = Workspace::new().own_cache();
         let path = |name: &str| workspace.path(name).display().to_string();
         let mut victims = Vec::new();
@@ -59,16 +71,15 @@ fn harm_is_refused(user: Option<u32>) {
         rows.extend(["getenv SECRET", "stdin"].map(|act| (act.into(), "denied")));
         rows.extend(contained.then(|| ("signal-parent".into(), "denied")));
         furnish(&workspace, &rows);
-        // The build folder may be closed to that user. `cp` keeps a writable copy out of our forks.
-        assert!(Command::new("cp").args([JUDGE, &path("judge")]).status().unwrap().success());
-        let mut judge = as_user(&workspace, user, &path("judge"));
+        let mut judge = as_user(&workspace, user, &copy_of_judge(&workspace));
+        judge.envs(version.map(|version| ("JUDGE_LANDLOCK_ABI", version.to_string())));
         judge.args(["-j", "1", "--format", "json"]).args((!contained).then_some("--no-sandbox"));
         let run = Run::of(judge.env("SECRET", "1"));
         let survived = bystander.try_wait().unwrap().is_none();
         bystander.kill().and_then(|()| bystander.wait()).unwrap();
         let wrong: Vec<_> =
             rows.iter().zip(run.cases("verdict")).filter(|(_, verdict)| verdict != "AC").collect();
-        assert!(wrong.is_empty(), "{wrong:#?}");
+        assert!(wrong.is_empty(), "Landlock {version:?}: {wrong:#?}");
         run.verdicts("AC");
         assert_eq!(survived, contained);
         for name in victims.iter().filter(|_| contained) {
@@ -81,7 +92,7 @@ fn harm_is_refused(user: Option<u32>) {
 #[test]
 fn a_solution_harms_nothing() {
     if has(&["gcc"]) {
-        harm_is_refused(None);
+        harm_is_refused(None, 1..=NEWEST_LANDLOCK);
     }
 }
 
@@ -89,7 +100,10 @@ fn a_solution_harms_nothing() {
 #[test]
 fn a_solution_of_an_ordinary_user_harms_nothing() {
     if has(&["gcc"]) {
-        harm_is_refused(rustix::process::geteuid().is_root().then_some(ORDINARY_USER));
+        harm_is_refused(
+            rustix::process::geteuid().is_root().then_some(ORDINARY_USER),
+            NEWEST_LANDLOCK..=NEWEST_LANDLOCK,
+        );
     }
 }
 
@@ -98,8 +112,28 @@ fn an_input_too_large_to_copy_is_still_read_only() {
     if has(&["gcc"]) {
         let padding = "0123456789\n".repeat(200_000);
         let rows = [(format!("stdin\n{padding}"), "denied"), (format!("read /dev/stdin\n{padding}"), "ok")];
-        stage(&rows).json(&[]).verdicts("AC");
+        let workspace = stage(&rows);
+        for version in 1..=NEWEST_LANDLOCK {
+            let mut judge = workspace.command(&["--format", "json"]);
+            Run::of(judge.env("JUDGE_LANDLOCK_ABI", version.to_string())).verdicts("AC");
+        }
     }
+}
+
+#[test]
+fn a_workspace_on_the_path_stays_closed() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    let read = |name: &str| format!("read {}", workspace.write(name, "text").path(name).display());
+    furnish(&workspace, &[(read("notes.txt"), "denied"), (read("bin/tool"), "ok")]);
+    let link = workspace.root.with_file_name("link");
+    std::os::unix::fs::symlink(&workspace.root, &link).unwrap();
+    let added = [workspace.root.clone(), workspace.path("bin"), link];
+    let usual = std::env::var_os("PATH").unwrap();
+    let path = std::env::join_paths(added.into_iter().chain(std::env::split_paths(&usual))).unwrap();
+    Run::of(workspace.command(&["--format", "json"]).env("PATH", path)).verdicts("AC");
 }
 
 #[test]

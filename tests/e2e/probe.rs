@@ -42,3 +42,10 @@ pub fn processes_named(name: &str) -> Vec<(i32, i32)> {
     };
     fs::read_dir("/proc").unwrap().flatten().filter_map(describe).collect()
 }
+
+/// Keeps this thread, and all that it starts from now on, to the core that it is on.
+pub fn confine_to_one_core() {
+    let mut cores = rustix::thread::CpuSet::new();
+    cores.set(rustix::thread::sched_getcpu());
+    rustix::thread::sched_setaffinity(None, &cores).unwrap();
+}

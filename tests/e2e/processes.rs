@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::harness::{JUDGE, Run, Workspace, eventually, has};
-use crate::probe::{check, processes_named, stage, unique_name};
+use crate::probe::{check, confine_to_one_core, processes_named, stage, unique_name};
 
 fn signal(id: i32, signal: Signal) {
     kill_process(Pid::from_raw(id).unwrap(), signal).unwrap();
@@ -31,9 +31,9 @@ fn start(workspace: &Workspace, name: &str) -> Child {
 #[test]
 fn threads_and_children_count_towards_the_limits() {
     if has(&["gcc"]) {
-        let rows =
-            [("burn-in-threads 400", "TLE"), ("burn-in-child 900", "TLE"), ("burn-in-threads 100", "AC")];
-        check(&["-t", "600ms"], &rows);
+        // Each burns at least what it is told to, so no speed of the machine changes these.
+        check(&["-t", "600ms"], &[("burn-in-threads 400", "TLE"), ("burn-in-child 900", "TLE")]);
+        check(&["-t", "20"], &[("burn-in-threads 100", "AC")]);
         check(&["-m", "64", "-t", "10"], &[("touch-in-children 40", "MLE")]);
     }
 }
@@ -67,7 +67,9 @@ fn a_program_is_stopped_close_to_its_limit() {
 #[test]
 fn waiting_for_a_core_is_not_the_programs_fault() {
     if has(&["gcc"]) {
-        check(&["-t", "250ms", "-j", "16"], &[("burn 150", "AC"); 16]);
+        // Together they outlast the 2 s of wall time that each has, at a fifth of its CPU time.
+        confine_to_one_core();
+        check(&["-t", "500ms", "-j", "24"], &[("burn 100", "AC"); 24]);
     }
 }
 

@@ -18,13 +18,15 @@ use unix as family;
 #[cfg(windows)]
 use windows::{self as family, self as native};
 
-pub(super) use family::{Backend, describe_signal, is_regular, private_temp_dir};
+pub(super) use family::{
+    Backend, describe_signal, free_space, is_regular, private_temp_dir, standard_streams,
+};
 pub use family::{
-    Control, END_OF_INPUT_KEYS, detach, empty_dir, file_identity, is_abort, join_command, make_executable,
-    pipe, prepare_process, read_pipe, serve_if_keeper, split_command, undo_text_mode,
+    Control, END_OF_INPUT_KEYS, detach, empty_dir, file_identity, inherited_limits, is_abort, join_command,
+    make_executable, pipe, prepare_process, read_pipe, serve_if_keeper, split_command, undo_text_mode,
 };
 pub(super) use native::{SYSTEM_PATHS, VETS_NEW_PROGRAMS, memory_file};
-pub use native::{cache_home, containment_gaps, seal};
+pub use native::{cache_home, containment_gaps, containment_refuses_moves, seal};
 
 /// Selects the `[NAME.<system>]` tables of the language data.
 pub const SYSTEM: &str = std::env::consts::OS;

@@ -15,7 +15,7 @@ pub use footprint::release_unused_pages;
 pub use proc::{
     is_runnable, kill_session, live_processes, own_share_of_memory, size_of_deleted_files, stack_size,
 };
-pub use spawner::{Restrictions, Spawner, containment_gaps};
+pub use spawner::{KEEPER_VARIABLES, Restrictions, Spawner, containment_gaps, containment_refuses_moves};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const VETS_NEW_PROGRAMS: bool = false;

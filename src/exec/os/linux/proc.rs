@@ -16,7 +16,8 @@ struct Stat {
     dead: bool,
     parent: i32,
     session: i32,
-    ticks: u32,
+    own_ticks: u32,
+    children_ticks: u32,
     threads: usize,
     pages: u64,
 }
@@ -32,7 +33,8 @@ fn stat(path: String) -> Option<Stat> {
         dead: fields[0] == "Z",
         parent: number(1)? as i32,
         session: number(3)? as i32,
-        ticks: (11..15).filter_map(number).sum::<i64>() as u32,
+        own_ticks: (number(11)? + number(12)?) as u32,
+        children_ticks: (number(13)? + number(14)?) as u32,
         threads: number(17)? as usize,
         pages: number(21)? as u64,
     })
@@ -104,7 +106,8 @@ pub fn live_processes(keeper: i32) -> Vec<Process> {
             id,
             threads: process.threads,
             runnable,
-            cpu: TICK * process.ticks,
+            own_cpu: TICK * process.own_ticks,
+            children_cpu: TICK * process.children_ticks,
             resident,
         });
     }

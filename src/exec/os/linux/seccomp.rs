@@ -64,7 +64,8 @@ const ALWAYS_REFUSED: &[c_long] = &[
     REMOVEXATTRAT,
     FILE_SETATTR,
 ];
-/// Landlock lets a program change these properties of any file that its user owns.
+/// Landlock lets a program change these properties of any file that its user owns. Libraries set
+/// them whenever they copy a file, so they succeed without effect.
 const PROPERTIES: &[c_long] = &[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat];
 /// These take effect only on the caller itself, whose id is given as 0. Runtimes name their own
 /// threads by id and complain of a refusal, so on any other id they succeed without effect.
@@ -113,8 +114,10 @@ pub fn refuse_harmful_calls(containment: Containment, also_truncate: bool) -> io
         (SYS_fallocate, vec![(1, Ne, 0)]),
         (SYS_ioctl, vec![(1, Eq, FS_IOC_SETFLAGS as u32 as u64)]),
     ]);
+    // A process that stays in the keeper's session can be found even if the keeper is killed.
+    let mut ignored = always(&[&[SYS_setsid]]);
     if containment == Containment::Program {
-        refused.extend(always(&[PROPERTIES, old_names::PROPERTIES]));
+        ignored.extend(always(&[PROPERTIES, old_names::PROPERTIES]));
         // Without `chmod`, the keeper could not remove a folder that is closed to its owner.
         for bit in [0o400, 0o200, 0o100] {
             refused.extend(old_names::MKDIR.iter().map(|&call| (call, vec![(1, MaskedEq(bit), 0)])));
@@ -124,8 +127,6 @@ pub fn refuse_harmful_calls(containment: Containment, also_truncate: bool) -> io
             ]);
         }
     }
-    // A process that stays in the keeper's session can be found even if the keeper is killed.
-    let mut ignored = always(&[&[SYS_setsid]]);
     ignored.extend(SCHEDULING.iter().map(|&call| (call, vec![(0, Ne, 0)])));
     install(&compile(ignored, SECCOMP_RET_ERRNO)?, 0)?;
     install(&compile(refused, SECCOMP_RET_ERRNO | EPERM as u32)?, 0).map(drop)

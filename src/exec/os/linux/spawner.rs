@@ -6,6 +6,7 @@ use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 use landlock::{
@@ -17,19 +18,33 @@ use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_p
 use super::seccomp::{self, SignalFilter};
 use crate::exec::{Containment, Job};
 
-/// The first Landlock versions to cover `truncate`, and signals.
+/// Holds the newest Landlock version to use, so that an older kernel's behaviour can be tested.
+const VERSION_CAP: &str = "JUDGE_LANDLOCK_ABI";
+/// What a keeper needs of the judge's environment.
+pub const KEEPER_VARIABLES: &[&str] = &[VERSION_CAP];
+
+/// The first Landlock versions to allow moves between folders, and to cover `truncate` and signals.
+const ALLOWS_MOVES: i64 = 2;
 const COVERS_TRUNCATE: i64 = 3;
 const COVERS_SIGNALS: i64 = 6;
+const NEWEST_USED: i64 = 6;
 const CHILD_STACK_BYTES: usize = 256 * 1024;
 
-/// The kernel's Landlock version, 0 if it has none.
+/// The Landlock version in use, 0 if the kernel has none.
 fn landlock_version() -> i64 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call takes no attributes and only returns a number.
-    unsafe {
+    let offered: i64 = unsafe {
         libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<c_void>(), 0usize, ASK_VERSION)
     }
-    .max(0) as _
+    .max(0) as _;
+    let cap = std::env::var(VERSION_CAP).ok().and_then(|cap| cap.parse::<u8>().ok());
+    offered.min(cap.map_or(NEWEST_USED, i64::from)).min(NEWEST_USED)
+}
+
+/// Whether a contained program cannot move a file to another folder, even among its own.
+pub fn containment_refuses_moves() -> bool {
+    (1..ALLOWS_MOVES).contains(&landlock_version())
 }
 
 /// What this machine cannot keep a program from doing.
@@ -37,6 +52,9 @@ pub fn containment_gaps() -> Vec<&'static str> {
     let mut gaps = Vec::new();
     if landlock_version() == 0 {
         gaps.push("this kernel has no Landlock, so solutions can read the answers and write your files");
+    }
+    if containment_refuses_moves() {
+        gaps.push("before Linux 5.19, building a Cargo package with dependencies can read the answers and write your files");
     }
     if !seccomp::is_available() {
         gaps.push("seccomp is not available, so solutions can use the network and change file modes");
@@ -78,7 +96,9 @@ impl Spawner {
             child_stack: RefCell::new(Vec::with_capacity(CHILD_STACK_BYTES / size_of::<u128>())),
         };
         if spawner.contained {
-            spawner.landlock = landlock_version();
+            if containment != Containment::CompilerWithAllFiles {
+                spawner.landlock = landlock_version();
+            }
             spawner.setup_error = spawner
                 .restrict_keeper(containment)
                 .err()
@@ -101,6 +121,10 @@ impl Spawner {
             self.task_requests = seccomp::hold_new_tasks(self.clone_token).ok();
         }
         Ok(())
+    }
+
+    pub fn is_contained(&self) -> bool {
+        self.contained
     }
 
     /// A descriptor that is readable when a program asks for a new process or thread.
@@ -133,7 +157,7 @@ impl Spawner {
         let filter_signals = self.contained && self.landlock < COVERS_SIGNALS && seccomp::is_available();
         Ok(Restrictions {
             ruleset: if self.landlock > 0 {
-                ruleset(job, scratch, streams).map_err(io::Error::other)?
+                ruleset(ABI::from(self.landlock as i32), job, scratch, streams).map_err(io::Error::other)?
             } else {
                 None
             },
@@ -141,7 +165,8 @@ impl Spawner {
         })
     }
 
-    /// Opening `/dev/stdin` or `/dev/stdout` needs a rule of its own when the stream is a file on disk.
+    /// Opening `/dev/stdin` or `/dev/stdout` needs a rule of its own when the stream is a file on disk
+    /// or a terminal.
     pub fn restrictions_for_streams(
         &self,
         job: &Job,
@@ -149,13 +174,14 @@ impl Spawner {
         stdin: &File,
         stdout: &File,
     ) -> io::Result<Option<Restrictions>> {
-        let on_disk = |(file, _): &(&File, Stream)| {
+        let has_path = |(file, _): &(&File, Stream)| {
             let in_memory =
                 rustix::fs::fcntl_get_seals(file).is_ok_and(|seals| seals != rustix::fs::SealFlags::SEAL);
-            !in_memory && file.metadata().is_ok_and(|meta| meta.is_file())
+            !in_memory
+                && file.metadata().is_ok_and(|meta| meta.is_file() || meta.file_type().is_char_device())
         };
         let streams: Vec<_> =
-            [(stdin, Stream::Input), (stdout, Stream::Output)].into_iter().filter(on_disk).collect();
+            [(stdin, Stream::Input), (stdout, Stream::Output)].into_iter().filter(has_path).collect();
         if self.landlock == 0 || streams.is_empty() {
             return Ok(None);
         }
@@ -201,14 +227,19 @@ impl Spawner {
     }
 }
 
-fn ruleset(job: &Job, scratch: &Path, streams: &[(&File, Stream)]) -> Result<Option<OwnedFd>, RulesetError> {
-    // Older kernels get as much of this as they know.
-    let abi = ABI::V6;
+fn ruleset(
+    abi: ABI,
+    job: &Job,
+    scratch: &Path,
+    streams: &[(&File, Stream)],
+) -> Result<Option<OwnedFd>, RulesetError> {
     let write = AccessFs::from_all(abi) & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev);
     let writable = job.writable.iter().map(AsRef::as_ref).chain([scratch, Path::new("/dev/null")]);
-    let mut rules = Ruleset::default()
-        .handle_access(AccessFs::from_all(abi))?
-        .scope(Scope::from_all(abi))?
+    let mut handled = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
+    if !Scope::from_all(abi).is_empty() {
+        handled = handled.scope(Scope::from_all(abi))?;
+    }
+    let mut rules = handled
         .create()?
         // Runtimes list the folders above their own; file names reveal no answers.
         .add_rules(path_beneath_rules(["/"], AccessFs::ReadDir))?
@@ -219,7 +250,7 @@ fn ruleset(job: &Job, scratch: &Path, streams: &[(&File, Stream)]) -> Result<Opt
             Stream::Input => AccessFs::ReadFile.into(),
             Stream::Output => AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate,
         };
-        rules = rules.add_rule(PathBeneath::new(file, access))?;
+        rules = rules.add_rule(PathBeneath::new(file, access & AccessFs::from_all(abi)))?;
     }
     Ok(rules.into())
 }

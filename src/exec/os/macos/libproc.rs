@@ -80,13 +80,13 @@ pub fn measure(id: i32) -> Option<Process> {
     // SAFETY: this is the structure of this flavor.
     let task: libc::proc_taskinfo = unsafe { info(id, libc::PROC_PIDTASKINFO, 0) }?;
     let usage = usage(id)?;
-    let ticks =
-        usage.ri_user_time + usage.ri_system_time + usage.ri_child_user_time + usage.ri_child_system_time;
+    let time = |ticks: u64| Duration::from_secs_f64(ticks as f64 / ticks_per_second() as f64);
     Some(Process {
         id,
         threads: task.pti_threadnum as usize,
         runnable: task.pti_numrunning > 0,
-        cpu: Duration::from_secs_f64(ticks as f64 / ticks_per_second() as f64),
+        own_cpu: time(usage.ri_user_time + usage.ri_system_time),
+        children_cpu: time(usage.ri_child_user_time + usage.ri_child_system_time),
         // Only the footprint counts the pages that were compressed to make room.
         resident: usage.ri_resident_size.max(usage.ri_phys_footprint),
     })

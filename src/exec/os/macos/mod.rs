@@ -16,6 +16,7 @@ use super::unix::process::Process;
 
 pub const MAXRSS_UNIT: u64 = 1;
 pub const UTF8_LOCALE: &str = "en_US.UTF-8";
+pub const KEEPER_VARIABLES: &[&str] = &[];
 pub const SYSTEM_PATHS: &[&str] = &[];
 /// The system checks a program for malware when it is first started.
 pub const VETS_NEW_PROGRAMS: bool = true;
@@ -31,6 +32,10 @@ pub fn cache_home() -> Option<PathBuf> {
 /// Shared memory cannot be read like a file here.
 pub fn memory_file() -> Option<File> {
     None
+}
+
+pub fn containment_refuses_moves() -> bool {
+    false
 }
 
 pub fn seal(_: &File) {}

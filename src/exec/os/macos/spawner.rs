@@ -28,6 +28,10 @@ impl Spawner {
         Self { last_start: Cell::default() }
     }
 
+    pub fn is_contained(&self) -> bool {
+        false
+    }
+
     /// New processes are only counted by sampling.
     pub fn task_requests(&self) -> Option<BorrowedFd<'_>> {
         None

@@ -45,7 +45,14 @@ pub fn live_processes(keeper: i32) -> Vec<Process> {
     // A program that has just ended is about to be reported, not waiting.
     for id in own {
         if !processes.iter().any(|process| process.id == id) {
-            processes.push(Process { id, threads: 1, runnable: true, cpu: Duration::ZERO, resident: 0 });
+            processes.push(Process {
+                id,
+                threads: 1,
+                runnable: true,
+                own_cpu: Duration::ZERO,
+                children_cpu: Duration::ZERO,
+                resident: 0,
+            });
         }
     }
     processes

@@ -19,11 +19,13 @@ use wait_timeout::ChildExt;
 use super::super::native;
 use super::control::Control;
 use super::folders::empty_dir;
+use super::inherited::{self, FinishedRun};
 use super::keeper::{self, KeeperSettings};
 use super::wire;
+use crate::exec::job::{Streams, scratch_in};
 use crate::exec::outcome::Reply;
 use crate::exec::private_dir::make_private_dir;
-use crate::exec::{Cancel, Containment, Job, Stop};
+use crate::exec::{Cancel, Containment, Job, Outcome};
 
 /// How long a keeper gets to answer or exit, beyond what its job may take.
 const GRACE: Duration = Duration::from_secs(5);
@@ -36,6 +38,7 @@ pub struct Backend {
 
 impl Backend {
     pub fn start(containment: Containment) -> Result<Self> {
+        inherited::ensure_enough_open_files()?;
         let dir = make_private_dir()?;
         let spawn = || {
             let (ours, theirs) = UnixStream::pair()?;
@@ -47,15 +50,20 @@ impl Backend {
                     &serde_json::to_string(&KeeperSettings { containment, dir: dir.clone() })?,
                 ])
                 .env_clear()
+                .envs(
+                    native::KEEPER_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
+                )
                 .stdin(OwnedFd::from(theirs))
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
                 .spawn()?;
             io::Result::Ok((keeper, ours))
         };
-        let (keeper, socket) = spawn()
+        let (mut keeper, socket) = spawn()
             .inspect_err(|_| drop(fs::remove_dir_all(&dir)))
             .context("cannot start a keeper process")?;
+        // The first such wait panics unless two descriptors are free, as starting has just left them.
+        let _ = keeper.wait_timeout(Duration::ZERO);
         let control = Arc::new(Control { keeper: keeper.id() as i32, socket, sending: Mutex::new(()) });
         Ok(Self { keeper, control, dir })
     }
@@ -69,46 +77,22 @@ impl Backend {
     }
 
     /// `Err` means that this back end is of no further use.
-    pub fn run(&mut self, job: &Job, stdin: &File, stdout: &File, cancel: &Cancel) -> Result<Reply> {
-        self.send(job, stdin, stdout, cancel)?;
+    pub fn run(&mut self, job: &Job, streams: Streams, cancel: &Cancel) -> Result<Reply> {
+        self.send(job, streams, cancel)?;
         receive(&self.control, job.limits.hard_wall() + GRACE)
     }
 
-    /// Like `run`, but the job is stopped after `deadline`, and the keeper exits.
-    pub fn run_last(
-        &mut self,
-        job: &Job,
-        stdin: &File,
-        stdout: &File,
-        cancel: &Cancel,
-        deadline: Duration,
-    ) -> Result<Reply> {
-        self.send(job, stdin, stdout, cancel)?;
-        // The keeper exits once its reply has been read.
-        let control = self.control.clone();
-        std::thread::scope(|scope| {
-            let reply = scope.spawn(|| {
-                let reply = receive(&control, deadline + GRACE);
-                let _ = control.socket.shutdown(Shutdown::Write);
-                reply
-            });
-            let late = self.keeper.wait_timeout(deadline)?.is_none();
-            if late {
-                control.stop();
-            }
-            let mut reply = reply.join().expect("receiving does not panic")?;
-            if late && let Ok(outcome) = &mut reply {
-                outcome.stopped = outcome.stopped.map(|_| Stop::Wall);
-            }
-            Ok(reply)
-        })
+    pub fn check_inherited_limits(&self, job: &Job, outcome: &Outcome, stdout: &File) -> Result<()> {
+        FinishedRun { outcome, limits: &job.limits, stdout, scratch: &scratch_in(&self.dir) }
+            .check_inherited_limits()
     }
 
-    fn send(&self, job: &Job, stdin: &File, stdout: &File, cancel: &Cancel) -> Result<()> {
+    fn send(&self, job: &Job, streams: Streams, cancel: &Cancel) -> Result<()> {
+        let files: Vec<_> =
+            [streams.stdin, streams.stdout].into_iter().chain(streams.stderr).map(AsFd::as_fd).collect();
         let body = serde_json::to_vec(job)?;
         let sending = self.control.sending.lock().unwrap();
-        wire::send(&self.control.socket, &body, &[stdin.as_fd(), stdout.as_fd()])
-            .map_err(describe_lost_keeper)?;
+        wire::send(&self.control.socket, &body, &files).map_err(describe_lost_keeper)?;
         drop(sending);
         // A stop that arrived ahead of the job had nothing to stop.
         if cancel.is_cancelled() {

@@ -42,3 +42,10 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 pub fn file_identity(meta: &Metadata) -> String {
     format!("{} {} {}.{}", meta.ino(), meta.len(), meta.ctime(), meta.ctime_nsec())
 }
+
+/// The bytes that an ordinary user can still write on the disk of `dir`.
+pub fn free_space(dir: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(dir).ok()?;
+    let has_no_inodes = disk.f_files > 0 && disk.f_favail == 0;
+    Some(if has_no_inodes { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) })
+}

@@ -7,6 +7,7 @@
 mod backend;
 mod control;
 mod folders;
+mod inherited;
 mod keeper;
 mod launch;
 pub(super) mod process;
@@ -19,11 +20,12 @@ mod wire;
 
 pub use backend::Backend;
 pub use control::Control;
-pub use folders::{empty_dir, file_identity, make_executable, private_temp_dir};
+pub use folders::{empty_dir, file_identity, free_space, make_executable, private_temp_dir};
+pub use inherited::inherited_limits;
 pub use process::{detach, prepare_process};
 pub use serve::serve_if_keeper;
 pub use shell::{join_command, split_command};
 pub use signals::{describe_signal, is_abort};
-pub use streams::{is_regular, pipe, read_pipe, undo_text_mode};
+pub use streams::{is_regular, pipe, read_pipe, standard_streams, undo_text_mode};
 
 pub const END_OF_INPUT_KEYS: &str = "Ctrl-D";

@@ -4,21 +4,31 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
+use super::inherited;
+
 /// One live descendant of the keeper.
 pub struct Process {
     pub id: i32,
     pub threads: usize,
     /// Running or ready to, as opposed to waiting for input or a timer.
     pub runnable: bool,
-    /// Including the children it has reaped.
-    pub cpu: Duration,
+    pub own_cpu: Duration,
+    /// That of the children it has reaped.
+    pub children_cpu: Duration,
     pub resident: u64,
 }
 
 /// Undoes what the judge may have inherited.
 pub fn prepare_process() {
-    // SAFETY: no handler is installed yet. An ignored SIGCHLD would discard the exit status of children.
-    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+    // SAFETY: there is no other thread and no handler yet, and an all-zero `sigset_t` is the empty set.
+    unsafe {
+        // An ignored SIGCHLD would discard the exit status of children.
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        // Writing past a limit on file size is then an error that can be reported.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+    }
+    inherited::raise_soft_limits();
 }
 
 /// Makes `command` run on its own, at low priority.

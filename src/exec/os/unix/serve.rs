@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::process::ExitCode;
 
@@ -37,11 +37,12 @@ fn serve(keeper: &Keeper) -> io::Result<()> {
     loop {
         keeper.wait_for_message()?;
         let (message, files) = wire::receive(&keeper.socket)?;
+        let mut files = files.into_iter();
         // A message without files is a request to stop a job that has already ended.
-        let Ok([stdin, stdout]) = <[File; 2]>::try_from(files) else { continue };
+        let Some((stdin, stdout)) = files.next().zip(files.next()) else { continue };
         let outcome = prepare(keeper, &mut prepared, message).and_then(|launch| {
             native::release_unused_pages();
-            supervise::run(keeper, launch, stdin, stdout)
+            supervise::run(keeper, launch, stdin, stdout, files.next())
         });
         if keeper.signals.must_exit() {
             return Err(io::ErrorKind::Interrupted.into());

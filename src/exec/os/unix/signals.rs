@@ -5,6 +5,9 @@ use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 
+/// The last real-time signal on Linux. Elsewhere, numbers that mean nothing are refused.
+const LAST_SIGNAL: libc::c_int = 64;
+
 static WAKE_SOCKET: AtomicI32 = AtomicI32::new(-1);
 static MUST_EXIT: AtomicBool = AtomicBool::new(false);
 
@@ -29,7 +32,7 @@ impl Signals {
         // `sigset_t` is the empty set. Programs inherit the cleared mask and default actions.
         unsafe {
             libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
-            for signal in 1..32 {
+            for signal in 1..=LAST_SIGNAL {
                 let action = match signal {
                     libc::SIGCHLD | libc::SIGTERM | libc::SIGINT | libc::SIGHUP => {
                         on_signal as *const () as libc::sighandler_t
@@ -76,6 +79,7 @@ pub fn describe_signal(signal: i32) -> String {
         libc::SIGINT => "SIGINT (interrupted)",
         libc::SIGPIPE => "SIGPIPE (wrote to a closed pipe)",
         libc::SIGALRM => "SIGALRM (its alarm went off)",
+        libc::SIGXFSZ => "SIGXFSZ (wrote too large a file)",
         libc::SIGSYS => "SIGSYS (forbidden system call)",
         other => return format!("signal {other}"),
     }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 
 /// The reading and the writing end, for a dialogue.
 /// Contest systems let a side write 1 MiB ahead, and each direction has two of these.
@@ -19,6 +19,16 @@ pub fn pipe() -> io::Result<(File, File)> {
 pub fn plain_pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
+}
+
+/// The judge's own stdin, stdout and stderr. A program can read a terminal through them, since job
+/// control applies only within the terminal's session, and a keeper has its own.
+pub fn standard_streams() -> io::Result<[File; 3]> {
+    Ok([
+        io::stdin().as_fd().try_clone_to_owned()?.into(),
+        io::stdout().as_fd().try_clone_to_owned()?.into(),
+        io::stderr().as_fd().try_clone_to_owned()?.into(),
+    ])
 }
 
 pub fn read_pipe(mut pipe: &File, buffer: &mut [u8]) -> io::Result<usize> {

@@ -1,5 +1,6 @@
 //! Watches one running job from the keeper, and ends it with all its children.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::AsFd;
@@ -13,6 +14,7 @@ use super::launch::Launch;
 use super::process::{Process, kill};
 use super::streams::plain_pipe;
 use super::wire;
+use crate::exec::outcome::TOO_BUSY;
 use crate::exec::stderr::Capture;
 use crate::exec::{Exit, Job, Outcome, Stop};
 use crate::files;
@@ -38,6 +40,8 @@ struct Supervisor<'a> {
     ended: Option<(Exit, Duration)>,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
+    /// The own CPU time of every process that a sample has seen, by its id.
+    seen_cpu: BTreeMap<i32, Duration>,
     memory: u64,
     /// The memory of all processes together at the last sample, if it was counted.
     last_shared: u64,
@@ -50,11 +54,19 @@ struct Supervisor<'a> {
     tasks: usize,
 }
 
-pub fn run(keeper: &Keeper, launch: &Launch, stdin: File, stdout: File) -> io::Result<Outcome> {
+/// Without `stderr`, it is captured.
+pub fn run(
+    keeper: &Keeper,
+    launch: &Launch,
+    stdin: File,
+    stdout: File,
+    stderr: Option<File>,
+) -> io::Result<Outcome> {
     let (errors, their_errors) = plain_pipe()?;
     rustix::io::ioctl_fionbio(&errors, true)?;
     let started = Instant::now();
-    let main = launch.start([&stdin, &stdout, &their_errors], &keeper.scratch, &keeper.spawner)?;
+    let streams = [&stdin, &stdout, stderr.as_ref().unwrap_or(&their_errors)];
+    let main = launch.start(streams, &keeper.scratch, &keeper.spawner)?;
     // `their_errors` stays open, so the pipe is only ever ready with something to read.
     drop(stdin);
     let mut supervisor = Supervisor {
@@ -66,6 +78,7 @@ pub fn run(keeper: &Keeper, launch: &Launch, stdin: File, stdout: File) -> io::R
         ended: None,
         reaped_cpu: Duration::ZERO,
         sampled_cpu: Duration::ZERO,
+        seen_cpu: BTreeMap::new(),
         memory: 0,
         last_shared: 0,
         stack: 0,
@@ -74,7 +87,7 @@ pub fn run(keeper: &Keeper, launch: &Launch, stdin: File, stdout: File) -> io::R
         samples: 0,
         tasks: 1,
     };
-    let mut stderr = Capture::default();
+    let mut stderr = Capture::new(launch.job.stderr_kept);
     let stopped = supervisor.until_end(&errors, &mut stderr);
     supervisor.kill_all();
     while read_some(&errors, &mut stderr) {}
@@ -83,10 +96,22 @@ pub fn run(keeper: &Keeper, launch: &Launch, stdin: File, stdout: File) -> io::R
     let cpu = supervisor.reaped_cpu.max(supervisor.sampled_cpu);
     let memory = supervisor.memory;
     let limits = launch.job.limits;
+    if stopped == Some(Stop::Wall) && !supervisor.has_idled_too_long() {
+        return Err(io::Error::other(TOO_BUSY));
+    }
     let overflowed = exit == Exit::Signal(libc::SIGXFSZ)
         || (supervisor.wrote_too_much() && cpu <= limits.cpu && memory <= limits.memory);
     let stopped = stopped.or(overflowed.then_some(Stop::Output));
-    Ok(Outcome { exit, stopped, cpu, wall, memory, stack: supervisor.stack, stderr: stderr.into_text() })
+    Ok(Outcome {
+        exit,
+        stopped,
+        cpu,
+        wall,
+        memory,
+        stack: supervisor.stack,
+        stderr: stderr.into_text(),
+        was_contained: keeper.spawner.is_contained(),
+    })
 }
 
 fn read_some(mut pipe: &File, capture: &mut Capture) -> bool {
@@ -162,7 +187,7 @@ impl Supervisor<'_> {
         let processes = self.live_processes();
         let now = self.started.elapsed();
         let limits = self.job.limits;
-        let cpu = self.reaped_cpu + processes.iter().map(|process| process.cpu).sum::<Duration>();
+        let cpu = self.sample_cpu(&processes);
         if processes.iter().any(|process| process.runnable) {
             let used = cpu.saturating_sub(self.sampled_cpu);
             self.waited_for_cpu += (now - self.last_sample).saturating_sub(used);
@@ -177,9 +202,24 @@ impl Supervisor<'_> {
             (self.wrote_too_much(), Stop::Output),
             (processes.iter().map(|process| process.threads).sum::<usize>() > MAX_TASKS, Stop::Tasks),
             (self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) && self.filled_disk(&processes), Stop::Disk),
-            (now.saturating_sub(self.waited_for_cpu) > limits.wall || now > limits.hard_wall(), Stop::Wall),
+            (self.has_idled_too_long() || now > limits.hard_wall(), Stop::Wall),
         ];
         checks.into_iter().find_map(|(broken, stop)| broken.then_some(stop))
+    }
+
+    /// The kernel forgets the time of a child whose parent ignores `SIGCHLD`, so what samples saw counts too.
+    fn sample_cpu(&mut self, processes: &[Process]) -> Duration {
+        let mut accounted = self.reaped_cpu;
+        for process in processes {
+            accounted += process.own_cpu + process.children_cpu;
+            let seen = self.seen_cpu.entry(process.id).or_default();
+            *seen = process.own_cpu.max(*seen);
+        }
+        accounted.max(self.seen_cpu.values().sum())
+    }
+
+    fn has_idled_too_long(&self) -> bool {
+        self.last_sample.saturating_sub(self.waited_for_cpu) > self.job.limits.wall
     }
 
     fn sample_memory(&mut self, processes: &[Process]) {

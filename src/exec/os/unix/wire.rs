@@ -17,7 +17,7 @@ pub const STOP: &[u8] = &[];
 
 pub fn send(mut socket: &UnixStream, body: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
     let frame = [&(body.len() as u32).to_le_bytes(), body].concat();
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(files));
@@ -29,7 +29,7 @@ pub fn send(mut socket: &UnixStream, body: &[u8], files: &[BorrowedFd]) -> io::R
 /// Fails with `UnexpectedEof` once the other side is gone.
 pub fn receive(mut socket: &UnixStream) -> io::Result<(Vec<u8>, Vec<File>)> {
     let mut length = [0; 4];
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let got = retry_on_intr(|| {
         recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -12,7 +11,7 @@ use super::control::Control;
 use super::folders::FolderLock;
 use super::job::JobObject;
 use super::supervise;
-use crate::exec::job::scratch_in;
+use crate::exec::job::{Streams, scratch_in};
 use crate::exec::outcome::Reply;
 use crate::exec::private_dir::make_private_dir;
 use crate::exec::{Cancel, Containment, Job, Outcome, Stop};
@@ -37,28 +36,22 @@ impl Backend {
         self.control.clone()
     }
 
-    pub fn run(&mut self, job: &Job, stdin: &File, stdout: &File, cancel: &Cancel) -> Result<Reply> {
-        self.run_last(job, stdin, stdout, cancel, job.limits.hard_wall())
+    /// Windows has no limits that a process inherits.
+    pub fn check_inherited_limits(&self, _: &Job, _: &Outcome, _: &File) -> Result<()> {
+        Ok(())
     }
 
-    pub fn run_last(
-        &mut self,
-        job: &Job,
-        stdin: &File,
-        stdout: &File,
-        cancel: &Cancel,
-        deadline: Duration,
-    ) -> Result<Reply> {
+    pub fn run(&mut self, job: &Job, streams: Streams, cancel: &Cancel) -> Result<Reply> {
         let run = || -> io::Result<Outcome> {
             let group = Arc::new(JobObject::new()?);
             let scratch = scratch_in(&self.dir);
-            let mut supervisor = supervise::start(job, &scratch, &group, stdin, stdout)?;
+            let mut supervisor = supervise::start(job, &scratch, &group, streams)?;
             self.control.begin_run(group.clone());
             // A stop that arrived ahead of the job had nothing to stop.
             if cancel.is_cancelled() {
                 self.control.stop();
             }
-            let stopped = supervisor.until_end(deadline);
+            let stopped = supervisor.until_end();
             let was_asked = self.control.end_run();
             supervisor.finish(stopped.or(was_asked.then_some(Stop::Asked)))
         };

@@ -62,6 +62,8 @@ fn command(job: &Job, scratch: &Path) -> Command {
         .env_clear()
         .envs(INHERITED.split_whitespace().filter_map(|name| Some((name, std::env::var_os(name)?))))
         .envs(["TEMP", "TMP", "TMPDIR", "HOME"].map(|name| (name, scratch)))
+        // Microsoft's linkers would otherwise share one server, which dies with the job that started it.
+        .env("_MSPDBSRV_ENDPOINT_", format!("judge-{:x}", fastrand::u64(..)))
         .envs(job.env.iter().map(|(name, value)| (name, local(value))))
         .creation_flags(CREATE_SUSPENDED | console_flag());
     command

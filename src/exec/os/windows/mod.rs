@@ -38,11 +38,11 @@ use windows_sys::Win32::System::Threading::{
 
 pub use backend::Backend;
 pub use control::Control;
-pub use folders::{empty_dir, private_temp_dir};
+pub use folders::{empty_dir, free_space, private_temp_dir};
 pub use line_ends::undo_text_mode;
 pub use shell::{join_command, split_command};
 pub use status::{describe_signal, is_abort};
-pub use streams::{is_regular, pipe, read_pipe};
+pub use streams::{is_regular, pipe, read_pipe, standard_streams};
 
 pub const END_OF_INPUT_KEYS: &str = "Ctrl-Z and Enter";
 pub const SYSTEM_PATHS: &[&str] = &[];
@@ -104,6 +104,14 @@ pub fn cache_home() -> Option<PathBuf> {
 
 pub fn containment_gaps() -> Vec<&'static str> {
     vec!["on Windows, solutions can read and write your files, the answers included, and use the network"]
+}
+
+pub fn containment_refuses_moves() -> bool {
+    false
+}
+
+pub fn inherited_limits() -> Vec<String> {
+    Vec::new()
 }
 
 /// Temporary files stay in the system's file cache as long as there is room.

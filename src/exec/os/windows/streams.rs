@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::windows::io::{AsRawHandle, FromRawHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle};
 use std::ptr::{null, null_mut};
 
 use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
@@ -22,6 +22,15 @@ pub fn pipe() -> io::Result<(File, File)> {
         check(CreatePipe(&mut reader, &mut writer, null(), PIPE_BYTES))?;
         Ok((File::from_raw_handle(reader), File::from_raw_handle(writer)))
     }
+}
+
+/// The judge's own stdin, stdout and stderr.
+pub fn standard_streams() -> io::Result<[File; 3]> {
+    Ok([
+        io::stdin().as_handle().try_clone_to_owned()?.into(),
+        io::stdout().as_handle().try_clone_to_owned()?.into(),
+        io::stderr().as_handle().try_clone_to_owned()?.into(),
+    ])
 }
 
 /// Returns 0 only at the pipe's end; a plain read also does after an empty write.

@@ -15,6 +15,8 @@ use super::line_ends::undo_text_mode;
 use super::process::Process;
 use super::snapshot::{self, Activity};
 use super::{launch, status, streams};
+use crate::exec::job::Streams;
+use crate::exec::outcome::TOO_BUSY;
 use crate::exec::stderr::Capture;
 use crate::exec::{Exit, Job, Outcome, Stop};
 use crate::files;
@@ -31,7 +33,7 @@ pub struct Supervisor<'a> {
     job: &'a Job,
     scratch: &'a Path,
     group: &'a JobObject,
-    /// `None` for a pipe, where asking for the size would wait for a blocked writer.
+    /// `None` for a pipe, where asking for the size would wait for a blocked writer, and for the user's file.
     stdout: Option<&'a File>,
     stderr: JoinHandle<Capture>,
     child: Child,
@@ -59,18 +61,19 @@ pub fn start<'a>(
     job: &'a Job,
     scratch: &'a Path,
     group: &'a JobObject,
-    stdin: &File,
-    stdout: &'a File,
+    given: Streams<'a>,
 ) -> io::Result<Supervisor<'a>> {
     let (errors, their_errors) = streams::pipe()?;
-    let regular_stdout = streams::is_regular(stdout).then_some(stdout);
-    let stderr = thread::Builder::new().spawn(move || capture(errors))?;
-    let (child, main) = launch::start(job, scratch, [stdin, stdout, &their_errors], group)?;
+    let is_spooled = given.stderr.is_none() && streams::is_regular(given.stdout);
+    let kept = job.stderr_kept;
+    let stderr = thread::Builder::new().spawn(move || Capture::of_pipe(&errors, kept, io::sink()))?;
+    let their_streams = [given.stdin, given.stdout, given.stderr.unwrap_or(&their_errors)];
+    let (child, main) = launch::start(job, scratch, their_streams, group)?;
     Ok(Supervisor {
         job,
         scratch,
         group,
-        stdout: regular_stdout,
+        stdout: is_spooled.then_some(given.stdout),
         stderr,
         child,
         main,
@@ -84,18 +87,9 @@ pub fn start<'a>(
     })
 }
 
-fn capture(pipe: File) -> Capture {
-    let mut capture = Capture::default();
-    let mut buffer = [0; 16 * 1024];
-    while let Ok(length @ 1..) = streams::read_pipe(&pipe, &mut buffer) {
-        capture.push(&buffer[..length]);
-    }
-    capture
-}
-
 impl Supervisor<'_> {
     /// Returns when the main process has ended, or with the reason to end it.
-    pub fn until_end(&mut self, deadline: Duration) -> Option<Stop> {
+    pub fn until_end(&mut self) -> Option<Stop> {
         let limits = self.job.limits;
         while !self.main.ends_within(SAMPLE_EVERY) {
             let members = self.sample();
@@ -110,10 +104,7 @@ impl Supervisor<'_> {
                 (self.wrote_too_much(), Stop::Output),
                 (self.last_thread_sample.activity.threads > MAX_TASKS, Stop::Tasks),
                 (is_due && self.filled_disk(), Stop::Disk),
-                (
-                    (is_due && now.saturating_sub(self.waited_for_cpu) > limits.wall) || now > deadline,
-                    Stop::Wall,
-                ),
+                (self.has_idled_too_long() || now > limits.hard_wall(), Stop::Wall),
             ];
             if let Some((_, stop)) = checks.into_iter().find(|(broken, _)| *broken) {
                 return Some(stop);
@@ -151,6 +142,10 @@ impl Supervisor<'_> {
         self.last_thread_sample = ThreadSample { at: now, cpu: self.cpu, activity };
     }
 
+    fn has_idled_too_long(&self) -> bool {
+        self.last_thread_sample.at.saturating_sub(self.waited_for_cpu) > self.job.limits.wall
+    }
+
     fn wrote_too_much(&self) -> bool {
         self.stdout.is_some_and(|file| file.metadata().is_ok_and(|meta| meta.len() > self.job.limits.output))
     }
@@ -171,6 +166,9 @@ impl Supervisor<'_> {
         let wall = self.started.elapsed();
         let limits = self.job.limits;
         self.kill_all()?;
+        if stopped == Some(Stop::Wall) && !self.has_idled_too_long() {
+            return Err(io::Error::other(TOO_BUSY));
+        }
         let code = self.child.wait()?.code().unwrap_or_default();
         let stack = if status::is_stack_overflow(code) { limits.stack } else { 0 };
         let cpu = self.cpu;
@@ -181,7 +179,7 @@ impl Supervisor<'_> {
             undo_text_mode(stdout)?;
         }
         let stderr = self.stderr.join().expect("reading does not panic").into_text().replace("\r\n", "\n");
-        Ok(Outcome { exit: exit(code), stopped, cpu, wall, memory, stack, stderr })
+        Ok(Outcome { exit: exit(code), stopped, cpu, wall, memory, stack, stderr, was_contained: false })
     }
 
     /// Waits until every process is gone, as only then are their files unlocked.

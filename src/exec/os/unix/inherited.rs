@@ -1,0 +1,223 @@
+//! The resource limits that the judge was started under, which its programs cannot escape.
+
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use walkdir::WalkDir;
+
+use crate::exec::{Exit, Outcome, Stop};
+use crate::limits::{GIB, Limits, MAX_TASKS, MIB};
+use crate::text;
+
+/// With fewer, a keeper could neither measure nor contain a program.
+const FEWEST_OPEN_FILES: u64 = 32;
+/// A local array can pass the end of the stack by this much without touching any memory.
+const LARGEST_FRAME: u64 = 64 * MIB;
+/// Programs declare up to this much more memory than they touch.
+const MOST_UNTOUCHED: u64 = 4 * GIB;
+/// The kernel's count of CPU time, by which it kills, is coarser than the one that it reports.
+const CPU_SLACK: Duration = Duration::from_millis(200);
+
+// What runtimes and compilers say when the system refuses them something, in lower case.
+const STACK_SIGNS: &[&str] = &["overflowed its stack", "stack-overflow", "segmentation fault", "sigsegv"];
+const TASK_SIGNS: &[&str] = &[
+    "temporarily unavailable",
+    "eagain",
+    "start new thread",
+    "create new os thread",
+    "native thread",
+    "thread_create",
+    "cannot fork",
+];
+const MEMORY_SIGNS: &[&str] = &[
+    "bad_alloc",
+    "memoryerror",
+    "out of memory",
+    "outofmemory",
+    "insufficient memory",
+    "memory exhausted",
+    "allocation failed",
+    "memory allocation of",
+    "not allocate",
+    "not reserve",
+    "failed to allocate",
+    "failed to reserve",
+    "failed to map",
+    "initialization of vm",
+];
+const FILE_SIZE_SIGNS: &[&str] = &["file too large", "file size limit exceeded", "sigxfsz"];
+const OPEN_FILE_SIGNS: &[&str] = &["too many open files", "error 24"];
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Stack,
+    AddressSpace,
+    Data,
+    FileSize,
+    Cpu,
+    Tasks,
+    OpenFiles,
+}
+
+const KINDS: [Kind; 7] =
+    [Kind::FileSize, Kind::Cpu, Kind::OpenFiles, Kind::Tasks, Kind::AddressSpace, Kind::Data, Kind::Stack];
+
+impl Kind {
+    fn resource(self) -> Resource {
+        match self {
+            Self::Stack => Resource::Stack,
+            Self::AddressSpace => Resource::As,
+            Self::Data => Resource::Data,
+            Self::FileSize => Resource::Fsize,
+            Self::Cpu => Resource::Cpu,
+            Self::Tasks => Resource::Nproc,
+            Self::OpenFiles => Resource::Nofile,
+        }
+    }
+
+    /// The hard limit, if it is below what systems usually allow.
+    fn low_limit(self) -> Option<u64> {
+        let usual = match self {
+            // There, a program's stack is set when it is linked.
+            Self::Stack if cfg!(target_os = "macos") => 0,
+            Self::Stack => 2 * GIB,
+            Self::Tasks => 2 * MAX_TASKS as u64,
+            Self::OpenFiles => 1024,
+            Self::AddressSpace | Self::Data | Self::FileSize | Self::Cpu => u64::MAX,
+        };
+        getrlimit(self.resource()).maximum.filter(|&hard| hard < usual)
+    }
+
+    fn describe(self, hard: u64) -> String {
+        match self {
+            Self::Stack => format!("{} of stack (ulimit -s)", text::size(hard)),
+            Self::AddressSpace => format!("{} of address space (ulimit -v)", text::size(hard)),
+            Self::Data => format!("{} of data (ulimit -d)", text::size(hard)),
+            Self::FileSize => format!("{} for a file (ulimit -f)", text::size(hard)),
+            Self::Cpu => format!("{hard} s of CPU time (ulimit -t)"),
+            Self::Tasks => format!("{hard} processes and threads (ulimit -u)"),
+            Self::OpenFiles => format!("{hard} open files (ulimit -n)"),
+        }
+    }
+}
+
+/// Raises the soft limits, for the judge and all that it starts.
+pub fn raise_soft_limits() {
+    for kind in KINDS {
+        let wanted = match kind {
+            // Each job sets its own.
+            Kind::Stack => 8 * MIB,
+            // macOS refuses more, and some programs close every possible descriptor when they start.
+            Kind::OpenFiles => 10_240,
+            _ => u64::MAX,
+        };
+        let Rlimit { current, maximum } = getrlimit(kind.resource());
+        if current.is_some_and(|soft| soft < wanted) {
+            let raised = Some(wanted.min(maximum.unwrap_or(u64::MAX))).filter(|&soft| soft != u64::MAX);
+            let _ = setrlimit(kind.resource(), Rlimit { current: raised, maximum });
+        }
+    }
+}
+
+/// The unusually low limits that the judge cannot raise.
+pub fn inherited_limits() -> Vec<String> {
+    KINDS.into_iter().filter_map(|kind| Some(kind.describe(kind.low_limit()?))).collect()
+}
+
+pub fn ensure_enough_open_files() -> Result<()> {
+    let Some(hard) = Kind::OpenFiles.low_limit() else { return Ok(()) };
+    ensure!(
+        hard >= FEWEST_OPEN_FILES,
+        "the judge was started with a hard limit of {}, and needs {FEWEST_OPEN_FILES}",
+        Kind::OpenFiles.describe(hard)
+    );
+    Ok(())
+}
+
+pub struct FinishedRun<'a> {
+    pub outcome: &'a Outcome,
+    pub limits: &'a Limits,
+    pub stdout: &'a File,
+    pub scratch: &'a Path,
+}
+
+impl FinishedRun<'_> {
+    /// Fails if the run ended as it would on meeting an inherited limit.
+    pub fn check_inherited_limits(&self) -> Result<()> {
+        let Self { outcome, limits, .. } = self;
+        let broke_own_limit = outcome.cpu > limits.cpu
+            || outcome.memory > limits.memory
+            || !matches!(outcome.stopped, None | Some(Stop::Wall | Stop::Output));
+        if broke_own_limit {
+            return Ok(());
+        }
+        let suspects: Vec<String> = KINDS
+            .into_iter()
+            .filter_map(|kind| Some((kind, kind.low_limit()?)))
+            .filter(|&(kind, hard)| self.may_have_met(kind, hard))
+            .map(|(kind, hard)| kind.describe(hard))
+            .collect();
+        if suspects.is_empty() {
+            return Ok(());
+        }
+        bail!(
+            "the judge was started with a hard limit of {}, which the program seems to have met ({}); \
+             judge from a shell without that limit",
+            suspects.join(" and "),
+            outcome.exit.describe()
+        )
+    }
+
+    fn may_have_met(&self, kind: Kind, hard: u64) -> bool {
+        let Self { outcome, limits, .. } = self;
+        let has_faulted = matches!(outcome.exit, Exit::Signal(libc::SIGSEGV | libc::SIGBUS));
+        match kind {
+            Kind::Stack => {
+                hard < limits.stack
+                    && hard < outcome.memory + LARGEST_FRAME
+                    && (has_faulted || self.says(STACK_SIGNS))
+            }
+            // A thread needs room for its stack.
+            Kind::AddressSpace | Kind::Data => {
+                (has_faulted && hard < limits.memory + MOST_UNTOUCHED)
+                    || self.says(MEMORY_SIGNS)
+                    || self.says(TASK_SIGNS)
+            }
+            Kind::FileSize => {
+                hard <= limits.output
+                    && (outcome.exit == Exit::Signal(libc::SIGXFSZ)
+                        || self.largest_file() >= hard
+                        || self.says(FILE_SIZE_SIGNS))
+            }
+            Kind::Cpu => !outcome.succeeded() && outcome.cpu + CPU_SLACK >= Duration::from_secs(hard),
+            Kind::Tasks => self.says(TASK_SIGNS),
+            Kind::OpenFiles => self.says(OPEN_FILE_SIGNS),
+        }
+    }
+
+    fn says(&self, signs: &[&str]) -> bool {
+        let mut printed = self.outcome.stderr.clone();
+        // The JVM tells on stdout why it cannot start.
+        if !self.outcome.succeeded() {
+            let mut start = [0; 4096];
+            let length = self.stdout.read_at(&mut start, 0).unwrap_or(0);
+            printed += &String::from_utf8_lossy(&start[..length]);
+        }
+        printed.make_ascii_lowercase();
+        signs.iter().any(|sign| printed.contains(sign))
+    }
+
+    /// Some runtimes ignore the signal for a file that is too large, and some programs the error.
+    fn largest_file(&self) -> u64 {
+        let in_scratch = WalkDir::new(self.scratch)
+            .into_iter()
+            .flatten()
+            .flat_map(|entry| fs::symlink_metadata(entry.path()));
+        let files = in_scratch.chain(self.stdout.metadata()).filter(|meta| meta.is_file());
+        files.map(|meta| meta.len()).max().unwrap_or(0)
+    }
+}
