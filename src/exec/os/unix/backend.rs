@@ -83,8 +83,7 @@ impl Backend {
     }
 
     pub fn check_inherited_limits(&self, job: &Job, outcome: &Outcome, stdout: &File) -> Result<()> {
-        FinishedRun { outcome, limits: &job.limits, stdout, scratch: &scratch_in(&self.dir) }
-            .check_inherited_limits()
+        FinishedRun { outcome, job, stdout, scratch: &scratch_in(&self.dir) }.check_inherited_limits()
     }
 
     fn send(&self, job: &Job, streams: Streams, cancel: &Cancel) -> Result<()> {

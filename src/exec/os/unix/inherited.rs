@@ -2,15 +2,15 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use walkdir::WalkDir;
 
-use crate::exec::{Exit, Outcome, Stop};
-use crate::limits::{GIB, Limits, MAX_TASKS, MIB};
+use crate::exec::{Exit, Job, Outcome, Stop};
+use crate::limits::{GIB, MAX_TASKS, MIB};
 use crate::text;
 
 /// With fewer, a keeper could neither measure nor contain a program.
@@ -140,7 +140,7 @@ pub fn ensure_enough_open_files() -> Result<()> {
 
 pub struct FinishedRun<'a> {
     pub outcome: &'a Outcome,
-    pub limits: &'a Limits,
+    pub job: &'a Job,
     pub stdout: &'a File,
     pub scratch: &'a Path,
 }
@@ -148,7 +148,8 @@ pub struct FinishedRun<'a> {
 impl FinishedRun<'_> {
     /// Fails if the run ended as it would on meeting an inherited limit.
     pub fn check_inherited_limits(&self) -> Result<()> {
-        let Self { outcome, limits, .. } = self;
+        let outcome = self.outcome;
+        let limits = self.job.limits;
         let broke_own_limit = outcome.cpu > limits.cpu
             || outcome.memory > limits.memory
             || !matches!(outcome.stopped, None | Some(Stop::Wall | Stop::Output));
@@ -173,7 +174,8 @@ impl FinishedRun<'_> {
     }
 
     fn may_have_met(&self, kind: Kind, hard: u64) -> bool {
-        let Self { outcome, limits, .. } = self;
+        let outcome = self.outcome;
+        let limits = self.job.limits;
         let has_faulted = matches!(outcome.exit, Exit::Signal(libc::SIGSEGV | libc::SIGBUS));
         match kind {
             Kind::Stack => {
@@ -190,7 +192,7 @@ impl FinishedRun<'_> {
             Kind::FileSize => {
                 hard <= limits.output
                     && (outcome.exit == Exit::Signal(libc::SIGXFSZ)
-                        || self.largest_file() >= hard
+                        || self.left_file_of_size(hard)
                         || self.says(FILE_SIZE_SIGNS))
             }
             Kind::Cpu => !outcome.succeeded() && outcome.cpu + CPU_SLACK >= Duration::from_secs(hard),
@@ -212,12 +214,10 @@ impl FinishedRun<'_> {
     }
 
     /// Some runtimes ignore the signal for a file that is too large, and some programs the error.
-    fn largest_file(&self) -> u64 {
-        let in_scratch = WalkDir::new(self.scratch)
-            .into_iter()
-            .flatten()
-            .flat_map(|entry| fs::symlink_metadata(entry.path()));
-        let files = in_scratch.chain(self.stdout.metadata()).filter(|meta| meta.is_file());
-        files.map(|meta| meta.len()).max().unwrap_or(0)
+    fn left_file_of_size(&self, size: u64) -> bool {
+        let folders = self.job.writable.iter().map(PathBuf::as_path).chain([self.scratch]);
+        let entries = folders.flat_map(WalkDir::new).flatten();
+        let written = entries.flat_map(|entry| fs::symlink_metadata(entry.path()));
+        written.chain(self.stdout.metadata()).any(|meta| meta.is_file() && meta.len() == size)
     }
 }
