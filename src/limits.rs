@@ -53,7 +53,7 @@ impl Limits {
         Self { cpu, wall: Self::new(cpu, self.memory, self.output).wall, ..self }
     }
 
-    /// No run lasts longer than this, however busy the machine is.
+    /// No run lasts longer than this, however busy the machine is. One that would is JE.
     pub fn hard_wall(&self) -> Duration {
         self.wall * 20
     }
