@@ -27,6 +27,7 @@ Examples:
   judge 10250 -s mine.cpp    judge this file on it
   judge new 1000 --lang cpp  start a problem and a solution
   judge add 1000             paste a case into it
+  judge try 1000             run it once, on what you type
   judge stress 10250         hunt for an input that fails
 
 Exit status: 0 all as expected, 1 a solution failed, 2 something could not be judged, 130 interrupted")]
@@ -79,6 +80,20 @@ pub enum Command {
         after_help = "Examples:\n  judge stress 10250 -s mine.cpp\n  judge stress 1000 -s fast.cpp --against slow.py --generator gen.py\n  judge stress 1730 --max\n  judge stress 1730 --growth\n  judge stress 1000 --from big.in"
     )]
     Stress(Stress),
+    /// Run a solution once, on typed or piped input or on one case, and show all that it prints
+    #[command(
+        after_help = "Examples:\n  judge try 1000\n  echo 1 2 | judge try main.cpp\n  judge try 1000 --case 2 --debugger"
+    )]
+    Try(Try),
+    /// Print a solution as the one file that its site accepts
+    #[command(after_help = "Example:\n  judge bundle abc300/a -o submit.cpp")]
+    Bundle(Bundle),
+    /// Write the cases that a problem asks to have generated, and every missing answer
+    #[command(after_help = "Example:\n  judge gen 1000")]
+    Gen(ProblemWork),
+    /// Check that a problem itself is sound: its inputs, its checker, its solutions and its time limit
+    #[command(after_help = "Example:\n  judge verify 1000")]
+    Verify(ProblemWork),
     /// Show the shape of a problem's inputs, or draft one from its cases
     #[command(
         after_help = "Examples:\n  judge shape 1000 --save\n  judge shape 1000 --sample 3\n  judge shape 1000 --check mine.in"
@@ -130,6 +145,9 @@ pub struct Judging {
     /// Build with sanitizers and overflow checks
     #[arg(long)]
     pub debug: bool,
+    /// Build as `judge try` does, with -DLOCAL or the language's like
+    #[arg(long)]
+    pub local: bool,
     /// Do not contain the programs
     #[arg(long)]
     pub no_sandbox: bool,
@@ -187,6 +205,9 @@ pub struct New {
     /// The starter solution's language
     #[arg(long, value_name = "L")]
     pub lang: Option<String>,
+    /// Open the starter solution in $VISUAL or $EDITOR
+    #[arg(long)]
+    pub open: bool,
     /// The problem's title
     #[arg(long, value_name = "T")]
     pub title: Option<String>,
@@ -226,6 +247,9 @@ pub struct Listen {
     /// Stop after one problem or one contest
     #[arg(long)]
     pub once: bool,
+    /// Open the starter solution in $VISUAL or $EDITOR
+    #[arg(long)]
+    pub open: bool,
     /// The starter solutions' language
     #[arg(long, value_name = "L")]
     pub lang: Option<String>,
@@ -284,4 +308,61 @@ pub struct Shape {
     /// Say where each of these files departs from the shape
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub check: Vec<PathBuf>,
+}
+
+/// What names one solution.
+#[derive(Args)]
+pub struct OneSolution {
+    /// A problem, or any source file [default: the problem whose folder this is]
+    #[arg(default_value = ".", hide_default_value = true)]
+    pub target: String,
+    /// This file instead of the problem's solution that was saved last
+    #[arg(short, long, value_name = "FILE")]
+    pub solution: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Try {
+    #[command(flatten)]
+    pub which: OneSolution,
+    /// Take the input from this case, a name or a file
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<PathBuf>,
+    /// Open it in gdb or lldb, on a debug build
+    #[arg(long)]
+    pub debugger: bool,
+    #[command(flatten)]
+    pub limits: StatedLimits,
+    /// Build with sanitizers and overflow checks
+    #[arg(long)]
+    pub debug: bool,
+    /// Do not contain the program
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+#[derive(Args)]
+pub struct Bundle {
+    #[command(flatten)]
+    pub which: OneSolution,
+    /// Write it to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+/// What `gen` and `verify` share.
+#[derive(Args)]
+pub struct ProblemWork {
+    /// Ids or folders [default: every problem, or the one whose folder this is]
+    #[arg(value_name = "TARGET")]
+    pub targets: Vec<String>,
+    /// Parallel runs [default: the physical cores]
+    #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
+    pub jobs: Option<usize>,
+    /// Do not contain the programs
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// Show every finding and every file, and messages in full
+    #[arg(short, long)]
+    pub verbose: bool,
 }

@@ -3,7 +3,10 @@
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 
-use super::{add, clean, doctor, fail, import, init, list, listen, new, run, shape, stress};
+use super::{
+    add, bundle, clean, doctor, fail, generate, import, init, list, listen, new, run, shape, stress,
+    try_once, verify,
+};
 use crate::cli::{Cli, Command, Run};
 use crate::engine::Status;
 use crate::report::{Format, screen};
@@ -33,6 +36,10 @@ fn execute(Cli { command, run, global }: Cli) -> Result<Status> {
         Command::Listen(arguments) => listen::run(&arguments, &global),
         Command::Stress(arguments) => stress::run(&arguments, &global),
         Command::Shape(arguments) => shape::run(&arguments, &global),
+        Command::Try(arguments) => try_once::run(&arguments, &global),
+        Command::Bundle(arguments) => bundle::run(&arguments, &global),
+        Command::Gen(arguments) => generate::run(&arguments, &global),
+        Command::Verify(arguments) => verify::run(&arguments, &global),
         Command::List(arguments) => list::run(&arguments, &global),
         Command::Init { examples } => init::run(examples, &global),
         Command::Doctor => doctor::run(&global),

@@ -21,7 +21,10 @@ const UNREAD_FOR_AT_MOST: Duration = Duration::from_secs(3);
 
 /// The format's reporter on the standard streams, with a line of progress on a terminal.
 pub fn reporter(format: Format, view: View, cancel: &Cancel) -> impl Reporter {
-    let mut reporter = format.reporter(view, Console::standard());
+    with_progress_line(format.reporter(view, Console::standard()), format, cancel)
+}
+
+pub fn with_progress_line(mut reporter: Box<dyn Reporter>, format: Format, cancel: &Cancel) -> impl Reporter {
     // Rows that pass through a pipe to the same terminal would run into the line.
     let shows_progress = format != Format::Text || screen::is_interactive();
     move |event: Event| {
@@ -41,6 +44,7 @@ impl Judging {
             memory_limit: self.limits.memory_limit,
             compare: self.compare,
             tolerance: self.tolerance,
+            is_local: self.local,
             ..ProblemKeys::default()
         }
     }
@@ -84,7 +88,7 @@ impl Judging {
             ("-e", self.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
         ];
         let valued = valued.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
-        let switches = [("--debug", self.debug), ("--no-sandbox", self.no_sandbox)];
+        let switches = [("--debug", self.debug), ("--local", self.local), ("--no-sandbox", self.no_sandbox)];
         let switches = switches.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned());
         let directory =
             global.directory.iter().flat_map(|dir| ["-C".into(), dir.to_string_lossy().into_owned()]);

@@ -1,10 +1,12 @@
 //! One file for each command: arguments in, one call, a status out.
 
 mod add;
+mod bundle;
 mod clean;
 mod common;
 mod dispatch;
 mod doctor;
+mod generate;
 mod import;
 mod init;
 mod judging;
@@ -14,6 +16,8 @@ mod new;
 mod run;
 mod shape;
 mod stress;
+mod try_once;
+mod verify;
 
 use common::{announce, fail, judging, suggestion, workspace, workspace_to_fill};
 pub use dispatch::dispatch;

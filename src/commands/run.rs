@@ -27,7 +27,13 @@ pub fn run(arguments: &Run, global: &Global) -> Result<Status> {
         return watch::run(&arguments.solution, &mut command).map(|()| Status::NotJudged);
     }
     let (workspace, plan) = command.plan()?;
-    command.judge_plan(&workspace, plan, &Cancel::default())
+    let status = command.judge_plan(&workspace, plan, &Cancel::default());
+    if os::stdin_holds_data() {
+        screen::note(
+            "what is on stdin was not used, as judging takes its inputs from the cases; `judge try` runs a solution on it",
+        );
+    }
+    status
 }
 
 fn words_of(line: &str) -> Result<Vec<String>> {

@@ -51,6 +51,9 @@ pub struct ProblemKeys {
     pub reference: Option<String>,
     #[serde(skip)]
     pub shape: Option<ShapeText>,
+    /// Solutions are built with their language's `local_flags`. Only a flag sets this.
+    #[serde(skip)]
+    pub is_local: bool,
 }
 
 /// The name of a file in a solution's working folder.

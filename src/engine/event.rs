@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use super::results::{Judged, SolutionResult};
 use super::submission::Submission;
-use crate::judge::CaseResult;
+use crate::judge::{CaseResult, PreparedSolution};
 use crate::problem::Solution;
 use crate::verdict::Verdict;
 
@@ -13,6 +13,8 @@ pub enum Event<'a> {
     Planned(&'a Plan),
     /// A few times a second.
     Progress(Progress<'a>),
+    /// Only before a run that a person attends.
+    Starting(&'a Submission, &'a PreparedSolution),
     Case(&'a Submission, &'a CaseResult),
     Judged(&'a Submission, &'a SolutionResult),
     Finished(&'a Plan, &'a [Judged]),

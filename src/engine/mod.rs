@@ -23,4 +23,4 @@ pub use plan::{Plan, PlanError, PlanNote};
 pub use results::{Judged, Note, SolutionReason, SolutionResult, Status};
 pub use selection::{Selection, solution_at};
 pub use submission::{Coverage, Submission};
-pub use workers::with_progress;
+pub use workers::{side_by_side, with_progress};

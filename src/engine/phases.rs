@@ -102,5 +102,8 @@ pub fn diagnose_crash(
 ) -> Option<Diagnosis> {
     let (limits, origin) = result.limits.as_ref()?;
     let problem = PreparedProblem::new(submission.problem.clone(), origin.time);
+    // The jury takes part only where the crash came in a dialogue.
+    let was_dialogue = result.first_failure()?.evidence.as_ref()?.dialogue.is_some();
+    let problem = if was_dialogue { problem } else { problem.without_jury() };
     judge::diagnose(builder, &problem, &submission.solution, limits, case, result.first_failure()?)
 }

@@ -24,6 +24,8 @@ pub struct SolutionResult {
     pub status: Status,
     pub reason: Option<SolutionReason>,
     pub notes: Vec<Note>,
+    /// The compiler's, where they predict a wrong verdict.
+    pub warnings: Vec<build::Warning>,
     /// `None` if it never ran.
     pub limits: Option<(Limits, LimitsOrigin)>,
     /// In the problem's order.
@@ -84,6 +86,7 @@ impl SolutionResult {
             status,
             reason: Some(reason),
             notes: Vec::new(),
+            warnings: Vec::new(),
             limits: None,
             cases: Vec::new(),
             finding: None,
@@ -127,6 +130,7 @@ impl SolutionResult {
             status,
             reason,
             notes,
+            warnings: solution.program.warnings.clone(),
             limits: Some((solution.limits, solution.limits_origin.clone())),
             cases,
             finding: None,

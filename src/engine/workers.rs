@@ -28,3 +28,15 @@ pub fn with_progress(threads: usize, work: &(impl Fn() + Sync), mut tick: impl F
         }
     });
 }
+
+/// Does both at once, or in turn where the system refuses a thread.
+pub fn side_by_side<A: Send, B>(first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().spawn_scoped(scope, &first);
+        let second = second();
+        match thread {
+            Ok(thread) => (thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second),
+            Err(_) => (first(), second),
+        }
+    })
+}

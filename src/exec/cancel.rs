@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::Control;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static ARE_LEFT_TO_ANOTHER: AtomicBool = AtomicBool::new(false);
 static ALL_CONTROLS: Controls = Controls(Mutex::new(Vec::new()));
 static BUSY_COUNT: Mutex<usize> = Mutex::new(0);
 static BUSY_COUNT_FELL: Condvar = Condvar::new();
@@ -81,6 +82,9 @@ pub fn interrupted() -> bool {
 /// On Ctrl-C or a request to terminate: stops every program, waits for the clean-up, calls `exit`.
 pub fn on_interrupt(exit: fn()) -> Result<()> {
     let handler = move || {
+        if ARE_LEFT_TO_ANOTHER.load(SeqCst) {
+            return;
+        }
         INTERRUPTED.store(true, SeqCst);
         ALL_CONTROLS.stop();
         let _idle =
@@ -93,4 +97,12 @@ pub fn on_interrupt(exit: fn()) -> Result<()> {
             other => other.into(),
         })
         .context("cannot start the thread that waits for Ctrl-C")
+}
+
+/// For waiting on a program, such as a debugger, that shares the terminal and has its own use for Ctrl-C.
+pub fn leaving_interrupts_to<T>(program: impl FnOnce() -> T) -> T {
+    ARE_LEFT_TO_ANOTHER.store(true, SeqCst);
+    let result = program();
+    ARE_LEFT_TO_ANOTHER.store(false, SeqCst);
+    result
 }

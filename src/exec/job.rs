@@ -24,7 +24,6 @@ pub struct Job {
 }
 
 impl Job {
-    #[allow(dead_code, reason = "no command shows a long stderr yet")]
     pub fn keeping_long_stderr(self) -> Self {
         Self { stderr_kept: StderrKept::Long, ..self }
     }

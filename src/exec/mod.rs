@@ -14,7 +14,7 @@ mod runner;
 mod sandbox;
 mod stderr;
 
-pub use cancel::{Busy, Cancel, interrupted, on_interrupt};
+pub use cancel::{Busy, Cancel, interrupted, leaving_interrupts_to, on_interrupt};
 pub use job::{Containment, Job, StderrKept};
 pub use os::Control;
 pub use outcome::{Exit, Outcome, Stop};

@@ -84,24 +84,21 @@ impl Runner {
         Ok(outcome)
     }
 
-    /// Runs a job on the judge's own standard streams, where it may wait for its input.
-    #[allow(dead_code, reason = "no command runs a program this way yet")]
-    pub fn run_attached(&mut self, job: &Job) -> Result<Outcome> {
+    /// Like [`Runner::run`], but it may wait for its input, and its stderr also goes to the judge's as it comes.
+    pub fn run_attended(&mut self, job: &Job, stdin: &File, stdout: &File) -> Result<Outcome> {
         let started = Instant::now();
         let mut job = job.clone();
         job.limits.wall = LONGEST_WAIT_FOR_USER;
-        let [stdin, stdout, stderr] = os::standard_streams().context("cannot share the standard streams")?;
         let (errors, their_errors) = os::pipe()?;
         let kept = job.stderr_kept;
         let relay = thread::Builder::new()
-            .spawn(move || Capture::of_pipe(&errors, kept, stderr))
+            .spawn(move || Capture::of_pipe(&errors, kept, std::io::stderr()))
             .context("cannot start a thread")?;
-        let result =
-            self.run_once(&job, Streams { stdin: &stdin, stdout: &stdout, stderr: Some(&their_errors) });
+        let result = self.run_once(&job, Streams { stdin, stdout, stderr: Some(&their_errors) });
         drop(their_errors);
         let mut outcome = result?;
         outcome.stderr = relay.join().expect("relaying does not panic").into_text().replace("\r\n", "\n");
-        self.check_machine(&job, &outcome, &stdout, started)?;
+        self.check_machine(&job, &outcome, stdout, started)?;
         Ok(outcome)
     }
 

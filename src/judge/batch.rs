@@ -8,15 +8,14 @@ use super::context::{CaseContext, Decision, Observation};
 use super::feed::{self, Scratch};
 use super::trust::{self, Decider};
 use crate::check::compare;
-use crate::data::{Data, DataReader};
+use crate::data::DataReader;
 use crate::exec::Runner;
 use crate::verdict::Verdict;
 
 pub fn run(runner: &mut Runner, context: &CaseContext, answer: Option<DataReader>) -> Result<Observation> {
     let keys = &context.solution.problem.keys;
     let scratch = Scratch::for_case(runner, context)?;
-    let input = if keys.input_file.is_some() { Data::of("").open()? } else { context.input()? };
-    let mut stdin = feed::as_stdin(runner, input, context.cleaning)?;
+    let mut stdin = feed::stdin_for(runner, context)?;
     let stdout = runner.spool(context.limits.output)?;
     let mut outcome = runner.run(&context.job(scratch.placed_bytes), &stdin, &stdout)?;
     let mut output = match &keys.output_file {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::prepared::PreparedSolution;
-use super::result::Reason;
+use super::result::{Detail, Reason};
 use crate::build::Program;
 use crate::check::Dialogue;
 use crate::check::Difference;
@@ -86,7 +86,11 @@ impl<'a> CaseContext<'a> {
     /// `placed_bytes` are already in the scratch folder, and do not count against the program.
     pub fn job(&self, placed_bytes: u64) -> Job {
         let arguments = self.case.options.as_ref().map_or(&[][..], |options| &options.solution_arguments);
-        self.solution.program.job(Limits { disk: self.limits.disk + placed_bytes, ..self.limits }, arguments)
+        let job = self
+            .solution
+            .program
+            .job(Limits { disk: self.limits.disk + placed_bytes, ..self.limits }, arguments);
+        if self.solution.detail == Detail::Whole { job.keeping_long_stderr() } else { job }
     }
 
     pub fn jury_call(&self, program: &'a Program) -> JuryCall<'a> {

@@ -46,6 +46,16 @@ pub fn as_stdin(runner: &mut Runner, mut input: DataReader, cleaning: Cleaning) 
     Ok(file)
 }
 
+/// Empty where the problem gives its input in a file.
+pub fn stdin_for(runner: &mut Runner, context: &CaseContext) -> Result<File> {
+    let input = if context.solution.problem.keys.input_file.is_some() {
+        Data::of("").open()?
+    } else {
+        context.input()?
+    };
+    as_stdin(runner, input, context.cleaning)
+}
+
 /// The folder that a solution runs in.
 pub struct Scratch {
     pub dir: PathBuf,

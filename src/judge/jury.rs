@@ -10,6 +10,7 @@ use crate::source::Source;
 use crate::verdict::Verdict;
 
 /// The programs that decide whether an output is right.
+#[derive(Default)]
 pub struct BuiltJury {
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,

@@ -1,5 +1,6 @@
 //! One solution on one case. Judging, hunting and everything else that runs a solution come here.
 
+mod attended;
 mod batch;
 mod conclude;
 mod context;

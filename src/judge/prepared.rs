@@ -18,6 +18,7 @@ pub struct PreparedProblem {
     time_limit: TimeLimit,
     /// Built when the first solution needs it, and shared by all clones.
     jury: Arc<OnceLock<Result<Arc<BuiltJury>, BuildFailure>>>,
+    needs_jury: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,11 +51,16 @@ pub struct PreparedSolution {
 
 impl PreparedProblem {
     pub fn new(problem: Arc<Problem>, time_limit: TimeLimit) -> Self {
-        Self { problem, time_limit, jury: Arc::default() }
+        Self { problem, time_limit, jury: Arc::default(), needs_jury: true }
     }
 
     pub fn with_time_limit(&self, time_limit: TimeLimit) -> Self {
         Self { time_limit, ..self.clone() }
+    }
+
+    /// For runs whose output nothing checks, which therefore need no jury and suit any kind of task.
+    pub fn without_jury(&self) -> Self {
+        Self { jury: Arc::new(OnceLock::from(Ok(Arc::default()))), needs_jury: false, ..self.clone() }
     }
 
     pub fn prepare(
@@ -63,7 +69,7 @@ impl PreparedProblem {
         solution: &Solution,
         mode: BuildMode,
     ) -> Result<PreparedSolution, NotPrepared> {
-        if let Some(reason) = self.problem.unsupported() {
+        if let Some(reason) = self.problem.unsupported().filter(|_| self.needs_jury) {
             return Err(NotPrepared::Unsupported(reason.clone()));
         }
         load::beside_other_work(|| self.build(builder, solution, mode)).value.map_err(NotPrepared::Build)

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use anyhow::{Context, Result};
 
+use super::attended::{self, Attended};
 use super::conclude::{self, conclude};
 use super::context::{CaseContext, Observation};
 use super::prepared::PreparedSolution;
@@ -12,7 +13,7 @@ use super::{batch, feed, interactive, load};
 use crate::build::{Builder, Program};
 use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
-use crate::exec::{Containment, Outcome, Runner, Stop};
+use crate::exec::{Containment, Job, Outcome, Runner, Stop};
 use crate::limits::{Limits, MAX_CASE_BYTES};
 use crate::problem::Case;
 use crate::verdict::Verdict;
@@ -70,6 +71,15 @@ impl CaseRunner {
             conclude::without_run(&context, checked.value?, &mut output)
         };
         check().unwrap_or_else(|error| judge_error(case, &error))
+    }
+
+    pub fn run_attended(&mut self, solution: &PreparedSolution, case: Option<&Case>) -> Result<Attended> {
+        attended::run(&mut self.runner, solution, case)
+    }
+
+    /// The job's folder lasts as long as this runner.
+    pub fn job_by_hand(&mut self, solution: &PreparedSolution, case: &Case) -> Result<Job> {
+        attended::job_by_hand(&mut self.runner, solution, case)
     }
 
     /// Runs a program that is not a solution, such as a generator, on the standard streams.

@@ -88,6 +88,14 @@ impl<'a> Card<'a> {
         card.lines.join("\n")
     }
 
+    /// For a run whose input and output the user has just seen.
+    pub fn explanation_alone(judged: &'a Judged, view: &'a View) -> String {
+        let mut card = Self::new(&judged.submission, view, judged.result.verdict, None);
+        card.lines.clear();
+        judged.result.cases.iter().for_each(|case| card.explain(case, judged.hints(case)));
+        card.lines.join("\n")
+    }
+
     /// A compiler's output keeps its own layout, and the whole width.
     fn message(&mut self, message: &str, verdict: Verdict) {
         if !message.contains('\n') && verdict != Verdict::CompileError {
@@ -129,6 +137,10 @@ impl<'a> Card<'a> {
             }
             self.stderr(&evidence.stderr);
         }
+        self.explain(case, hints);
+    }
+
+    fn explain(&mut self, case: &CaseResult, hints: &[Hint]) {
         if let Some(reason) = &case.reason {
             self.prose("why", &reason.words());
         }

@@ -46,6 +46,7 @@ struct Solution<'a> {
     time_limit_ms: Option<f64>,
     memory_limit_kib: Option<u64>,
     notes: Vec<String>,
+    warnings: Vec<String>,
     cases: Vec<Case<'a>>,
     finding: Option<Finding>,
     growth: Option<Growth>,
@@ -85,6 +86,9 @@ struct Case<'a> {
     message: Option<String>,
     hints: Vec<String>,
     stderr: Option<&'a str>,
+    /// Only where the whole output was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stdout: Option<String>,
 }
 
 fn milliseconds(time: Duration) -> f64 {
@@ -98,6 +102,7 @@ fn all_words(values: &[impl Worded]) -> Vec<String> {
 fn case<'a>(judged: &'a Judged, case: &'a CaseResult) -> Case<'a> {
     let problem = &judged.submission.problem;
     let group = case.index.and_then(|index| problem.group_of(&problem.cases[index]));
+    let whole_output = case.evidence.as_ref().and_then(|evidence| evidence.whole_output.as_ref());
     Case {
         name: &case.name,
         group: group.map(|group| group.name.as_str()),
@@ -108,6 +113,7 @@ fn case<'a>(judged: &'a Judged, case: &'a CaseResult) -> Case<'a> {
         message: case.reason.as_ref().map(Worded::words),
         hints: all_words(judged.hints(case)),
         stderr: case.stderr.as_deref(),
+        stdout: whole_output.map(|output| String::from_utf8_lossy(&output.bytes).into_owned()),
     }
 }
 
@@ -153,6 +159,7 @@ fn solution(judged: &Judged) -> Solution<'_> {
         time_limit_ms: limits.map(|limits| milliseconds(limits.cpu)),
         memory_limit_kib: limits.map(|limits| limits.memory / KIB),
         notes: all_words(&result.notes),
+        warnings: all_words(&result.warnings),
         cases: result.cases.iter().map(|result| case(judged, result)).collect(),
         finding: result.finding.as_ref().map(finding),
         growth: result.growth.as_ref().map(growth),

@@ -1,5 +1,6 @@
 //! Reporters: they read events, put values into words, and know nothing of processes.
 
+mod attended;
 mod card;
 mod draw_excerpt;
 mod format;
@@ -16,6 +17,7 @@ mod terminal;
 mod view;
 pub mod wording;
 
+pub use attended::Attended;
 pub use format::Format;
 pub use table::columns;
 pub use view::View;

@@ -32,6 +32,11 @@ pub fn choose_colour(choice: ColorChoice) {
     COLOURS_STDERR.store(wanted(is_capable(&io::stderr())), Relaxed);
 }
 
+/// For a command that leaves stdout to a program.
+pub fn colour_for_stderr() {
+    colored::control::set_override(COLOURS_STDERR.load(Relaxed));
+}
+
 pub fn is_interactive() -> bool {
     static INTERACTIVE: OnceLock<bool> = OnceLock::new();
     *INTERACTIVE.get_or_init(|| is_capable(&io::stdout()))
@@ -67,6 +72,15 @@ impl Console {
 
     pub fn note(&mut self, message: &str) {
         self.remark("note:".cyan(), message);
+    }
+
+    pub fn warning(&mut self, message: &str) {
+        self.remark("warning:".yellow().bold(), message);
+    }
+
+    /// A line on stderr.
+    pub fn aside(&mut self, text: &str) {
+        let _ = self.err.write_all(format!("{text}\n").as_bytes());
     }
 
     pub fn error(&mut self, message: &str) {

@@ -167,10 +167,14 @@ impl Terminal {
         if !self.shows_cases {
             notes.extend(summary::derived_limit_notes(all));
         }
-        let has_any = !(notes.is_empty() && plan.notes.is_empty() && plan.errors.is_empty());
+        let warnings: Vec<String> =
+            all.iter().flat_map(|judged| &judged.result.warnings).map(Worded::words).collect();
+        let has_any =
+            !(warnings.is_empty() && notes.is_empty() && plan.notes.is_empty() && plan.errors.is_empty());
         if has_any && screen::is_interactive() && !all.is_empty() {
             self.console.line("");
         }
+        warnings.iter().for_each(|warning| self.console.warning(warning));
         notes.iter().for_each(|note| self.console.note(note));
         plan_notes::print_notes_and_errors(&mut self.console, plan);
     }
@@ -186,7 +190,7 @@ impl Reporter for Terminal {
         }
         match event {
             Event::Planned(plan) => self.planned(plan),
-            Event::Progress(_) => {}
+            Event::Progress(_) | Event::Starting(..) => {}
             Event::Case(submission, case) => self.case(submission, case),
             Event::Judged(submission, result) => self.judged(submission, result),
             Event::Finished(plan, all) => self.finished(plan, all),

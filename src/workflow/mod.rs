@@ -2,5 +2,9 @@
 
 mod generator;
 mod inputs;
+mod one_solution;
 pub mod stress;
+pub mod try_once;
 pub mod watch;
+
+pub use one_solution::{find_case, plan_for_one};

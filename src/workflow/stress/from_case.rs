@@ -1,43 +1,13 @@
 //! `--from`: shrinks a case that is known to fail.
 
-use std::path::Path;
-
-use anyhow::{Result, bail};
-
 use super::attempt::{Attempt, Setup, Subject};
 use super::hunt::{HuntEnd, HuntResult, Passes};
 use super::shrink::shrink;
-use crate::data::Data;
 use crate::engine::{Activity, HuntFault, HuntNote};
 use crate::judge::CaseRunner;
-use crate::problem::{Case, Problem};
+use crate::problem::Case;
 use crate::verdict::Verdict;
 use crate::workflow::inputs::Input;
-use crate::{files, text};
-
-/// The case of that name or with that input file, or else a new one with the file as its input.
-pub fn find_case(problem: &Problem, name: &Path) -> Result<Case> {
-    let file = files::real(&files::absolute(name));
-    let is_named = |case: &&Case| name.as_os_str() == case.name.as_str();
-    let has_file =
-        |case: &&Case| file.is_file() && case.input.path().is_some_and(|own| files::real(own) == file);
-    match problem.cases.iter().find(is_named).or_else(|| problem.cases.iter().find(has_file)) {
-        Some(case) => Ok(case.clone()),
-        None if file.is_file() => {
-            Ok(Case { name: files::shown(&file), ..problem.new_case(Data::File(file)) })
-        }
-        None => {
-            let name = name.to_string_lossy();
-            let nearest = text::nearest(&name, problem.cases.iter().map(|case| case.name.as_str()), 3);
-            let advice = if nearest.is_empty() {
-                String::new()
-            } else {
-                format!("; the nearest are {}", nearest.join(", "))
-            };
-            bail!("`{name}` is neither a file nor a case of {}{advice}", problem.id)
-        }
-    }
-}
 
 /// `input` is the case's input, as the shape has read it.
 pub fn run(

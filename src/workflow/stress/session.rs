@@ -1,6 +1,5 @@
 //! One `judge stress`: prepares what the hunts share, hunts on each solution, and reports the results.
 
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -14,12 +13,13 @@ use super::subjects::Subjects;
 use super::{from_case, growth};
 use crate::build::Builder;
 use crate::engine::{
-    self, Activity, Event, Growth, Judged, Plan, Progress, Reporter, SolutionResult, Submission,
+    self, Activity, Event, Growth, Judged, Plan, Progress, Reporter, SolutionResult, Submission, side_by_side,
 };
 use crate::judge::{BuildMode, CaseRunner, NotPrepared, PreparedProblem, Usage};
 use crate::problem::{Case, Solution};
 use crate::verdict::Verdict;
 use crate::workflow::inputs::{Input, Inputs, Sizes};
+use crate::workflow::one_solution::find_case;
 
 const USUAL_RUNS: u64 = 1000;
 const USUAL_TIME: Duration = Duration::from_secs(30);
@@ -56,13 +56,9 @@ pub fn run(
 
     let compiling = Progress { done: 0, total: 1, solution: &first.solution, activity: Activity::Compiling };
     reporter.event(Event::Progress(compiling));
-    let (inputs, trusted, first_subject) = thread::scope(|scope| {
-        let trusted = scope
-            .spawn(|| compared.map_or(Ok(None), |solution| prepare_reference(builder, &problem, solution)));
-        let inputs = scope.spawn(|| choose_inputs(request, builder, first));
-        let first_subject = prepare(first);
-        (joined(inputs), joined(trusted), first_subject)
-    });
+    let trust = || compared.map_or(Ok(None), |solution| prepare_reference(builder, &problem, solution));
+    let (inputs, (trusted, first_subject)) =
+        side_by_side(|| choose_inputs(request, builder, first), || side_by_side(trust, || prepare(first)));
     if builder.cancel.is_cancelled() {
         return Ok(None);
     }
@@ -92,10 +88,6 @@ pub fn run(
     Ok(Some(all))
 }
 
-fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
 fn choose_inputs(
     request: &Request,
     builder: &Builder,
@@ -106,7 +98,7 @@ fn choose_inputs(
     let Goal::Shrink(name) = &request.goal else {
         return Ok((Inputs::of(&first.problem, &known, builder)?, None));
     };
-    let case = from_case::find_case(&first.problem, name)?;
+    let case = find_case(&first.problem, name)?;
     let (inputs, input) = Inputs::that_read(&first.problem, &known, &case)?;
     Ok((inputs, Some((case, input))))
 }
@@ -120,11 +112,9 @@ fn prepare_subject(
 ) -> Result<Subject, NotPrepared> {
     let has_debug_build = solution.language().is_some_and(|language| !language.debug_flags.is_empty());
     let wants_second_build = wants_checks && has_debug_build && mode == BuildMode::Usual;
-    let (solution, checked) = thread::scope(|scope| {
-        let checked = wants_second_build
-            .then(|| scope.spawn(|| problem.prepare(builder, solution, BuildMode::Debug).ok()));
-        (problem.prepare(builder, solution, mode), checked.and_then(joined))
-    });
+    let check =
+        || wants_second_build.then(|| problem.prepare(builder, solution, BuildMode::Debug).ok()).flatten();
+    let (checked, solution) = side_by_side(check, || problem.prepare(builder, solution, mode));
     let solution = solution?;
     let checked = checked.map(|checked| checked.with_limits(checked.limits.with_cpu(solution.limits.cpu)));
     Ok(Subject { solution, checked })

@@ -26,6 +26,6 @@ pub use process::{detach, prepare_process};
 pub use serve::serve_if_keeper;
 pub use shell::{join_command, split_command};
 pub use signals::{describe_signal, is_abort};
-pub use streams::{is_regular, pipe, read_pipe, standard_streams, undo_text_mode};
+pub use streams::{is_regular, own_stdout, pipe, read_pipe, stdin_holds_data, undo_text_mode};
 
 pub const END_OF_INPUT_KEYS: &str = "Ctrl-D";

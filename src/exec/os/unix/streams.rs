@@ -21,14 +21,14 @@ pub fn plain_pipe() -> io::Result<(File, File)> {
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
 }
 
-/// The judge's own stdin, stdout and stderr. A program can read a terminal through them, since job
-/// control applies only within the terminal's session, and a keeper has its own.
-pub fn standard_streams() -> io::Result<[File; 3]> {
-    Ok([
-        io::stdin().as_fd().try_clone_to_owned()?.into(),
-        io::stdout().as_fd().try_clone_to_owned()?.into(),
-        io::stderr().as_fd().try_clone_to_owned()?.into(),
-    ])
+pub fn own_stdout() -> io::Result<File> {
+    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+}
+
+/// Whether something was piped to the judge, or a file that is not empty was given to it, and lies unread.
+pub fn stdin_holds_data() -> bool {
+    !io::IsTerminal::is_terminal(&io::stdin())
+        && rustix::io::ioctl_fionread(io::stdin()).is_ok_and(|bytes| bytes > 0)
 }
 
 pub fn read_pipe(mut pipe: &File, buffer: &mut [u8]) -> io::Result<usize> {

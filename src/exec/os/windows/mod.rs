@@ -42,7 +42,7 @@ pub use folders::{empty_dir, free_space, private_temp_dir};
 pub use line_ends::undo_text_mode;
 pub use shell::{join_command, split_command};
 pub use status::{describe_signal, is_abort};
-pub use streams::{is_regular, pipe, read_pipe, standard_streams};
+pub use streams::{is_regular, own_stdout, pipe, read_pipe, stdin_holds_data};
 
 pub const END_OF_INPUT_KEYS: &str = "Ctrl-Z and Enter";
 pub const SYSTEM_PATHS: &[&str] = &[];

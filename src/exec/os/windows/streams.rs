@@ -24,13 +24,21 @@ pub fn pipe() -> io::Result<(File, File)> {
     }
 }
 
-/// The judge's own stdin, stdout and stderr.
-pub fn standard_streams() -> io::Result<[File; 3]> {
-    Ok([
-        io::stdin().as_handle().try_clone_to_owned()?.into(),
-        io::stdout().as_handle().try_clone_to_owned()?.into(),
-        io::stderr().as_handle().try_clone_to_owned()?.into(),
-    ])
+pub fn own_stdout() -> io::Result<File> {
+    Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
+}
+
+/// Whether something was piped to the judge, or a file that is not empty was given to it, and lies unread.
+pub fn stdin_holds_data() -> bool {
+    let Ok(stdin) = io::stdin().as_handle().try_clone_to_owned().map(File::from) else { return false };
+    if is_regular(&stdin) {
+        return stdin.metadata().is_ok_and(|meta| meta.len() > 0);
+    }
+    let mut bytes = 0;
+    // SAFETY: the handle is open, and only the count is stored. The call fails on anything but a pipe.
+    let is_pipe =
+        unsafe { PeekNamedPipe(stdin.as_raw_handle(), null_mut(), 0, null_mut(), &mut bytes, null_mut()) };
+    is_pipe != 0 && bytes > 0
 }
 
 /// Returns 0 only at the pipe's end; a plain read also does after an empty write.

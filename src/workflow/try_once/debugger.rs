@@ -1,0 +1,66 @@
+//! Starts gdb or lldb on a program, with its input set.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::data::DataReader;
+use crate::encoding::Cleaning;
+use crate::exec::{self, Job, os};
+use crate::files;
+
+/// In the program's working folder, so that no path has to be quoted for the debugger.
+const INPUT: &str = ".stdin";
+
+pub enum Debugger {
+    Gdb(PathBuf),
+    Lldb(PathBuf),
+}
+
+pub fn find() -> Result<Debugger> {
+    let gdb = || which::which("gdb").ok().map(Debugger::Gdb);
+    let lldb = || which::which("lldb").ok().map(Debugger::Lldb);
+    let found = if os::SYSTEM == "macos" { lldb().or_else(gdb) } else { gdb().or_else(lldb) };
+    found.context("neither gdb nor lldb is installed, or on the PATH")
+}
+
+impl Debugger {
+    /// The program is not contained and has no limits, and waits for `run` to be typed.
+    pub fn run(&self, job: &Job, input: Option<(DataReader, Cleaning)>) -> Result<()> {
+        let dir = job.dir.as_deref().context("the program has no folder to run in")?;
+        let (program, arguments) = job.command.split_first().context("there is no program")?;
+        let has_input = input.is_some();
+        if let Some((mut input, cleaning)) = input {
+            input.save_as(&dir.join(INPUT), cleaning).context("cannot write the input for the debugger")?;
+        }
+        let mut command = match self {
+            Self::Gdb(gdb) => {
+                let redirect = if has_input { format!("< {INPUT}") } else { String::new() };
+                let mut command = Command::new(gdb);
+                // The sources were compiled from copies, which lie beside the program.
+                command.args(["-q", "-d"]).arg(files::parent(Path::new(program)));
+                command.args([
+                    "-ex",
+                    &format!("set args {} {redirect}", os::join_command(arguments)),
+                    program,
+                ]);
+                command
+            }
+            Self::Lldb(lldb) => {
+                let mut command = Command::new(lldb);
+                if has_input {
+                    command.args(["-o", &format!("settings set target.input-path {INPUT}")]);
+                }
+                command.arg("--").args(&job.command);
+                command
+            }
+        };
+        command.current_dir(dir).envs(job.env.iter().filter(|(name, _)| *name != "PATH"));
+        // A sanitizer that aborts stops in the debugger, where one that exits would leave nothing to look at.
+        command.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
+        command.env("UBSAN_OPTIONS", "halt_on_error=1:abort_on_error=1");
+        exec::leaving_interrupts_to(|| command.status()).context("cannot start the debugger")?;
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! Builds the solution and runs it once, by itself or under a debugger.
+
+use anyhow::{Result, bail};
+
+use super::debugger;
+use crate::build::Builder;
+use crate::data::Data;
+use crate::engine::{
+    self, Activity, Event, Judged, Options, Progress, Reporter, SolutionResult, Status, Submission,
+};
+use crate::judge::{BuildMode, CaseRunner, PreparedSolution};
+use crate::problem::Case;
+use crate::verdict::Verdict;
+
+pub struct Request<'a> {
+    pub submission: &'a Submission,
+    /// Without one, the input is typed or piped.
+    pub case: Option<&'a Case>,
+    pub options: Options,
+}
+
+/// `Err` is the result of a solution that cannot run.
+fn prepare(
+    request: &Request,
+    builder: &Builder,
+    mode: BuildMode,
+    reporter: &mut dyn Reporter,
+) -> Result<PreparedSolution, Box<Judged>> {
+    let submission = request.submission;
+    let problem = engine::calibrate(builder, &submission.problem, &[], request.options, reporter).problem;
+    reporter.event(Event::Progress(Progress {
+        done: 0,
+        total: 1,
+        solution: &submission.solution,
+        activity: Activity::Compiling,
+    }));
+    let prepared = problem.without_jury().prepare(builder, &submission.solution, mode);
+    let prepared = prepared
+        .map_err(|why| Box::new(Judged::new(submission, SolutionResult::not_prepared(submission, why))))?;
+    reporter.event(Event::Starting(submission, &prepared));
+    Ok(PreparedSolution { detail: request.options.detail, ..prepared })
+}
+
+pub fn run(request: &Request, builder: &Builder, reporter: &mut dyn Reporter) -> Result<Judged> {
+    let submission = request.submission;
+    let solution = match prepare(request, builder, request.options.mode, reporter) {
+        Ok(solution) => solution,
+        Err(judged) => return Ok(*judged),
+    };
+    let attended = CaseRunner::new(builder).run_attended(&solution, request.case)?;
+    let mut result = SolutionResult::of_cases(submission, &solution, vec![attended.result]);
+    if result.verdict == Verdict::Ran {
+        result.status = Status::AsExpected;
+        result.reason = None;
+    }
+    reporter.event(Event::Judged(submission, &result));
+    let diagnosis =
+        attended.case.and_then(|case| engine::diagnose_crash(builder, submission, &result, &case));
+    Ok(Judged { submission: submission.clone(), result, diagnosis })
+}
+
+/// Returns the result of a solution that could not be built, or `None` when the debugger has ended.
+pub fn debug(request: &Request, builder: &Builder, reporter: &mut dyn Reporter) -> Result<Option<Judged>> {
+    let Submission { problem, solution, .. } = request.submission;
+    if let Some(language) = solution.language().filter(|language| language.debug_flags.is_empty()) {
+        bail!(
+            "--debugger is for languages that have a debug build, such as C, C++ and Rust; {} has none",
+            language.name
+        );
+    }
+    let debugger = debugger::find()?;
+    let solution = match prepare(request, builder, BuildMode::Debug, reporter) {
+        Ok(solution) => solution,
+        Err(judged) => return Ok(Some(*judged)),
+    };
+    let mut runner = CaseRunner::new(builder);
+    let no_case = problem.new_case(Data::of(""));
+    let job = runner.job_by_hand(&solution, request.case.unwrap_or(&no_case))?;
+    let input = request.case.filter(|_| problem.keys.input_file.is_none());
+    let input = input.map(|case| anyhow::Ok((case.input.open()?, problem.cleaning()))).transpose()?;
+    debugger.run(&job, input).map(|()| None)
+}
