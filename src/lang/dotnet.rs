@@ -3,7 +3,8 @@
 use super::cause::CauseKind;
 use super::exception::{Exception, ExceptionCause};
 use super::rules::{MainFile, OtherFile, Rules};
-use super::search::{has_line, regex};
+use super::search::{Code, regex};
+use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles, after_last};
 
 const CAUSES: &[ExceptionCause] = &[
@@ -19,8 +20,20 @@ const CAUSES: &[ExceptionCause] = &[
 pub struct Dotnet;
 
 impl Rules for Dotnet {
+    fn syntax(&self) -> Syntax {
+        Syntax(&[
+            Form::LineComment("//"),
+            Form::BlockComment,
+            Form::VerbatimString("@\""),
+            Form::VerbatimString("@$\""),
+            Form::RawString("\"\"\""),
+            Form::String("\""),
+            Form::Character,
+        ])
+    }
+
     fn is_program(&self, text: &str) -> bool {
-        has_line(text, "Main", regex!(r"\bMain\s*\("))
+        Code::new(self.syntax(), text).has_line("Main", regex!(r"\bMain\s*\("))
     }
 
     fn is_compiled_with(&self, _main: &MainFile, _other: &OtherFile) -> bool {

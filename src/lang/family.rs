@@ -50,7 +50,7 @@ impl Family {
     }
 
     pub fn without_comments(self, source: &str) -> String {
-        self.rules().without_comments(source)
+        self.rules().syntax().without_comments(source)
     }
 
     pub fn died_of_exception(self, stderr: &str) -> bool {
@@ -90,6 +90,11 @@ mod tests {
             (Family::Python, "from lib import (\n  a,\n  b)", "lib/b.py"),
             (Family::Python, "from .. import 도구", "../도구.py"),
             (Family::Python, "from tools import *", "tools.py"),
+            (Family::Python, "import sys, \\\n  a", "a.py"),
+            (Family::Python, "from lib import (a,  # (one)\n  b)", "lib/b.py"),
+            (Family::Python, "a = importlib.import_module('lib.a')", "lib/a.py"),
+            (Family::Python, "x = '#'; import a", "a.py"),
+            (Family::C, "/* x */ #include /* \"y\" */ \"a.h\"", "a.h"),
             (Family::Node, "const a = require('./a')", "./a.js"),
         ];
         for (family, text, wanted) in table {
@@ -98,6 +103,27 @@ mod tests {
                 "{text}: {:?}",
                 names(family, text)
             );
+        }
+    }
+
+    #[test]
+    fn comments_and_strings_import_nothing_and_make_no_program() {
+        let table = [
+            (Family::C, "/*\n#include \"a.c\"\nint main() {}\n*/ char *s = \"main()\";"),
+            (Family::C, "auto s = R\"(\n#include \"a.c\"\n)\";\n#define A \"a.c\" // not a.h"),
+            (Family::Rust, "// mod a;\nconst S: &str = r#\"mod a; include!(\"a.rs\") fn main()\"#;"),
+            (Family::Rust, "fn f() { let path = \"a.rs\"; }"),
+            (Family::Python, "# import a\n'''\nimport a\nif __name__ == '__main__':\n'''\nprint('import a')"),
+            (Family::Python, "important = b, a\nprint(__name__)  # __main__"),
+            (Family::Node, "// require('./a')\nlet s = `require('./a') require.main`"),
+            (Family::Java, "// A a; class b { void main() {} }\nclass c { char[] s = \"A\"; }"),
+            (Family::Kotlin, "/*\nfun main() {}\n*/"),
+            (Family::Go, "var s = `\nfunc main() {}`"),
+            (Family::Dotnet, "// static void Main() {}"),
+        ];
+        for (family, text) in table {
+            assert_eq!(names(family, text), [""; 0], "{text}");
+            assert!(!family.rules().is_program(text), "{text}");
         }
     }
 

@@ -3,6 +3,7 @@
 use super::cause::CauseKind;
 use super::exception::{Exception, ExceptionCause};
 use super::rules::{MainFile, OtherFile, Rules};
+use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles, after_last};
 use crate::files;
 
@@ -16,6 +17,16 @@ const CAUSES: &[ExceptionCause] = &[
 pub struct Go;
 
 impl Rules for Go {
+    fn syntax(&self) -> Syntax {
+        Syntax(&[
+            Form::LineComment("//"),
+            Form::BlockComment,
+            Form::RawString("`"),
+            Form::String("\""),
+            Form::Character,
+        ])
+    }
+
     fn is_compiled_with(&self, main: &MainFile, other: &OtherFile) -> bool {
         other.path.parent() == main.path.parent() && !files::stem(other.path).ends_with("_test")
     }

@@ -2,11 +2,22 @@
 
 use super::java::Java;
 use super::rules::{MainFile, OtherFile, Rules};
+use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles};
 
 pub struct Kotlin;
 
 impl Rules for Kotlin {
+    fn syntax(&self) -> Syntax {
+        Syntax(&[
+            Form::LineComment("//"),
+            Form::NestedBlockComment,
+            Form::RawString("\"\"\""),
+            Form::String("\""),
+            Form::Character,
+        ])
+    }
+
     fn is_compiled_with(&self, _main: &MainFile, _other: &OtherFile) -> bool {
         true
     }

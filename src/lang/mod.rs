@@ -17,6 +17,7 @@ pub mod python;
 mod rules;
 pub mod rust;
 mod search;
+mod syntax;
 mod trace;
 
 pub use c::is_header;

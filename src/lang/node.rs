@@ -5,7 +5,8 @@ use std::path::Path;
 use super::cause::CauseKind;
 use super::exception::{Exception, ExceptionCause};
 use super::rules::{GeneratedFile, Import, MainFile, Rules};
-use super::search::{first_groups, regex};
+use super::search::{Code, regex};
+use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles};
 
 const FRAME_START: &str = "\n    at ";
@@ -26,14 +27,28 @@ const CAUSES: &[ExceptionCause] = &[
 pub struct Node;
 
 impl Rules for Node {
+    fn syntax(&self) -> Syntax {
+        Syntax(&[
+            Form::LineComment("//"),
+            Form::BlockComment,
+            Form::LongString("`"),
+            Form::String("\""),
+            Form::String("'"),
+            Form::Pattern,
+        ])
+    }
+
     fn is_program(&self, text: &str) -> bool {
-        text.contains("require.main")
+        self.syntax().code_only(text).contains("require.main")
     }
 
     fn imports(&self, _path: &Path, text: &str) -> Vec<Import> {
-        let relative_import = regex!(r#"(?:require\s*\(|import\s*\(?|from)\s*['"`](\.\.?/[^'"`]+)"#);
+        let code = Code::new(self.syntax(), text);
+        let mut paths = code.first_groups("require", regex!(r#"\brequire\s*\(\s*['"`]( +)"#));
+        paths.extend(code.first_groups("import", regex!(r#"\bimport\s*\(?\s*['"`]( +)"#)));
+        paths.extend(code.first_groups("from", regex!(r#"\bfrom\s*['"]( +)"#)));
         let mut imports = Vec::new();
-        for path in first_groups(text, "./", relative_import) {
+        for path in paths.iter().filter(|path| path.starts_with("./") || path.starts_with("../")) {
             imports.extend(IMPORT_ENDINGS.map(|ending| Import::beside(format!("{path}{ending}"))));
         }
         imports
@@ -45,7 +60,8 @@ impl Rules for Node {
 
     /// Node would otherwise go by a `package.json` in some folder above the cache.
     fn generated_file(&self, main: &MainFile) -> Option<GeneratedFile> {
-        let module_system = if main.text.lines().any(is_module_statement) { "module" } else { "commonjs" };
+        let code = self.syntax().code_only(main.text);
+        let module_system = if code.lines().any(is_module_statement) { "module" } else { "commonjs" };
         Some(GeneratedFile { name: "package.json", text: format!("{{\"type\": \"{module_system}\"}}") })
     }
 

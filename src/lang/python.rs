@@ -7,7 +7,8 @@ use encoding_rs::{Encoding, UTF_8};
 use super::cause::CauseKind;
 use super::exception::{Exception, ExceptionCause};
 use super::rules::{Import, ImportBase, Rules};
-use super::search::regex;
+use super::search::{Code, regex};
+use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles, after_last};
 use crate::encoding;
 
@@ -45,6 +46,16 @@ const CAUSES: &[ExceptionCause] = &[
 pub(super) struct Python;
 
 impl Rules for Python {
+    fn syntax(&self) -> Syntax {
+        Syntax(&[
+            Form::LineComment("#"),
+            Form::LongString("\"\"\""),
+            Form::LongString("'''"),
+            Form::String("\""),
+            Form::String("'"),
+        ])
+    }
+
     fn clean_source(&self, bytes: &[u8]) -> Vec<u8> {
         // A file that is valid UTF-8 was saved again by an editor, which leaves an old declaration in place.
         let label = declared_label(bytes).filter(|_| str::from_utf8(bytes).is_err());
@@ -60,12 +71,11 @@ impl Rules for Python {
         declaring_utf8(&text).into_bytes()
     }
 
-    fn without_comments(&self, text: &str) -> String {
-        regex!(r"#[^\n]*").replace_all(text, "").into_owned()
-    }
-
     fn is_program(&self, text: &str) -> bool {
-        text.contains("__main__")
+        let text = self.syntax().without_comments(text);
+        Code::new(self.syntax(), &text)
+            .lines_with("__name__")
+            .any(|(_, written)| written.contains("__main__"))
     }
 
     fn imports(&self, _path: &Path, text: &str) -> Vec<Import> {
@@ -145,17 +155,19 @@ fn declaring_utf8(text: &str) -> String {
 
 /// Dotted names. In `from a import b`, `b` may be a module too, so that gives `a.b`.
 fn imported_modules(text: &str) -> Vec<String> {
-    let mut modules = Vec::new();
     if !text.contains("import") {
-        return modules;
+        return Vec::new();
     }
-    let statements = regex!(r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport[ \t]*(\([^)]*\)|[^\n;#]*)");
-    for statement in statements.captures_iter(text) {
+    let code = Code::new(Python.syntax(), text);
+    let mut modules = code.first_groups("import_", regex!(r#"\b(?:__import__|import_module)\(\s*['"]( +)"#));
+    let joined = code.as_str().replace("\\\r\n", " ").replace("\\\n", " ");
+    let statements = regex!(r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport\b[ \t]*(\([^)]*\)|[^\n;]*)");
+    for statement in statements.captures_iter(&joined) {
         let package = statement.get(1).map_or("", |package| package.as_str());
         let separator = if package.is_empty() || package.ends_with('.') { "" } else { "." };
         let names = statement[2].split([',', '(', ')']).filter_map(|name| name.split_whitespace().next());
         for name in names {
-            modules.push(format!("{package}{separator}{}", name.trim_matches(['"', '\''])));
+            modules.push(format!("{package}{separator}{name}"));
         }
     }
     modules

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::search::{has_line, regex};
+use super::search::{Code, regex};
+use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles};
 use crate::encoding;
 
@@ -16,17 +17,18 @@ pub trait Rules {
         encoding::clean_text(bytes).into_bytes()
     }
 
-    fn without_comments(&self, text: &str) -> String {
-        regex!(r"(?s)/\*.*?\*/|//[^\n]*").replace_all(text, "").into_owned()
+    /// How its comments and literals are written.
+    fn syntax(&self) -> Syntax {
+        Syntax(&[Form::LineComment("//"), Form::BlockComment, Form::String("\""), Form::Character])
     }
 
     /// Whether the text has an entry point of its own.
     fn is_program(&self, text: &str) -> bool {
-        has_line(text, "main", regex!(r"^([^/*]|\*[^ ])*\bmain\s*\("))
+        Code::new(self.syntax(), text).has_line("main", regex!(r"\bmain\s*\("))
     }
 
-    /// The local files that the source at `path` may refer to. Naming too many is harmless: only those
-    /// that exist are taken, and the compiler decides.
+    /// The local files that the source at `path` may refer to; only those that exist are taken. A file
+    /// that is imported may not be judged by itself, so what a comment or a string says must not count.
     fn imports(&self, _path: &Path, _text: &str) -> Vec<Import> {
         Vec::new()
     }

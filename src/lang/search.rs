@@ -2,6 +2,8 @@
 
 use regex_lite::Regex;
 
+use super::syntax::Syntax;
+
 /// A `&Regex` that is compiled once, on first use.
 macro_rules! regex {
     ($pattern:literal) => {{
@@ -12,13 +14,40 @@ macro_rules! regex {
 }
 pub(super) use regex;
 
-/// The first group of every match. Matching is slow, so only lines that hold `keyword` are tried.
-pub fn first_groups(text: &str, keyword: &str, regex: &Regex) -> Vec<String> {
-    let lines = text.lines().filter(|line| line.contains(keyword));
-    lines.flat_map(|line| regex.captures_iter(line)).map(|found| found[1].to_owned()).collect()
+/// A source in which only the code is matched, not the comments or the insides of literals.
+pub struct Code<'a> {
+    text: &'a str,
+    code_only: String,
 }
 
-/// Whether a line that holds `keyword` matches.
-pub fn has_line(text: &str, keyword: &str, regex: &Regex) -> bool {
-    text.lines().any(|line| line.contains(keyword) && regex.is_match(line))
+impl<'a> Code<'a> {
+    pub fn new(syntax: Syntax, text: &'a str) -> Self {
+        Self { text, code_only: syntax.code_only(text) }
+    }
+
+    /// Each line whose code holds `keyword`: that code, and the line as it is written.
+    pub fn lines_with(&self, keyword: &str) -> impl Iterator<Item = (&str, &'a str)> {
+        let lines = self.code_only.split('\n').zip(self.text.split('\n'));
+        lines.filter(move |(code, _)| code.contains(keyword))
+    }
+
+    /// The first group of every match as it is written, so a group between quotes gives the literal.
+    /// Matching is slow, so only lines that hold `keyword` are tried.
+    pub fn first_groups(&self, keyword: &str, regex: &Regex) -> Vec<String> {
+        let mut groups = Vec::new();
+        for (code, written) in self.lines_with(keyword) {
+            let ranges = regex.captures_iter(code).filter_map(|found| Some(found.get(1)?.range()));
+            groups.extend(ranges.filter_map(|range| written.get(range)).map(str::to_owned));
+        }
+        groups
+    }
+
+    /// Whether a line that holds `keyword` matches.
+    pub fn has_line(&self, keyword: &str, regex: &Regex) -> bool {
+        self.lines_with(keyword).any(|(code, _)| regex.is_match(code))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.code_only
+    }
 }

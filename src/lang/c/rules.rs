@@ -4,6 +4,8 @@ use std::path::Path;
 
 use super::{crash, precompiled};
 use crate::lang::rules::{Compilation, Import, ImportBase, MainFile, OtherFile, Rules, WarmUp};
+use crate::lang::search::Code;
+use crate::lang::syntax::{Form, Syntax};
 use crate::lang::trace::{CrashReport, UserFiles};
 use crate::{encoding, files};
 
@@ -14,13 +16,24 @@ pub fn is_header(path: &Path) -> bool {
 pub struct C;
 
 impl Rules for C {
+    fn syntax(&self) -> Syntax {
+        Syntax(&[
+            Form::ContinuedLineComment,
+            Form::BlockComment,
+            Form::CppRawString,
+            Form::String("\""),
+            Form::Character,
+        ])
+    }
+
     /// These compilers take any bytes, and strings must keep their length.
     fn clean_source(&self, bytes: &[u8]) -> Vec<u8> {
         encoding::clean(bytes)
     }
 
     fn imports(&self, _path: &Path, text: &str) -> Vec<Import> {
-        text.lines().filter_map(header_named_in).collect()
+        let code = Code::new(self.syntax(), text);
+        code.lines_with("#").filter_map(|(code, written)| header_named_in(code, written)).collect()
     }
 
     fn is_compiled_with(&self, main: &MainFile, other: &OtherFile) -> bool {
@@ -40,17 +53,15 @@ impl Rules for C {
     }
 }
 
-fn header_named_in(line: &str) -> Option<Import> {
-    let directive = line.trim_start().strip_prefix('#')?.trim_start();
-    let includes = directive.starts_with("include") || directive.starts_with("embed");
-    // A macro that names a header may be included later.
-    let defines_header = directive.starts_with("define") && directive.contains(".h");
-    if !includes && !defines_header {
-        return None;
-    }
-    let name = &directive[directive.find(['"', '<'])?..];
+/// `code` is the line `written` without its comments and the insides of its strings.
+fn header_named_in(code: &str, written: &str) -> Option<Import> {
+    let directive = code.trim_start().strip_prefix('#')?.trim_start();
+    let name = written.get(code.find(['"', '<'])?..)?;
     let base = if name.starts_with('"') { ImportBase::QuotedHeader } else { ImportBase::AngledHeader };
     let closing = if base == ImportBase::QuotedHeader { '"' } else { '>' };
     let (path, _) = name[1..].split_once(closing)?;
-    Some(Import { base, path: path.to_owned() })
+    let includes = directive.starts_with("include") || directive.starts_with("embed");
+    // A macro that names a header may be included later.
+    let defines_header = directive.starts_with("define") && path.contains(".h");
+    (includes || defines_header).then(|| Import { base, path: path.to_owned() })
 }

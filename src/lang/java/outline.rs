@@ -2,6 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use crate::lang::syntax::{Form, Syntax};
+
+pub const SYNTAX: Syntax = Syntax(&[
+    Form::LineComment("//"),
+    Form::BlockComment,
+    Form::LongString("\"\"\""),
+    Form::String("\""),
+    Form::Character,
+]);
+
 #[derive(Debug, Default)]
 pub struct Outline {
     package: Vec<String>,
@@ -17,20 +27,10 @@ fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$' || !(c.is_ascii() || c.is_whitespace())
 }
 
-/// Words and punctuation, without comments and literals.
+/// Words and punctuation.
 fn tokens(mut text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     while let Some(first) = text.chars().next() {
-        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((open, close)) = skipped.into_iter().find(|(open, _)| text.starts_with(open)) {
-            text = &text[open.len()..];
-            while !text.is_empty() && !text.starts_with(close) {
-                let escape = text.starts_with('\\') && !open.starts_with('/');
-                text = &text[text.ceil_char_boundary(1 + usize::from(escape))..];
-            }
-            text = text.strip_prefix(close).unwrap_or(text);
-            continue;
-        }
         let length = text.find(|c| !is_name_part(c)).unwrap_or(text.len()).max(first.len_utf8());
         if !first.is_whitespace() {
             tokens.push(&text[..length]);
@@ -48,7 +48,8 @@ fn dotted_name(tokens: &[&str]) -> Vec<String> {
 
 impl Outline {
     pub fn of(text: &str) -> Self {
-        let tokens = tokens(text);
+        let code = SYNTAX.code_only(text);
+        let tokens = tokens(&code);
         let mut outline = Self::default();
         // For each open brace, the type whose body it is.
         let mut scopes: Vec<Option<&str>> = Vec::new();

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::crash;
-use super::outline::Outline;
+use super::outline::{Outline, SYNTAX};
 use crate::files;
 use crate::lang::rules::{Compilation, DEFAULT_MAIN, Import, MainFile, OtherFile, Rules, WarmUp};
+use crate::lang::syntax::Syntax;
 use crate::lang::trace::{CrashReport, UserFiles};
 
 /// Compiling this loads the classes that `javac` needs for a usual solution.
@@ -39,6 +40,10 @@ impl Java {
 }
 
 impl Rules for Java {
+    fn syntax(&self) -> Syntax {
+        SYNTAX
+    }
+
     fn is_program(&self, text: &str) -> bool {
         Outline::of(text).main_class(None).is_some()
     }

@@ -6,7 +6,8 @@ use crate::files;
 use crate::lang::c::C;
 use crate::lang::cause::{Cause, CauseKind, CauseSign};
 use crate::lang::rules::{Import, Rules};
-use crate::lang::search::{first_groups, regex};
+use crate::lang::search::{Code, regex};
+use crate::lang::syntax::{Form, Syntax};
 use crate::lang::trace::{CrashReport, UserFiles};
 
 /// Each inline module multiplies the paths to try.
@@ -30,11 +31,22 @@ const PANICS: &[CauseSign] = &[
 pub struct Rust;
 
 impl Rules for Rust {
+    fn syntax(&self) -> Syntax {
+        Syntax(&[
+            Form::LineComment("//"),
+            Form::NestedBlockComment,
+            Form::RustRawString,
+            Form::LongString("\""),
+            Form::Character,
+        ])
+    }
+
     fn imports(&self, path: &Path, text: &str) -> Vec<Import> {
-        let mut paths = first_groups(text, "path", regex!(r#"\bpath\s*=\s*"([^"]+)""#));
-        paths.extend(first_groups(text, "include", regex!(r#"\binclude(?:_str|_bytes)?!\s*\(\s*"([^"]+)""#)));
-        let modules = first_groups(text, "mod ", regex!(r"\bmod\s+(?:r#)?([^\s;{]+)\s*;"));
-        for folder in module_folders(path, text) {
+        let code = Code::new(self.syntax(), text);
+        let mut paths = code.first_groups("path", regex!(r#"[\[,]\s*path\s*=\s*"([^"]+)""#));
+        paths.extend(code.first_groups("include", regex!(r#"\binclude(?:_str|_bytes)?!\s*\(\s*"([^"]+)""#)));
+        let modules = code.first_groups("mod ", regex!(r"\bmod\s+(?:r#)?([^\s;{]+)\s*;"));
+        for folder in module_folders(path, &code) {
             for name in &modules {
                 paths.extend([format!("{folder}{name}.rs"), format!("{folder}{name}/mod.rs")]);
             }
@@ -60,10 +72,10 @@ impl Rules for Rust {
 }
 
 /// The folders that may hold the modules which the file at `path` declares.
-fn module_folders(path: &Path, text: &str) -> Vec<String> {
+fn module_folders(path: &Path, code: &Code) -> Vec<String> {
     let stem = files::stem(path);
     let mut folders = vec![String::new(), format!("{stem}/")];
-    for inline in first_groups(text, "mod ", regex!(r"\bmod\s+(\w+)\s*\{")).iter().take(MOST_INLINE_MODULES) {
+    for inline in code.first_groups("mod ", regex!(r"\bmod\s+(\w+)\s*\{")).iter().take(MOST_INLINE_MODULES) {
         folders.extend([format!("{inline}/"), format!("{stem}/{inline}/")]);
     }
     folders

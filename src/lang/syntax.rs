@@ -1,0 +1,305 @@
+//! Tells code from comments and strings. Each family describes its own as data.
+
+/// The forms of a language's comments and literals. Of those that start at one place, the first counts.
+#[derive(Clone, Copy, Debug)]
+pub struct Syntax(pub(super) &'static [Form]);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Form {
+    /// From this text to the end of the line.
+    LineComment(&'static str),
+    /// From `//` to the end of a line that does not end in a backslash.
+    ContinuedLineComment,
+    BlockComment,
+    NestedBlockComment,
+    /// Between two of this quote on one line, with backslash escapes.
+    String(&'static str),
+    /// The same, over any number of lines.
+    LongString(&'static str),
+    /// Between two of this quote, with no escapes.
+    RawString(&'static str),
+    /// One character in single quotes, unlike a lifetime or the separators in `1'000'000`.
+    Character,
+    /// `R"tag(…)tag"`.
+    CppRawString,
+    /// `r#"…"#`.
+    RustRawString,
+    /// From this text to a quote that is not doubled.
+    VerbatimString(&'static str),
+    /// `/…/`, where a value may start.
+    Pattern,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PieceKind {
+    /// The quotes around a literal are code.
+    Code,
+    Comment,
+    Literal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Piece<'a> {
+    pub kind: PieceKind,
+    pub text: &'a str,
+}
+
+/// A comment or a literal, as the lengths of its three parts.
+struct Extent {
+    kind: PieceKind,
+    opening: usize,
+    inside: usize,
+    closing: usize,
+}
+
+/// Every form starts with one of these.
+const FIRST_BYTES: &[u8] = b"/#\"'`Rr@";
+
+impl Syntax {
+    /// The whole text, in order.
+    pub fn pieces(self, text: &str) -> Vec<Piece<'_>> {
+        let mut pieces = Vec::new();
+        let mut code_start = 0;
+        let mut at = 0;
+        while let Some(distance) = text.as_bytes()[at..].iter().position(|byte| FIRST_BYTES.contains(byte)) {
+            at += distance;
+            let (before, rest) = text.split_at(at);
+            let Some(extent) = self.0.iter().find_map(|form| form.extent(before, rest)) else {
+                at += 1;
+                continue;
+            };
+            let start = at + extent.opening;
+            pieces.push(Piece { kind: PieceKind::Code, text: &text[code_start..start] });
+            code_start = start + extent.inside;
+            pieces.push(Piece { kind: extent.kind, text: &text[start..code_start] });
+            at = code_start + extent.closing;
+        }
+        pieces.push(Piece { kind: PieceKind::Code, text: &text[code_start..] });
+        pieces
+    }
+
+    /// The text with spaces for its comments. Every offset and line number stays.
+    pub fn without_comments(self, text: &str) -> String {
+        self.with_spaces_for(text, &[PieceKind::Comment])
+    }
+
+    /// The text with spaces for its comments and the insides of its literals. Every offset and line number stays.
+    pub fn code_only(self, text: &str) -> String {
+        self.with_spaces_for(text, &[PieceKind::Comment, PieceKind::Literal])
+    }
+
+    fn with_spaces_for(self, text: &str, hidden: &[PieceKind]) -> String {
+        let mut copy = String::with_capacity(text.len());
+        for piece in self.pieces(text) {
+            if hidden.contains(&piece.kind) {
+                copy.extend(piece.text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+            } else {
+                copy += piece.text;
+            }
+        }
+        copy
+    }
+}
+
+impl Form {
+    /// `None` unless `rest` starts with this form.
+    fn extent(self, before: &str, rest: &str) -> Option<Extent> {
+        match self {
+            Self::LineComment(opening) => rest.starts_with(opening).then(|| comment(line_length(rest))),
+            Self::ContinuedLineComment => {
+                rest.starts_with("//").then(|| comment(continued_line_length(rest)))
+            }
+            Self::BlockComment => {
+                let end = rest.strip_prefix("/*")?.find("*/");
+                Some(comment(end.map_or(rest.len(), |inside| inside + "/**/".len())))
+            }
+            Self::NestedBlockComment => rest.starts_with("/*").then(|| comment(nested_comment_length(rest))),
+            Self::String(quote) => {
+                let inside = rest.strip_prefix(quote)?;
+                let end = find_unescaped(inside, &[quote, "\n"]).unwrap_or(inside.len());
+                let closing = if inside[end..].starts_with(quote) { quote } else { "" };
+                Some(literal(rest, quote.len(), Some(end), closing))
+            }
+            Self::LongString(quote) => {
+                Some(literal(rest, quote.len(), find_unescaped(rest.strip_prefix(quote)?, &[quote]), quote))
+            }
+            Self::RawString(quote) => {
+                let inside = rest.strip_prefix(quote)?;
+                Some(literal(rest, quote.len(), inside.find(quote), quote))
+            }
+            Self::Character => Some(literal(rest, 1, Some(character_length(rest.strip_prefix('\'')?)?), "'")),
+            Self::CppRawString => {
+                let after =
+                    rest.strip_prefix("R\"").filter(|_| ends_in(before, &["", "L", "u", "U", "u8"]))?;
+                let (tag, inside) = after.split_once('(')?;
+                let closing = format!("){tag}\"");
+                Some(literal(rest, rest.len() - inside.len(), inside.find(&closing), &closing))
+            }
+            Self::RustRawString => {
+                let after = rest.strip_prefix('r').filter(|_| ends_in(before, &["", "b", "c"]))?;
+                let inside = after.trim_start_matches('#').strip_prefix('"')?;
+                let closing = format!("\"{}", "#".repeat(after.len() - inside.len() - 1));
+                Some(literal(rest, rest.len() - inside.len(), inside.find(&closing), &closing))
+            }
+            Self::VerbatimString(opening) => {
+                Some(literal(rest, opening.len(), find_single_quote(rest.strip_prefix(opening)?), "\""))
+            }
+            Self::Pattern => {
+                let inside = rest.strip_prefix('/').filter(|_| expects_value(before))?;
+                Some(literal(rest, 1, Some(pattern_length(inside)?), "/"))
+            }
+        }
+    }
+}
+
+fn comment(length: usize) -> Extent {
+    Extent { kind: PieceKind::Comment, opening: 0, inside: length, closing: 0 }
+}
+
+/// A literal that is never closed takes the rest of the text.
+fn literal(rest: &str, opening: usize, inside: Option<usize>, closing: &str) -> Extent {
+    let closing = if inside.is_some() { closing.len() } else { 0 };
+    Extent { kind: PieceKind::Literal, opening, inside: inside.unwrap_or(rest.len() - opening), closing }
+}
+
+fn line_length(text: &str) -> usize {
+    text.find(['\n', '\r']).unwrap_or(text.len())
+}
+
+fn continued_line_length(text: &str) -> usize {
+    let mut ends = text.match_indices('\n').map(|(end, _)| end);
+    ends.find(|&end| !text[..end].trim_end_matches('\r').ends_with('\\')).unwrap_or(text.len())
+}
+
+fn nested_comment_length(text: &str) -> usize {
+    let mut depth = 0;
+    let mut at = 0;
+    while at < text.len() {
+        match text.as_bytes()[at..] {
+            [b'/', b'*', ..] => depth += 1,
+            [b'*', b'/', ..] if depth == 1 => return at + 2,
+            [b'*', b'/', ..] => depth -= 1,
+            _ => {
+                at += 1;
+                continue;
+            }
+        }
+        at += 2;
+    }
+    text.len()
+}
+
+fn find_unescaped(text: &str, ends: &[&str]) -> Option<usize> {
+    let mut at = 0;
+    while at < text.len() {
+        let rest = &text.as_bytes()[at..];
+        if ends.iter().any(|end| rest.starts_with(end.as_bytes())) {
+            return Some(at);
+        }
+        at += match rest {
+            [b'\\', b'\r', b'\n', ..] => 3,
+            [b'\\', ..] => 2,
+            _ => 1,
+        };
+    }
+    None
+}
+
+/// The first double quote that is not one of a pair.
+fn find_single_quote(text: &str) -> Option<usize> {
+    let mut at = text.find('"')?;
+    while text[at..].starts_with("\"\"") {
+        at += 2 + text[at + 2..].find('"')?;
+    }
+    Some(at)
+}
+
+fn character_length(inside: &str) -> Option<usize> {
+    let length = match inside.chars().next()? {
+        '\\' => find_unescaped(inside, &["'", "\n"])?,
+        character => character.len_utf8(),
+    };
+    inside[length..].starts_with('\'').then_some(length)
+}
+
+fn pattern_length(inside: &str) -> Option<usize> {
+    let mut at = find_unescaped(inside, &["/", "[", "\n"])?;
+    while inside[at..].starts_with('[') {
+        at += find_unescaped(&inside[at..], &["]", "\n"])?;
+        at += find_unescaped(&inside[at..], &["/", "[", "\n"])?;
+    }
+    inside[at..].starts_with('/').then_some(at)
+}
+
+/// Whether the name that `text` ends in, which may be empty, is one of `names`.
+fn ends_in(text: &str, names: &[&str]) -> bool {
+    names.contains(&text.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default())
+}
+
+/// After a value, a slash is a division.
+fn expects_value(before: &str) -> bool {
+    let before = before.trim_end();
+    before.ends_with(['(', ',', '=', ':', '[', '!', '&', '|', '?', '{', ';', '>'])
+        || ends_in(before, &["return"])
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::lang::Family;
+
+    /// Code that only looks as if it opened something, and ways to hide a text, which `{}` stands for.
+    const SAMPLES: &[(Family, &str, &[&str])] = &[
+        (
+            Family::C,
+            "1'000 / 2",
+            &["// {}\n", "// \\\n{}\n", "/* /*\n{} */", "\"\\\"{}\\\\\"", "u8R\"x()\"\n{})x\""],
+        ),
+        (
+            Family::Rust,
+            "&'a r#fn",
+            &["//{}\n", "/* /* */\n{} */", "\"\n\\\"{}\"", "br#\"\"{}\\\"#", "r\"{}\\\""],
+        ),
+        (
+            Family::Python,
+            "a // b",
+            &["#{}\n", "'\"{}'", "\"'{}\"", "'''\n'{} '''", "r\"\"\"\"\n{}\\\"\"\"\""],
+        ),
+        (Family::Node, "a / b", &["//{}\n", "/*{}*/", "'{}'", "`\n\\`{}`", "(/[/`]{}'/)"]),
+        (Family::Java, "a / b", &["//{}\\\n", "/*{}*/", "\"{}\"", "\"\"\"\n\"{}\\\"\"\"\""]),
+        (Family::Kotlin, "a / b", &["/* /* */{}*/", "\"{}\"", "\"\"\"\n{}\\\"\"\""]),
+        (Family::Go, "a / b", &["/*{}*/", "\"{}\"", "`\n{}\\`"]),
+        (Family::Dotnet, "@class", &["//{}\n", "\"{}\"", "@\"\"\"\n{}\\\"", "@$\"{}\\\""]),
+    ];
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn what_is_hidden_is_gone_and_all_code_stays(choices: Vec<prop::sample::Index>, noise in "[a-z합 #;(]{0,6}") {
+            for (family, code, hiders) in SAMPLES {
+                let mut text = String::new();
+                for choice in &choices {
+                    let hidden = choice.get(hiders).replace("{}", &format!("HIDDEN{noise}"));
+                    text += &format!("{code} '\"' '\\'' {hidden} KEPT ");
+                }
+                let left = family.rules().syntax().code_only(&text);
+                prop_assert!(!left.contains("HIDDEN"), "{text}");
+                prop_assert_eq!(left.matches("KEPT").count(), choices.len(), "{}", text);
+                prop_assert_eq!(left.matches(code).count(), choices.len(), "{}", text);
+            }
+        }
+
+        #[test]
+        fn any_text_is_split_whole_and_keeps_its_offsets(text in "(\"\"\"|R\"|r#|[/*#\"'`@\\\\()\\[\\]=\r\n ]|\\PC){0,24}") {
+            for (family, ..) in SAMPLES {
+                let syntax = family.rules().syntax();
+                prop_assert_eq!(&syntax.pieces(&text).iter().map(|piece| piece.text).collect::<String>(), &text);
+                let code = syntax.code_only(&text);
+                prop_assert_eq!(code.len(), text.len());
+                prop_assert!(code.match_indices('\n').eq(text.match_indices('\n')));
+            }
+        }
+    }
+}
