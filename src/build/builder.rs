@@ -13,7 +13,7 @@ use super::placeholders::{Placeholders, Stage};
 use super::request::{BuildRequest, Purpose};
 use super::toolchain::Toolchains;
 use super::warm::WarmUps;
-use crate::config::{LanguageSettings, Workspace};
+use crate::config::{Language, LanguageSettings, Workspace};
 use crate::exec::{Cancel, Containment, Sandbox, os};
 use crate::source::{GatherOptions, Source, SourceSet};
 use crate::{case_names, files};
@@ -79,11 +79,25 @@ impl<'a> Builder<'a> {
         stage: Stage,
     ) -> Result<Command, BuildFailure> {
         Command::from_template(
-            template,
+            &self.with_compiler_flags(template, request.language),
             &Placeholders { request, stage },
             &self.workspace.root,
             &self.toolchains,
         )
+    }
+
+    /// A template that takes `{flags}` also gets those that its compiler needs on this machine.
+    fn with_compiler_flags(&self, template: &[String], language: &Language) -> Vec<String> {
+        let mut words = template.to_vec();
+        let Some(place) = template.iter().position(|word| word == "{flags}") else { return words };
+        let version = self.toolchains.find(&template[0]).map(|tool| tool.version).unwrap_or_default();
+        for entry in &language.compiler_flags {
+            if entry.apply_to(&version, os::SYSTEM, std::env::consts::ARCH) {
+                words.splice(place..place, entry.flags.iter().cloned());
+                words.extend_from_slice(&entry.libraries);
+            }
+        }
+        words
     }
 
     /// Like [`Cache::obtain`], but a compile error is cached too, and is reported with the user's paths.

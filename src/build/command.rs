@@ -105,7 +105,9 @@ impl Command {
         let request = placeholders.request;
         let mut command = Self::bare(placeholders.expand(template));
         let mut state = command.resolve_workspace_files(root, request.sources);
+        let mut homes = Vec::new();
         if let Some(name) = command.words.first_mut().filter(|name| !name.starts_with("{dir}")) {
+            homes = toolchains.homes_for(name);
             let tool = toolchains.find(name).map_err(BuildFailure::skip)?;
             *name = tool.program.to_string_lossy().into_owned();
             command.readable.extend(Sandbox::installation_of(&tool.program));
@@ -116,6 +118,10 @@ impl Command {
         command.readable.extend(request.language.read.iter().cloned());
         if placeholders.stage == Stage::Compile {
             command.add_search_paths(request.sources);
+        }
+        for (variable, home) in homes {
+            command.env.insert(variable, home.to_string_lossy().into_owned());
+            command.readable.push(home);
         }
         let sanitizer_env = request.language.sanitizer_env.iter().filter(|_| request.sanitize);
         for (name, value) in request.language.env.iter().chain(sanitizer_env) {

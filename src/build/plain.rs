@@ -38,7 +38,7 @@ fn lacks_sanitizers(message: &str) -> bool {
 
 fn build_as_requested(builder: &Builder, request: &BuildRequest) -> Result<Program, BuildFailure> {
     let sources = request.sources;
-    let mut run = builder.command(&request.language.run, request, Stage::Run)?;
+    let mut run = builder.command(run_template(request), request, Stage::Run)?;
     let compile = compile_command(builder, request)?;
     let commands = [Some(&run), compile.as_ref()];
     let support = Support::wanted_by(&commands);
@@ -59,6 +59,21 @@ fn build_as_requested(builder: &Builder, request: &BuildRequest) -> Result<Progr
     program.is_sanitized = request.sanitize;
     program.notes.extend(main_class_note(request));
     Ok(program)
+}
+
+fn run_template<'a>(request: &BuildRequest<'a>) -> &'a [String] {
+    let language = request.language;
+    let needs_thread = !language.run_on_thread.is_empty()
+        && request.sources.texts(language).any(|text| language.family.rules().wants_large_thread(&text))
+        && largest_main_stack() < request.settings.memory;
+    if needs_thread { &language.run_on_thread } else { &language.run }
+}
+
+/// Only Linux lets an interpreter's main stack grow, up to the hard limit that the judge inherited.
+fn largest_main_stack() -> u64 {
+    let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
+    let hard = limits.lines().find_map(|line| line.strip_prefix("Max stack size")?.split_whitespace().nth(1));
+    hard.map_or(0, |bytes| bytes.parse().unwrap_or(u64::MAX))
 }
 
 fn compile_command(builder: &Builder, request: &BuildRequest) -> Result<Option<Command>, BuildFailure> {
@@ -121,8 +136,9 @@ fn compile_in_some_standard(
     if let Some(message) = failure.compile_error()
         && !language.overridden.changes_commands()
     {
-        for standard in &language.other_standards {
-            let may_help = standard.signs.iter().any(|sign| message.contains(sign));
+        let message = with_ascii_quotes(message);
+        for standard in language.other_standards.iter().filter(|other| !command.words.contains(&other.flag)) {
+            let may_help = standard.signs.iter().any(|sign| message.contains(&with_ascii_quotes(sign)));
             if may_help && builder.compiler().compile(&with_standard(command, &standard.flag), dir).is_ok() {
                 return Ok(vec![Note::OtherStandard { flag: standard.flag.clone() }]);
             }
@@ -134,6 +150,11 @@ fn compile_in_some_standard(
         *message += TESTLIB_ADVICE;
     }
     Err(failure)
+}
+
+/// Which quotes GCC prints depends on its locale and on how it was built.
+fn with_ascii_quotes(text: &str) -> String {
+    text.replace(['‘', '’'], "'")
 }
 
 /// `command` with a flag such as `-std=gnu++17` in place of its own value for that option.

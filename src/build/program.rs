@@ -8,10 +8,12 @@ use super::cache::CachedBuild;
 use super::command::Command;
 use super::note::Note;
 use super::original_paths::OriginalPaths;
+use super::static_size;
 use crate::config::{Family, Language};
-use crate::exec::{Job, Sandbox};
+use crate::exec::{Job, Outcome, Sandbox};
 use crate::limits::Limits;
 use crate::source::{Source, SourceSet};
+use crate::verdict::Verdict;
 
 pub struct Program {
     words: Vec<String>,
@@ -89,6 +91,22 @@ impl Program {
 
     pub fn family(&self) -> Family {
         self.language.as_ref().map(|language| language.family).unwrap_or_default()
+    }
+
+    /// The size of its code and global variables, where that is known.
+    pub fn static_size(&self) -> Option<u64> {
+        static_size::of(self.words.first()?.as_ref())
+    }
+
+    /// The verdict that a run earned before its output is looked at. A thread that runs out of memory
+    /// dies alone, and leaves the exit code 0.
+    pub fn failure(&self, outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
+        let signs = self.out_of_memory_signs();
+        outcome.failure(limits, signs).or_else(|| {
+            let report = self.family().rules().thread_deaths(&outcome.stderr)?;
+            let sign = signs.iter().find(|sign| report.contains(*sign))?;
+            Some((Verdict::MemoryLimit, format!("a thread ran out of memory ({sign})")))
+        })
     }
 
     pub fn out_of_memory_signs(&self) -> &[String] {

@@ -17,12 +17,16 @@ use crate::exec::os;
 use crate::{files, text};
 
 const LEAST_PROBE_DEADLINE: Duration = Duration::from_secs(30);
+const MOST_PRINTED: u64 = 64 * 1024;
 /// What version managers consult to choose a version: variables, files above the workspace, files at home.
 const SELECTING_VARIABLES: &[&str] = &[
     "PYENV_VERSION",
     "RUSTUP_TOOLCHAIN",
     "RUSTUP_HOME",
     "JAVA_HOME",
+    "MISE_JAVA_VERSION",
+    "ASDF_JAVA_VERSION",
+    "JENV_VERSION",
     "NODENV_VERSION",
     "DEVELOPER_DIR",
     "GOROOT",
@@ -43,6 +47,7 @@ const SELECTING_HOME_FILES: &[&str] = &[
     ".rustup/settings.toml",
     ".tool-versions",
     ".nodenv/version",
+    ".jenv/version",
     ".config/mise/config.toml",
 ];
 
@@ -64,6 +69,36 @@ pub struct Toolchains {
     deadline: Duration,
     lookups: Mutex<HashMap<String, Lookup>>,
     selection: OnceLock<Key>,
+}
+
+/// What a program printed, trimmed.
+struct Printed {
+    stdout: String,
+    stderr: String,
+}
+
+impl Printed {
+    /// Stdout, or else stderr.
+    fn text(&self) -> &str {
+        if self.stdout.is_empty() { &self.stderr } else { &self.stdout }
+    }
+
+    /// The program that the answer to a tool's `locate` leads to.
+    fn located_program(&self, tool: &Tool) -> Option<PathBuf> {
+        let place = match &tool.locate_after {
+            Some(label) => {
+                let mut lines = self.stdout.lines().chain(self.stderr.lines());
+                lines.find_map(|line| line.trim_start().strip_prefix(label))?
+            }
+            None => self.text().lines().last()?,
+        };
+        let place = Path::new(place.trim());
+        let is_program = |path: &PathBuf| path.is_absolute() && path.is_file();
+        let Some(inner) = &tool.located else { return Some(place.to_owned()).filter(is_program) };
+        // The home of Java 8 is the `jre` folder within the JDK.
+        let homes = place.ancestors().take(2);
+        homes.map(|home| home.join(format!("{inner}{}", std::env::consts::EXE_SUFFIX))).find(is_program)
+    }
 }
 
 fn state_of(program: &Path) -> String {
@@ -96,10 +131,18 @@ impl Toolchains {
         lookup.get_or_init(|| self.search(name)).clone()
     }
 
+    /// The variables that tell the tool `name` where other tools are, with their values.
+    pub(super) fn homes_for(&self, name: &str) -> Vec<(String, PathBuf)> {
+        let home_of =
+            |other: &str| Some(files::real(&self.find(other).ok()?.program).ancestors().nth(2)?.to_owned());
+        let wanted = self.tools.get(name).into_iter().flat_map(|tool| &tool.homes);
+        wanted.filter_map(|(variable, other)| Some((variable.clone(), home_of(other)?))).collect()
+    }
+
     fn search(&self, name: &str) -> Result<Installed, String> {
         let unlisted = Tool::default();
         let tool = self.tools.get(name).unwrap_or(&unlisted);
-        let mut key = self.selection().with(name);
+        let mut key = self.selection().with(name).with(tool.locate.join(" "));
         let mut unknown = Vec::new();
         for program in self.candidates(name, tool) {
             // The key covers every candidate passed over too, so a broken one is not tried again.
@@ -177,18 +220,14 @@ impl Toolchains {
     fn probe(&self, tool: &Tool, candidate: &Path) -> Result<Installed, String> {
         let mut program = candidate.to_owned();
         if !tool.locate.is_empty() {
-            let printed = self.ask(candidate, &tool.locate)?;
-            let place = PathBuf::from(printed.lines().last().unwrap_or_default().trim());
-            let located = tool.located.as_ref().map_or(place.clone(), |inner| {
-                place.join(format!("{inner}{}", std::env::consts::EXE_SUFFIX))
-            });
-            program = Some(located).filter(|path| path.is_absolute() && path.is_file()).unwrap_or(program);
+            program = self.ask(candidate, &tool.locate)?.located_program(tool).unwrap_or(program);
         }
-        Ok(Installed { version: self.ask(&program, &tool.version)?, state: state_of(&program), program })
+        let version = self.ask(&program, &tool.version)?.text().to_owned();
+        Ok(Installed { version, state: state_of(&program), program })
     }
 
-    /// What a successful run prints: on stdout, or else on stderr. Of a failed one, the first line.
-    fn ask(&self, program: &Path, arguments: &[String]) -> Result<String, String> {
+    /// What a successful run prints. Of a failed one, the first line.
+    fn ask(&self, program: &Path, arguments: &[String]) -> Result<Printed, String> {
         let start = || -> std::io::Result<_> {
             let streams = [tempfile::tempfile()?, tempfile::tempfile()?];
             let mut command = Command::new(program);
@@ -200,15 +239,15 @@ impl Toolchains {
             let _ = child.kill().and_then(|()| child.wait());
             return Err(format!("no answer in {}", text::seconds(self.deadline)));
         };
-        let printed = streams.map(|mut stream| {
+        let [stdout, stderr] = streams.map(|mut stream| {
             let mut bytes = Vec::new();
-            let _ = stream.rewind().and_then(|()| stream.take(4096).read_to_end(&mut bytes));
+            let _ = stream.rewind().and_then(|()| stream.take(MOST_PRINTED).read_to_end(&mut bytes));
             String::from_utf8_lossy(&bytes).trim().to_owned()
         });
-        let printed = printed.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
+        let printed = Printed { stdout, stderr };
         match status.success() {
             true => Ok(printed),
-            false => Err(printed.lines().next().map_or_else(|| status.to_string(), str::to_owned)),
+            false => Err(printed.text().lines().next().map_or_else(|| status.to_string(), str::to_owned)),
         }
     }
 }

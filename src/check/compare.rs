@@ -114,9 +114,7 @@ pub fn compare(
         {
             expected.advance(1);
             got.advance(1);
-        } else if let Some((left, right)) =
-            comparison.has_tolerance().then(|| close_numbers(&expected, &got, comparison)).flatten()
-        {
+        } else if let Some((left, right)) = matching_words(&expected, &got, comparison) {
             expected.advance(left);
             got.advance(right);
         } else {
@@ -125,8 +123,15 @@ pub fn compare(
     }
 }
 
-/// If the two words at hand are close enough as numbers, how much is left of each.
-fn close_numbers(
+/// Whether two words that differ are the same yes or no, or close enough as numbers.
+fn are_alike(expected: &[u8], got: &[u8], comparison: &Comparison) -> bool {
+    let both_are = |word: &[u8]| expected.eq_ignore_ascii_case(word) && got.eq_ignore_ascii_case(word);
+    (comparison.any_case_yes_no && (both_are(b"yes") || both_are(b"no")))
+        || (comparison.has_tolerance() && number::are_close(expected, got, comparison))
+}
+
+/// If the two words at hand are alike, how much is left of each.
+fn matching_words(
     expected: &Stream<impl Read>,
     got: &Stream<impl Read>,
     comparison: &Comparison,
@@ -138,7 +143,7 @@ fn close_numbers(
     let (left, right) = (length(&mut expected.ahead().iter())?, length(&mut got.ahead().iter())?);
     let (expected, got) =
         ([start, &expected.ahead()[..left]].concat(), [start, &got.ahead()[..right]].concat());
-    number::are_close(&expected, &got, comparison).then_some((left, right))
+    are_alike(&expected, &got, comparison).then_some((left, right))
 }
 
 #[cfg(test)]
@@ -158,6 +163,9 @@ mod tests {
         let same = |(a, b): (&str, &str)| {
             a == b
                 || (comparison.ignore_case && a.eq_ignore_ascii_case(b))
+                || (comparison.any_case_yes_no
+                    && a.eq_ignore_ascii_case(b)
+                    && ["yes", "no"].contains(&&*a.to_lowercase()))
                 || (comparison.has_tolerance() && number::are_close(a.as_bytes(), b.as_bytes(), comparison))
         };
         if expected.split_whitespace().count() != got.split_whitespace().count()
@@ -185,11 +193,13 @@ mod tests {
         (
             prop::sample::select(&[Layout::Lines, Layout::Tokens, Layout::Exact][..]),
             any::<bool>(),
+            any::<bool>(),
             prop::option::of(Just(0.2)),
         )
-            .prop_map(|(layout, ignore_case, absolute_error)| Comparison {
+            .prop_map(|(layout, ignore_case, any_case_yes_no, absolute_error)| Comparison {
                 layout,
                 ignore_case,
+                any_case_yes_no,
                 absolute_error,
                 ..Comparison::default()
             })
@@ -202,6 +212,10 @@ mod tests {
                 ("a", "a"),
                 ("1", "1"),
                 ("ab", "aB"),
+                ("YES", "Yes"),
+                ("no", "NO"),
+                ("YES", "no"),
+                ("NOT", "Not"),
                 ("1", "1.1"),
                 ("1.15", "1.1"),
                 ("1e0", "1E0"),

@@ -1,14 +1,13 @@
 //! Numbers in outputs.
 
+mod exact;
+
+use self::exact::Exact;
 use crate::config::Comparison;
 
 /// A finite decimal such as `-1`, `1.`, `.5` or `1e6`; never `nan` or `inf`.
 pub fn decimal(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-fn integer(token: &[u8]) -> Option<&str> {
-    str::from_utf8(token).ok().filter(|token| !token.contains(['.', 'e', 'E']))
 }
 
 /// C's `%lf` reads `0x1.8p3`, so the ICPC default validator does.
@@ -32,24 +31,26 @@ fn hexadecimal(token: &[u8]) -> Option<f64> {
 /// Whether both are numbers, within the tolerance of each other.
 pub fn are_close(expected: &[u8], got: &[u8], comparison: &Comparison) -> bool {
     let read = |token| decimal(token).or_else(|| comparison.icpc.then(|| hexadecimal(token)).flatten());
-    let integers = integer(expected).zip(integer(got)).filter(|_| !comparison.icpc);
-    let (Some(expected), Some(got)) = (read(expected), read(got)) else { return false };
-    let allowed = comparison
-        .absolute_error
-        .unwrap_or(0.0)
-        .max(comparison.relative_error.unwrap_or(0.0) * expected.abs());
-    // Doubles cannot tell large integers apart.
-    if let Some((left, right)) = integers.filter(|_| allowed < f64::EPSILON * expected.abs()) {
-        let gap = left.parse::<i128>().ok().zip(right.parse().ok()).map(|(left, right)| left.abs_diff(right));
-        return gap.is_some_and(|gap| gap as f64 <= allowed);
+    let (Some(answer), Some(output)) = (read(expected), read(got)) else { return false };
+    let absolute = comparison.absolute_error.unwrap_or(0.0);
+    let relative = comparison.relative_error.unwrap_or(0.0);
+    let allowed = absolute.max(relative * answer.abs());
+    let gap = (output - answer).abs();
+    let rounding = 8.0 * f64::EPSILON * answer.abs().max(output.abs()) + f64::MIN_POSITIVE;
+    // The ICPC default validator goes by doubles even where they cannot tell.
+    if comparison.icpc || (gap - allowed).abs() > rounding {
+        return gap <= allowed;
     }
-    // An error of exactly the tolerance passes, though binary fractions may put it a hair above.
-    let rounding = if comparison.icpc {
-        0.0
-    } else {
-        (f64::EPSILON * expected.abs().max(got.abs())).min(allowed * 1e-3)
-    };
-    (got - expected).abs() <= allowed + rounding
+    are_exactly_close(expected, got, absolute, relative).unwrap_or(false)
+}
+
+fn are_exactly_close(expected: &[u8], got: &[u8], absolute: f64, relative: f64) -> Option<bool> {
+    let expected = Exact::parse(str::from_utf8(expected).ok()?)?;
+    let gap = Exact::parse(str::from_utf8(got).ok()?)?.minus(&expected).abs();
+    // A tolerance is the shortest decimal that gives its double, which is what the user wrote.
+    let as_written = |tolerance: f64| Exact::parse(&format!("{tolerance:e}"));
+    let bounds = [as_written(absolute)?, as_written(relative)?.times(&expected.abs())];
+    Some(bounds.iter().any(|bound| !bound.minus(&gap).is_negative()))
 }
 
 #[cfg(test)]
@@ -72,6 +73,17 @@ mod tests {
             let comparison = Comparison { absolute_error: Some(1.0), ..Comparison::default() };
             let [expected, got] = [0, gap].map(|gap| i128::saturating_add(value >> 1 >> shift, gap).to_string());
             prop_assert_eq!(are_close(expected.as_bytes(), got.as_bytes(), &comparison), gap == 1);
+        }
+
+        #[test]
+        fn the_edge_of_a_tolerance_is_exact(value: i64, scale in -340..250i32, percent in 0..200i64, step in -1..2i128, is_above: bool) {
+            // In units of 10^(scale - 12), so that a step is far below a double's precision.
+            let expected = i128::from(value) * 10i128.pow(12);
+            let gap = expected.abs() / 100 * i128::from(percent) + step;
+            let got = format!("{}E{}", if is_above { expected + gap } else { expected - gap }, scale - 12);
+            let comparison = Comparison { relative_error: Some(percent as f64 / 100.0), ..Comparison::default() };
+            let is_close = are_close(format!("{value}.0e{scale}").as_bytes(), got.as_bytes(), &comparison);
+            prop_assert_eq!(is_close, gap.abs() <= gap - step);
         }
 
         #[test]

@@ -19,6 +19,8 @@ pub enum Layout {
 pub struct Comparison {
     pub layout: Layout,
     pub ignore_case: bool,
+    /// The words `yes` and `no` match in any letter case.
+    pub any_case_yes_no: bool,
     pub absolute_error: Option<f64>,
     pub relative_error: Option<f64>,
     /// As the ICPC default validator: there is no PE, and numbers may be hexadecimal.

@@ -45,6 +45,9 @@ pub struct ProblemKeys {
     pub compare: Option<Layout>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
+    /// Only a site sets it.
+    #[serde(skip)]
+    pub any_case_yes_no: Option<bool>,
     pub encoding: Option<CaseEncoding>,
     pub site: Option<Spanned<String>>,
     pub bonus: Option<bool>,
@@ -85,11 +88,13 @@ impl ProblemKeys {
             *path =
                 files::absolute(&files::parent(&file.path).join(path.to_string_lossy().replace('\\', "/")));
         }
+        // Whoever states that letter case counts means every word.
+        self.any_case_yes_no = self.ignore_case;
         if let Some(name) = &self.site {
             let site =
                 sites.get(name.get_ref()).map_err(|message| file.error_at(name.span().start, &message))?;
             if !self.is_exact() {
-                fill_from!(self, site, compare, ignore_case);
+                fill_from!(self, site, compare, ignore_case, any_case_yes_no);
             }
         }
         self.shape = self.input.take().map(|input| {
@@ -111,7 +116,7 @@ impl ProblemKeys {
     /// These keys, with `lower` supplying the missing ones.
     pub fn over(mut self, lower: &Self) -> Self {
         if !self.is_exact() {
-            fill_from!(self, lower, compare, tolerance, ignore_case);
+            fill_from!(self, lower, compare, tolerance, ignore_case, any_case_yes_no);
         }
         fill_from!(self, lower, title, url, time_limit, memory_limit, output_limit, site, bonus);
         fill_from!(self, lower, checker, interactor, interactive, protocol);
@@ -145,6 +150,7 @@ impl ProblemKeys {
         Comparison {
             layout: self.compare.unwrap_or(base.layout),
             ignore_case: self.ignore_case.unwrap_or(base.ignore_case),
+            any_case_yes_no: self.any_case_yes_no.unwrap_or(base.any_case_yes_no),
             absolute_error: tolerance.or(base.absolute_error),
             relative_error: tolerance.or(base.relative_error),
             icpc: base.icpc && self.compare.is_none(),

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::compiler_flags::CompilerFlags;
 use super::fill::fill_from;
 use super::toml_file::{TomlFile, unknown};
 use crate::exec::os;
@@ -29,12 +30,16 @@ pub struct LanguageKeys {
     family: Option<Family>,
     aliases: Option<Vec<String>>,
     system_flags: Option<Vec<String>>,
+    compiler_flags: Option<Vec<CompilerFlags>>,
     debug_flags: Option<Vec<String>>,
     sanitizer_flags: Option<Vec<String>>,
     sanitizer_env: Option<BTreeMap<String, String>>,
     other_standards: Option<Vec<OtherStandard>>,
     runtime_memory: Option<u32>,
     out_of_memory: Option<Vec<String>>,
+    run_on_thread: Option<Vec<String>>,
+    missing_modules: Option<Vec<String>>,
+    faster: Option<String>,
     starter: Option<String>,
     hello: Option<String>,
     linux: Option<Box<Self>>,
@@ -63,6 +68,7 @@ pub struct Language {
     pub run_flags: Vec<String>,
     /// Follow `flags` whatever the site is.
     pub system_flags: Vec<String>,
+    pub compiler_flags: Vec<CompilerFlags>,
     pub debug_flags: Vec<String>,
     /// Follow `debug_flags` where the sanitizers are installed.
     pub sanitizer_flags: Vec<String>,
@@ -73,6 +79,12 @@ pub struct Language {
     pub read: Vec<PathBuf>,
     pub runtime_memory: u64,
     pub out_of_memory: Vec<String>,
+    /// Replaces `run` for a source that recurses deeply, where the main stack is small. May be empty.
+    pub run_on_thread: Vec<String>,
+    /// Prints those of its further arguments that cannot be imported. May be empty.
+    pub missing_modules: Vec<String>,
+    /// The name of a language that runs the same sources faster.
+    pub faster: Option<String>,
     pub template: Option<PathBuf>,
     pub starter: String,
     /// Prints "hello" and the word it reads.
@@ -85,6 +97,7 @@ pub struct Language {
 pub struct Overridden {
     pub extensions: bool,
     pub compile: bool,
+    pub run: bool,
     pub flags: bool,
     pub run_flags: bool,
 }
@@ -111,8 +124,12 @@ pub struct Tool {
     pub in_pyenv: bool,
     /// Arguments that print where the real program is, past any version manager's shim.
     pub locate: Vec<String>,
+    /// The text before that place, where `locate` prints more than it.
+    pub locate_after: Option<String>,
     /// The real program's path within what `locate` printed.
     pub located: Option<String>,
+    /// Variables to set when it runs, each to the home of another tool.
+    pub homes: BTreeMap<String, String>,
     pub version: Vec<String>,
     /// How to get it, by system.
     pub install: BTreeMap<String, String>,
@@ -146,6 +163,7 @@ impl LanguageKeys {
         Overridden {
             extensions: self.extensions.is_some(),
             compile: self.compile.is_some(),
+            run: self.run.is_some(),
             flags: self.flags.is_some(),
             run_flags: self.run_flags.is_some(),
         }
@@ -158,6 +176,11 @@ impl LanguageKeys {
     }
 
     fn over(mut self, lower: &Self) -> Self {
+        // A `run` of the user's own is never replaced by the built-in one.
+        if self.run.is_none() {
+            fill_from!(self, lower, run_on_thread);
+        }
+        fill_from!(self, lower, compiler_flags, missing_modules, faster);
         fill_from!(self, lower, extensions, compile, run, flags, run_flags);
         fill_from!(self, lower, read, template, family, aliases, system_flags);
         fill_from!(self, lower, debug_flags, sanitizer_flags, sanitizer_env, other_standards);
@@ -195,6 +218,7 @@ impl LanguageKeys {
             flags: self.flags.unwrap_or_default(),
             run_flags: self.run_flags.unwrap_or_default(),
             system_flags: self.system_flags.unwrap_or_default(),
+            compiler_flags: self.compiler_flags.unwrap_or_default(),
             debug_flags: self.debug_flags.unwrap_or_default(),
             sanitizer_flags: self.sanitizer_flags.unwrap_or_default(),
             sanitizer_env: self.sanitizer_env.unwrap_or_default(),
@@ -203,6 +227,9 @@ impl LanguageKeys {
             read: self.read.into_iter().flatten().map(place).collect(),
             runtime_memory: u64::from(self.runtime_memory.unwrap_or(0)) * MIB,
             out_of_memory: self.out_of_memory.unwrap_or_default(),
+            run_on_thread: self.run_on_thread.unwrap_or_default(),
+            missing_modules: self.missing_modules.unwrap_or_default(),
+            faster: self.faster,
             template: self.template.map(place),
             starter: self.starter.unwrap_or_default(),
             hello: self.hello,
@@ -291,6 +318,10 @@ impl Languages {
 }
 
 impl Language {
+    pub fn is_set_up_by_user(&self) -> bool {
+        self.overridden.any() || self.overridden.run
+    }
+
     pub fn reads(&self, path: &Path) -> bool {
         self.extensions.iter().any(|known| known.eq_ignore_ascii_case(files::extension(path)))
     }

@@ -1,6 +1,7 @@
 //! Settings: `judge.toml`, `problem.toml`, and the built-in languages and sites.
 
 mod comparison;
+mod compiler_flags;
 mod fill;
 mod keys;
 mod language_settings;
@@ -18,3 +19,5 @@ pub use languages::{Language, Languages, Tool};
 pub use workspace::{SETTINGS_FILE, Workspace};
 
 pub const PROBLEM_FILE: &str = "problem.toml";
+/// The site whose choice of languages holds in a package that names none.
+pub const PACKAGE_SITE: &str = "kattis";

@@ -7,6 +7,7 @@ use toml::Spanned;
 
 use super::comparison::Layout;
 use super::fill::fill_from;
+use super::languages::Language;
 use super::toml_file::unknown;
 
 #[derive(Clone, Default, Deserialize)]
@@ -15,6 +16,7 @@ pub struct Site {
     hosts: Option<Vec<String>>,
     pub compare: Option<Layout>,
     pub ignore_case: Option<bool>,
+    pub any_case_yes_no: Option<bool>,
     pub languages: BTreeMap<Spanned<String>, SiteLanguage>,
 }
 
@@ -28,6 +30,8 @@ pub struct SiteLanguage {
     pub memory_factor: Option<Bonus>,
     pub memory_extra: Option<Bonus>,
     pub main_class: Option<String>,
+    /// The language that the site runs this one's sources in.
+    pub(super) run_as: Option<Spanned<String>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -50,11 +54,11 @@ impl Sites {
             toml::from_str(include_str!("sites.toml")).expect("built-in data is valid");
         for (name, mut site) in overrides {
             let built_in = sites.remove(&name).unwrap_or_default();
-            fill_from!(site, built_in, hosts, compare, ignore_case);
+            fill_from!(site, built_in, hosts, compare, ignore_case, any_case_yes_no);
             for (language, lower) in built_in.languages {
                 let keys = site.languages.entry(language).or_default();
                 fill_from!(keys, lower, flags, run_flags, time_factor, time_extra);
-                fill_from!(keys, lower, memory_factor, memory_extra, main_class);
+                fill_from!(keys, lower, memory_factor, memory_extra, main_class, run_as);
             }
             sites.insert(name, site);
         }
@@ -62,6 +66,7 @@ impl Sites {
         for site in sites.values_mut() {
             site.compare.get_or_insert_default();
             site.ignore_case.get_or_insert_default();
+            site.any_case_yes_no.get_or_insert_default();
         }
         Self(sites)
     }
@@ -70,6 +75,12 @@ impl Sites {
         self.0
             .get(name)
             .ok_or_else(|| unknown("site", name, &self.0.keys().map(String::as_str).collect::<Vec<_>>()))
+    }
+
+    /// The name of the language that `site` runs sources of `language` in, if it is another.
+    pub fn runs_as(&self, site: &str, language: &Language) -> Option<&str> {
+        let name = self.0.get(site)?.languages.get(language.name.as_str())?.run_as.as_ref()?.get_ref();
+        (*name != language.name).then_some(name)
     }
 
     /// The site that serves `host` or a domain above it.

@@ -86,6 +86,9 @@ impl Workspace {
                 return Err(file.error_at(name.span().start, &unknown("key", name.get_ref(), &[&exact])));
             }
         }
+        for rules in keys.sites.values().flat_map(|site| site.languages.values()) {
+            rules.run_as.as_ref().map(exact_name).transpose()?;
+        }
         let sites = Sites::with(keys.sites);
         Ok(Self {
             problems: folder(keys.problems, "problems"),

@@ -26,9 +26,7 @@ impl Crash {
 
     /// An exception ends only its own thread, and the program may still exit with 0.
     pub fn in_thread(program: &Program, outcome: &Outcome, limits: &Limits) -> Option<Self> {
-        if !program.family().rules().thread_died(&outcome.stderr) {
-            return None;
-        }
+        program.family().rules().thread_deaths(&outcome.stderr)?;
         Some(Self::read(program, outcome, limits)).filter(|crash| crash.location.is_some())
     }
 
@@ -62,7 +60,9 @@ impl Crash {
     /// Adds what a debug run showed, unless that run failed in some other way.
     pub fn refine(&mut self, debug: Self) {
         let Some(seen) = debug.kind() else { return };
-        if self.kind().is_none_or(|known| known.general() == seen.general()) {
+        // A program that reached a line of its own did start, however large its globals are.
+        let did_start = matches!(self.kind(), Some(CauseKind::HugeGlobals(_))) && debug.location.is_some();
+        if did_start || self.kind().is_none_or(|known| known.general() == seen.general()) {
             *self = debug;
         }
     }
@@ -77,6 +77,10 @@ fn unreported_cause(program: &Program, outcome: &Outcome, limits: &Limits) -> Op
     match outcome.exit {
         Exit::Code(code @ 1..) if ended_silently && program.language.is_some() => {
             Some(CauseKind::ExitCode(code))
+        }
+        // The system kills a program whose globals it cannot make room for.
+        Exit::Signal(_) if outcome.stderr.is_empty() => {
+            program.static_size().filter(|size| *size > limits.memory).map(CauseKind::HugeGlobals)
         }
         _ => None,
     }

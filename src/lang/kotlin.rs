@@ -30,7 +30,7 @@ impl Rules for Kotlin {
         Java.died_of_exception(stderr)
     }
 
-    fn thread_died(&self, stderr: &str) -> bool {
-        Java.thread_died(stderr)
+    fn thread_deaths<'a>(&self, stderr: &'a str) -> Option<&'a str> {
+        Java.thread_deaths(stderr)
     }
 }

@@ -82,6 +82,17 @@ impl Rules for Python {
         imported_modules(text).iter().flat_map(|module| files_of_module(module)).collect()
     }
 
+    fn modules(&self, text: &str) -> Vec<String> {
+        imported_modules(text)
+    }
+
+    /// The usual limit on recursion fits any stack, and only the main thread may handle signals.
+    fn wants_large_thread(&self, text: &str) -> bool {
+        let handles_signals =
+            || imported_modules(text).iter().any(|name| name.split('.').next() == Some("signal"));
+        self.syntax().code_only(text).contains("setrecursionlimit") && !handles_signals()
+    }
+
     /// The word `python` begins the other names too, so it chooses nothing.
     fn shebang_name<'a>(&self, language: &'a str) -> Option<&'a str> {
         (language != "python").then_some(language)
@@ -108,8 +119,8 @@ impl Rules for Python {
         stderr.contains("Traceback (most recent call last)")
     }
 
-    fn thread_died(&self, stderr: &str) -> bool {
-        stderr.contains("Exception in thread ")
+    fn thread_deaths<'a>(&self, stderr: &'a str) -> Option<&'a str> {
+        Some(&stderr[stderr.find("Exception in thread ")?..])
     }
 }
 

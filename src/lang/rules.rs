@@ -33,6 +33,16 @@ pub trait Rules {
         Vec::new()
     }
 
+    /// What the source imports, as its language's `missing_modules` command takes it.
+    fn modules(&self, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether the source may overflow a small main stack, and would work as well on a thread.
+    fn wants_large_thread(&self, _text: &str) -> bool {
+        false
+    }
+
     /// Whether a file that [`Rules::imports`] led to is a part of the program.
     fn accepts_import(&self, _text: &str) -> bool {
         true
@@ -92,9 +102,9 @@ pub trait Rules {
         false
     }
 
-    /// Whether an exception ended a thread, which need not change the program's exit code.
-    fn thread_died(&self, _stderr: &str) -> bool {
-        false
+    /// Stderr from where an exception first ended a thread, which need not change the program's exit code.
+    fn thread_deaths<'a>(&self, _stderr: &'a str) -> Option<&'a str> {
+        None
     }
 
     /// Whether a program that ended with an exit code crashed in a way that a debug build can locate.

@@ -1,8 +1,10 @@
 //! The cleaned copy of one program's files.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+
+use crate::config::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BuildMethod {
@@ -37,6 +39,18 @@ pub struct SourceFile {
 }
 
 impl SourceSet {
+    /// The texts of its files that are in `language`.
+    pub fn texts(&self, language: &Language) -> impl Iterator<Item = Cow<'_, str>> {
+        let own =
+            self.files.iter().filter(|(name, file)| **name == self.main || language.reads(&file.origin));
+        own.map(|(_, file)| file.text())
+    }
+
+    /// The names of all that it imports.
+    pub fn modules(&self, language: &Language) -> BTreeSet<String> {
+        self.texts(language).flat_map(|text| language.family.rules().modules(&text)).collect()
+    }
+
     pub fn main_text(&self) -> Cow<'_, str> {
         self.files.get(&self.main).map(SourceFile::text).unwrap_or_default()
     }

@@ -13,6 +13,7 @@ const FILES: &[(&str, &str)] = &[
     ("bits/stdc++.h", include_str!("bits/stdc++.h")),
     ("node/deep.cjs", include_str!("node/deep.cjs")),
     ("node/site.cjs", include_str!("node/site.cjs")),
+    ("python/deep.py", include_str!("python/deep.py")),
 ];
 
 /// Names and texts: all of them, or none if no command asks for any.

@@ -88,8 +88,10 @@ impl Rules for Java {
         stderr.contains("Exception in thread") || Self::lacks_main_method(stderr)
     }
 
-    fn thread_died(&self, stderr: &str) -> bool {
-        stderr.contains("Exception in thread ")
+    fn thread_deaths<'a>(&self, stderr: &'a str) -> Option<&'a str> {
+        // The second is all that the JVM says when the heap is too full to print a trace.
+        let starts = ["Exception in thread ", "Exception: java.lang.OutOfMemoryError thrown from"];
+        Some(&stderr[starts.iter().filter_map(|start| stderr.find(start)).min()?..])
     }
 
     fn is_runtime_noise(&self, line: &str) -> bool {

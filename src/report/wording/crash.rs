@@ -84,6 +84,9 @@ impl Worded for CauseKind {
             Self::Abort => "the program called `abort`",
             Self::OtherPanic => "the program panicked",
             Self::OtherException => "an exception was not caught",
+            Self::HugeGlobals(bytes) => {
+                return format!("the global arrays take {}, more than the memory limit", text::size(*bytes));
+            }
             Self::ExitCode(code) => {
                 return format!(
                     "the program itself ended with exit code {code}; anything but 0 counts as a crash"

@@ -15,7 +15,8 @@ fn a_site_brings_its_comparison() {
         ("", "AC AC AC"),
         ("site = \"boj\"", "AC PE WA"),
         ("site = \"atcoder\"", "AC AC WA"),
-        ("site = \"codeforces\"", "AC AC WA"),
+        ("site = \"codeforces\"", "AC AC AC"),
+        ("site = \"codeforces\"\nignore_case = false", "AC AC WA"),
         ("site = \"codeforces\"\nignore_case = true", "AC AC AC"),
         ("site = \"atcoder\"\ncompare = \"lines\"", "AC PE WA"),
     ];
