@@ -79,19 +79,23 @@ impl<'a> Builder<'a> {
         stage: Stage,
     ) -> Result<Command, BuildFailure> {
         Command::from_template(
-            &self.with_compiler_flags(template, request.language),
+            &self.with_tool_flags(template, request.language, stage),
             &Placeholders { request, stage },
             &self.workspace.root,
             &self.toolchains,
         )
     }
 
-    /// A template that takes `{flags}` also gets those that its compiler needs on this machine.
-    fn with_compiler_flags(&self, template: &[String], language: &Language) -> Vec<String> {
+    /// A template that takes flags also gets those that its program needs in this version, on this machine.
+    fn with_tool_flags(&self, template: &[String], language: &Language, stage: Stage) -> Vec<String> {
+        let (placeholder, entries) = match stage {
+            Stage::Compile => ("{flags}", &language.compiler_flags),
+            Stage::Run => ("{run_flags}", &language.runtime_flags),
+        };
         let mut words = template.to_vec();
-        let Some(place) = template.iter().position(|word| word == "{flags}") else { return words };
+        let Some(place) = template.iter().position(|word| word == placeholder) else { return words };
         let version = self.toolchains.find(&template[0]).map(|tool| tool.version).unwrap_or_default();
-        for entry in &language.compiler_flags {
+        for entry in entries {
             if entry.apply_to(&version, os::SYSTEM, std::env::consts::ARCH) {
                 words.splice(place..place, entry.flags.iter().cloned());
                 words.extend_from_slice(&entry.libraries);

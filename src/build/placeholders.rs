@@ -6,6 +6,9 @@ use crate::limits::{GIB, KIB, MIB};
 /// What `{support}` names within a build's folder. No user's file is there, as hidden ones are never copied.
 pub const SUPPORT_FOLDER: &str = ".support";
 
+/// A little more than a JVM was seen to use beside its heap.
+const JVM_BESIDE_HEAP: u64 = 48 * MIB;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
     Compile,
@@ -36,6 +39,9 @@ impl Placeholders<'_> {
         }
         let memory = self.request.settings.memory.max(8 * MIB);
         let nursery = self.request.settings.nursery();
+        let heap = memory + nursery;
+        let start_heap = memory / 2 + nursery;
+        let room = (memory + self.request.settings.runtime_memory).saturating_sub(JVM_BESIDE_HEAP);
         // The most that the JVM takes for a stack.
         let stack = memory.min(GIB);
         let source = if self.stage == Stage::Compile {
@@ -47,9 +53,10 @@ impl Placeholders<'_> {
             ("{binary}", format!("{{dir}}/program{}", std::env::consts::EXE_SUFFIX)),
             ("{home}", home()),
             ("{memory_mb}", (memory / MIB).to_string()),
-            ("{heap_mb}", ((memory + nursery) / MIB).to_string()),
+            ("{heap_mb}", (heap / MIB).to_string()),
+            ("{fitting_heap_mb}", (room.clamp(start_heap, heap) / MIB).to_string()),
             ("{nursery_mb}", (nursery / MIB).to_string()),
-            ("{start_heap_mb}", ((memory / 2 + nursery) / MIB).to_string()),
+            ("{start_heap_mb}", (start_heap / MIB).to_string()),
             ("{stack_mb}", (stack / MIB).to_string()),
             ("{stack_bytes}", stack.to_string()),
             // The most that Apple's linker takes, in whole pages.

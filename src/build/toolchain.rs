@@ -94,10 +94,12 @@ impl Printed {
         };
         let place = Path::new(place.trim());
         let is_program = |path: &PathBuf| path.is_absolute() && path.is_file();
-        let Some(inner) = &tool.located else { return Some(place.to_owned()).filter(is_program) };
-        // The home of Java 8 is the `jre` folder within the JDK.
-        let homes = place.ancestors().take(2);
-        homes.map(|home| home.join(format!("{inner}{}", std::env::consts::EXE_SUFFIX))).find(is_program)
+        if tool.located.is_empty() {
+            return Some(place.to_owned()).filter(is_program);
+        }
+        let paths =
+            tool.located.iter().map(|path| place.join(format!("{path}{}", std::env::consts::EXE_SUFFIX)));
+        paths.filter(|path| path.is_absolute()).map(|path| files::absolute(&path)).find(is_program)
     }
 }
 

@@ -34,7 +34,7 @@ impl CompilerFlags {
 fn major_version(version: &str) -> Option<u32> {
     let outside_brackets = version.lines().next()?.split(')').filter_map(|part| part.split('(').next());
     let mut words = outside_brackets.flat_map(str::split_whitespace);
-    words.find_map(|word| word.split(['.', '-']).next()?.parse().ok())
+    words.find_map(|word| word.trim_matches('"').split(['.', '-']).next()?.parse().ok())
 }
 
 #[cfg(test)]

@@ -31,6 +31,7 @@ pub struct LanguageKeys {
     aliases: Option<Vec<String>>,
     system_flags: Option<Vec<String>>,
     compiler_flags: Option<Vec<CompilerFlags>>,
+    runtime_flags: Option<Vec<CompilerFlags>>,
     debug_flags: Option<Vec<String>>,
     sanitizer_flags: Option<Vec<String>>,
     sanitizer_env: Option<BTreeMap<String, String>>,
@@ -69,6 +70,8 @@ pub struct Language {
     /// Follow `flags` whatever the site is.
     pub system_flags: Vec<String>,
     pub compiler_flags: Vec<CompilerFlags>,
+    /// The same for the program that `run` starts.
+    pub runtime_flags: Vec<CompilerFlags>,
     pub debug_flags: Vec<String>,
     /// Follow `debug_flags` where the sanitizers are installed.
     pub sanitizer_flags: Vec<String>,
@@ -126,8 +129,8 @@ pub struct Tool {
     pub locate: Vec<String>,
     /// The text before that place, where `locate` prints more than it.
     pub locate_after: Option<String>,
-    /// The real program's path within what `locate` printed.
-    pub located: Option<String>,
+    /// Where the real program may be, from the path that `locate` printed.
+    pub located: Vec<String>,
     /// Variables to set when it runs, each to the home of another tool.
     pub homes: BTreeMap<String, String>,
     pub version: Vec<String>,
@@ -180,7 +183,7 @@ impl LanguageKeys {
         if self.run.is_none() {
             fill_from!(self, lower, run_on_thread);
         }
-        fill_from!(self, lower, compiler_flags, missing_modules, faster);
+        fill_from!(self, lower, compiler_flags, runtime_flags, missing_modules, faster);
         fill_from!(self, lower, extensions, compile, run, flags, run_flags);
         fill_from!(self, lower, read, template, family, aliases, system_flags);
         fill_from!(self, lower, debug_flags, sanitizer_flags, sanitizer_env, other_standards);
@@ -219,6 +222,7 @@ impl LanguageKeys {
             run_flags: self.run_flags.unwrap_or_default(),
             system_flags: self.system_flags.unwrap_or_default(),
             compiler_flags: self.compiler_flags.unwrap_or_default(),
+            runtime_flags: self.runtime_flags.unwrap_or_default(),
             debug_flags: self.debug_flags.unwrap_or_default(),
             sanitizer_flags: self.sanitizer_flags.unwrap_or_default(),
             sanitizer_env: self.sanitizer_env.unwrap_or_default(),
