@@ -44,7 +44,9 @@ fn build_as_requested(builder: &Builder, request: &BuildRequest) -> Result<Progr
     let support = Support::wanted_by(&commands);
     let shared = shared_dir(builder, request.language, &commands)?;
     let compile_identity = compile.as_ref().map(Command::identity).unwrap_or_default();
-    let key = sources_key(sources).with(compile_identity).with(support.identity());
+    // A remembered compile error holds only for the standards that were tried.
+    let standards = format!("{:?}", request.language.other_standards);
+    let key = sources_key(sources).with(compile_identity).with(standards).with(support.identity());
     let build = builder.obtain(&key, sources, |dir| {
         compiler::write_sources(sources, dir)?;
         support.write(dir)?;

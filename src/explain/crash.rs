@@ -4,7 +4,7 @@ use crate::build::Program;
 use crate::exec::{Exit, Outcome};
 pub use crate::lang::{Cause, Location, is_runtime_noise};
 use crate::lang::{CauseKind, UserFiles};
-use crate::limits::Limits;
+use crate::limits::{Limits, MIB};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Crash {
@@ -80,7 +80,8 @@ fn unreported_cause(program: &Program, outcome: &Outcome, limits: &Limits) -> Op
         }
         // The system kills a program whose globals it cannot make room for.
         Exit::Signal(_) if outcome.stderr.is_empty() => {
-            program.static_size().filter(|size| *size > limits.memory).map(CauseKind::HugeGlobals)
+            let size = program.static_size().filter(|size| *size > limits.memory)?;
+            Some(CauseKind::HugeGlobals(size.div_ceil(MIB).try_into().unwrap_or(u32::MAX)))
         }
         _ => None,
     }

@@ -28,8 +28,8 @@ pub enum CauseKind {
     BadContainerSize,
     HugeAllocation,
     OutOfMemory,
-    /// The global variables alone take this many bytes, which is past the limit.
-    HugeGlobals(u64),
+    /// The global variables alone take this many MiB, which is past the limit.
+    HugeGlobals(u32),
     DivisionByZero,
     IntegerOverflow,
     DivisionOverflow,

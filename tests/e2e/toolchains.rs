@@ -97,7 +97,7 @@ fn a_huge_global_array_in_cpp_is_named_with_its_size() {
     let source = "#include <cstdio>\nint dp[2000000][2000000];
         int main() { int a, b; scanf(\"%d %d\", &a, &b); dp[a][b] = 3; for (;; a++) dp[a % 2000000][a / 9 % 9] += dp[b][a % 99]; }";
     if cfg!(target_os = "linux") && has(&["g++"]) {
-        sum_with("").submit("a.cpp", source, &[]).exits(1).says("the global arrays take 15258789 MB");
+        sum_with("").submit("a.cpp", source, &[]).exits(1).says("the global arrays take 15258790 MB");
         let unrelated = "int big[100000000];\nint main(int n, char **) { return big[n] / big[n + 1]; }";
         sum_with("").submit("b.cpp", unrelated, &[]).verdicts("RE").never_says("global arrays");
     }

@@ -2,6 +2,7 @@
 
 use super::Worded;
 use crate::lang::{Cause, CauseKind};
+use crate::limits::MIB;
 use crate::text;
 
 const DETAIL_COLUMNS: usize = 160;
@@ -84,8 +85,9 @@ impl Worded for CauseKind {
             Self::Abort => "the program called `abort`",
             Self::OtherPanic => "the program panicked",
             Self::OtherException => "an exception was not caught",
-            Self::HugeGlobals(bytes) => {
-                return format!("the global arrays take {}, more than the memory limit", text::size(*bytes));
+            Self::HugeGlobals(mib) => {
+                let size = text::size(u64::from(*mib) * MIB);
+                return format!("the global arrays take {size}, more than the memory limit");
             }
             Self::ExitCode(code) => {
                 return format!(
