@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::search::{has_line, regex};
+use super::search::{Code, regex};
+use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles};
 use crate::encoding;
 
@@ -16,19 +17,30 @@ pub trait Rules {
         encoding::clean_text(bytes).into_bytes()
     }
 
-    fn without_comments(&self, text: &str) -> String {
-        regex!(r"(?s)/\*.*?\*/|//[^\n]*").replace_all(text, "").into_owned()
+    /// How its comments and literals are written.
+    fn syntax(&self) -> Syntax {
+        Syntax(&[Form::LineComment("//"), Form::BlockComment, Form::String("\""), Form::Character])
     }
 
     /// Whether the text has an entry point of its own.
     fn is_program(&self, text: &str) -> bool {
-        has_line(text, "main", regex!(r"^([^/*]|\*[^ ])*\bmain\s*\("))
+        Code::new(self.syntax(), text).has_line("main", regex!(r"\bmain\s*\("))
     }
 
-    /// The local files that the source at `path` may refer to. Naming too many is harmless: only those
-    /// that exist are taken, and the compiler decides.
+    /// The local files that the source at `path` may refer to; only those that exist are taken. A file
+    /// that is imported may not be judged by itself, so what a comment or a string says must not count.
     fn imports(&self, _path: &Path, _text: &str) -> Vec<Import> {
         Vec::new()
+    }
+
+    /// What the source imports, as its language's `missing_modules` command takes it.
+    fn modules(&self, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether the source may overflow a small main stack, and would work as well on a thread.
+    fn wants_large_thread(&self, _text: &str) -> bool {
+        false
     }
 
     /// Whether a file that [`Rules::imports`] led to is a part of the program.
@@ -90,9 +102,9 @@ pub trait Rules {
         false
     }
 
-    /// Whether an exception ended a thread, which need not change the program's exit code.
-    fn thread_died(&self, _stderr: &str) -> bool {
-        false
+    /// Stderr from where an exception first ended a thread, which need not change the program's exit code.
+    fn thread_deaths<'a>(&self, _stderr: &'a str) -> Option<&'a str> {
+        None
     }
 
     /// Whether a program that ended with an exit code crashed in a way that a debug build can locate.

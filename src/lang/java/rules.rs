@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::crash;
-use super::outline::Outline;
+use super::outline::{Outline, SYNTAX};
 use crate::files;
 use crate::lang::rules::{Compilation, DEFAULT_MAIN, Import, MainFile, OtherFile, Rules, WarmUp};
+use crate::lang::syntax::Syntax;
 use crate::lang::trace::{CrashReport, UserFiles};
 
 /// Compiling this loads the classes that `javac` needs for a usual solution.
@@ -39,6 +40,10 @@ impl Java {
 }
 
 impl Rules for Java {
+    fn syntax(&self) -> Syntax {
+        SYNTAX
+    }
+
     fn is_program(&self, text: &str) -> bool {
         Outline::of(text).main_class(None).is_some()
     }
@@ -83,8 +88,10 @@ impl Rules for Java {
         stderr.contains("Exception in thread") || Self::lacks_main_method(stderr)
     }
 
-    fn thread_died(&self, stderr: &str) -> bool {
-        stderr.contains("Exception in thread ")
+    fn thread_deaths<'a>(&self, stderr: &'a str) -> Option<&'a str> {
+        // The second is all that the JVM says when the heap is too full to print a trace.
+        let starts = ["Exception in thread ", "Exception: java.lang.OutOfMemoryError thrown from"];
+        Some(&stderr[starts.iter().filter_map(|start| stderr.find(start)).min()?..])
     }
 
     fn is_runtime_noise(&self, line: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::Worded;
 use crate::lang::{Cause, CauseKind};
+use crate::limits::MIB;
 use crate::text;
 
 const DETAIL_COLUMNS: usize = 160;
@@ -84,6 +85,10 @@ impl Worded for CauseKind {
             Self::Abort => "the program called `abort`",
             Self::OtherPanic => "the program panicked",
             Self::OtherException => "an exception was not caught",
+            Self::HugeGlobals(mib) => {
+                let size = text::size(u64::from(*mib) * MIB);
+                return format!("the global arrays take {size}, more than the memory limit");
+            }
             Self::ExitCode(code) => {
                 return format!(
                     "the program itself ended with exit code {code}; anything but 0 counts as a crash"
