@@ -10,6 +10,9 @@ const CONTAINERS: &[&str] =
 const SAMPLE_WORDS: &[&str] = &["sample", "example", "dummy", "예제"];
 /// These mean an answer only if there is an input of the same name.
 const WEAK_ANSWER_EXTENSIONS: &[&str] = &["a", "sol", "ok", "exp"];
+/// Statements, pictures and remarks, which may be named after the case that they are about.
+const DOCUMENT_EXTENSIONS: &[&str] =
+    &["md", "tex", "pdf", "html", "png", "jpg", "jpeg", "gif", "svg", "desc", "hint", "interaction"];
 /// These start a word even in the middle of a run of letters.
 const JOINED_MARKERS: &[&str] = &["input", "output", "입력", "출력"];
 
@@ -244,6 +247,13 @@ fn part_at(path: &Path) -> Option<CasePart> {
 
 pub fn looks_like_case(path: &Path) -> bool {
     part_at(path).is_some()
+}
+
+/// Whether a person might take it for a case's file, as with `input2.csv`, `1.in.bak` and `3.dat`.
+pub fn resembles_case(path: &Path) -> bool {
+    let is_document = DOCUMENT_EXTENSIONS.contains(&files::extension(path).to_lowercase().as_str());
+    let is_numbered = files::stem(path).bytes().all(|byte| byte.is_ascii_digit());
+    !is_document && (is_numbered || looks_like_case(path) || looks_like_case(&path.with_extension("txt")))
 }
 
 /// Judges by its name and its folders', and by those of the file it links to.

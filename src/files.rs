@@ -1,5 +1,6 @@
 //! Reading, walking and writing users' files.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -187,6 +188,25 @@ pub struct Found {
     pub is_link: bool,
 }
 
+/// Links that lead to folders of more links can double a walk at each level.
+#[derive(Default)]
+pub struct LinkCounter(HashMap<PathBuf, usize>);
+
+impl LinkCounter {
+    const MOST_VISITS: usize = 64;
+
+    /// To be called for each link to a folder that is entered.
+    pub fn enter(&mut self, link: &Path) -> Result<()> {
+        let visits = self.0.entry(real(link)).or_default();
+        *visits += 1;
+        if *visits > Self::MOST_VISITS {
+            let folder = shown(&real(link));
+            bail!("links lead to {folder} in more than the limit of {} ways; remove some", Self::MOST_VISITS);
+        }
+        Ok(())
+    }
+}
+
 /// The entries of one folder, in natural order.
 pub fn list(dir: &Path) -> Result<Vec<Found>> {
     let mut named: Vec<_> =
@@ -198,6 +218,7 @@ pub fn list(dir: &Path) -> Result<Vec<Found>> {
 /// Everything below `dir` but litter and link loops. `enter` gets each folder and its depth.
 pub fn walk(dir: &Path, enter: impl Fn(&Path, usize) -> bool) -> Result<Vec<Found>> {
     let mut found = Vec::new();
+    let mut links = LinkCounter::default();
     let mut entries = WalkDir::new(dir).min_depth(1).follow_links(true).into_iter();
     while let Some(entry) = entries.next() {
         let entry = match entry {
@@ -227,6 +248,9 @@ pub fn walk(dir: &Path, enter: impl Fn(&Path, usize) -> bool) -> Result<Vec<Foun
             entries.skip_current_dir();
         } else if is_dir {
             check_depth(&path, depth)?;
+            if is_link {
+                links.enter(&path)?;
+            }
         }
         if !unwanted {
             found.push(Found { path, is_dir, is_link });

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use crate::cli::{Add, Global};
 use crate::config::ProblemKeys;
 use crate::data::Data;
+use crate::encoding::{CaseEncoding, Cleaning};
 use crate::engine::Status;
 use crate::exec::os;
 use crate::import::CaseWriter;
@@ -15,6 +16,8 @@ use crate::limits::{MAX_CASE_BYTES, MIB};
 use crate::problem::{Problem, ProblemFinder};
 
 const END_MARK: &str = "---";
+const MARK_IN_DATA: &str =
+    "a line of --- seems to be part of the case, so nothing was added; give it with --input and --output";
 const LONGEST_PASTE: u64 = 256 * MIB;
 
 pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
@@ -32,15 +35,27 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
         }
         None => writer.next_free(""),
     };
+    // Bytes that are not UTF-8 are in the encoding that the problem states, and need no guess.
+    let cleaning =
+        Cleaning::From(problem.keys.encoding.map_or(CaseEncoding::Unstated, |_| CaseEncoding::Bytes));
     let (input, answer) = match (&arguments.input, &arguments.output) {
         (Some(input), Some(output)) if input == output && input.as_os_str() == "-" => {
             bail!("only one of --input and --output can be stdin")
         }
         (Some(input), output) => (from_file(input)?, output.as_deref().map(from_file).transpose()?),
-        (None, Some(output)) => (Data::of(paste("the input")?), Some(from_file(output)?)),
+        (None, Some(output)) => {
+            let input = paste("the input", cleaning)?;
+            let answer = from_file(output)?;
+            ensure_nothing_follows()?;
+            (Data::of(input), Some(answer))
+        }
         (None, None) => {
-            let input = paste("the input")?;
-            let answer = paste("the expected output")?;
+            let input = paste("the input", cleaning)?;
+            let answer = paste("the expected output", cleaning)?;
+            ensure_nothing_follows()?;
+            if !io::stdin().is_terminal() && splits_a_grid(&input, &answer) {
+                bail!(MARK_IN_DATA);
+            }
             if input.is_empty() && answer.is_empty() {
                 bail!("nothing was pasted, so no case was added; --input and --output take files");
             }
@@ -81,7 +96,7 @@ fn from_file(path: &Path) -> Result<Data> {
 }
 
 /// Reads up to a line of `---` or the end of file. Empty lines may be part of a case.
-fn paste(what: &str) -> Result<Vec<u8>> {
+fn paste(what: &str, cleaning: Cleaning) -> Result<Vec<u8>> {
     let mut stdin = io::stdin().lock().take(LONGEST_PASTE);
     if io::stdin().is_terminal() {
         writeln!(
@@ -102,5 +117,28 @@ fn paste(what: &str) -> Result<Vec<u8>> {
     if stdin.limit() == 0 {
         bail!("a pasted case is limited to {}; use --input and --output", crate::text::size(LONGEST_PASTE));
     }
-    Ok(crate::encoding::clean(&text))
+    Ok(cleaning.apply(text))
+}
+
+/// Piped text after the last mark shows that one of the marks was data.
+fn ensure_nothing_follows() -> Result<()> {
+    let stdin = io::stdin();
+    if stdin.is_terminal() {
+        return Ok(());
+    }
+    for byte in stdin.lock().take(LONGEST_PASTE).bytes() {
+        if !byte?.is_ascii_whitespace() {
+            bail!(MARK_IN_DATA);
+        }
+    }
+    Ok(())
+}
+
+/// Whether the lines on both sides of the mark are rows of symbols as wide as it is.
+fn splits_a_grid(input: &[u8], answer: &[u8]) -> bool {
+    let is_row = |line: Option<&[u8]>| {
+        line.is_some_and(|line| line.len() == END_MARK.len() && line.iter().all(u8::is_ascii_punctuation))
+    };
+    let is_line_end = |byte: &u8| *byte == b'\n';
+    is_row(input.trim_ascii_end().rsplit(is_line_end).next()) && is_row(answer.split(is_line_end).next())
 }

@@ -5,10 +5,10 @@ use serde_json::json;
 
 use crate::cli::{Global, List};
 use crate::config::ProblemKeys;
-use crate::engine::Status;
+use crate::engine::{PlanNote, Status};
 use crate::limits::KIB;
-use crate::problem::{Problem, ProblemFinder, Solution};
-use crate::report::wording::Worded;
+use crate::problem::{FileRole, Problem, ProblemFinder, Solution};
+use crate::report::wording::{Detail, Worded, note_lines};
 use crate::report::{Format, columns, screen};
 use crate::{files, text};
 
@@ -16,13 +16,13 @@ pub fn run(arguments: &List, global: &Global) -> Result<Status> {
     let print_text = if arguments.verbose { print_file_roles } else { print_table };
     let workspace = super::workspace()?;
     let discovery = ProblemFinder::new(&workspace).discover(&arguments.targets);
-    let mut notes: Vec<String> = discovery.notes.iter().map(Worded::words).collect();
+    let mut notes: Vec<_> = discovery.notes.into_iter().map(PlanNote::Discovery).collect();
     let mut errors: Vec<String> = discovery.errors.iter().map(|error| format!("{error:#}")).collect();
     let mut problems = Vec::new();
     for target in &discovery.targets {
         match Problem::load(&target.folder, &workspace, &ProblemKeys::default()) {
             Ok(problem) => {
-                notes.extend(problem.notes.iter().map(|note| format!("{}: {}", problem.id, note.words())));
+                notes.extend(PlanNote::all_of(&problem));
                 problems.push(problem);
             }
             Err(error) => errors.push(format!("{error:#}")),
@@ -34,12 +34,12 @@ pub fn run(arguments: &List, global: &Global) -> Result<Status> {
             "ok": errors.is_empty(),
             "problems": problems.iter().map(as_json).collect::<Vec<_>>(),
             "errors": errors.iter().map(|message| json!({"message": message})).collect::<Vec<_>>(),
-            "notes": notes,
+            "notes": notes.iter().map(Worded::words).collect::<Vec<_>>(),
         }));
     } else {
         print_text(&problems);
     }
-    notes.iter().for_each(|note| screen::note(note));
+    note_lines(&notes, Detail::of_verbose(arguments.verbose)).iter().for_each(|note| screen::note(note));
     errors.iter().for_each(|error| screen::error(error));
     Ok(if errors.is_empty() { Status::AsExpected } else { Status::NotJudged })
 }
@@ -53,12 +53,10 @@ fn print_table(problems: &[Problem]) {
 fn print_file_roles(problems: &[Problem]) {
     for problem in problems {
         print_table(std::slice::from_ref(problem));
-        let mut rows: Vec<_> = problem
-            .files
-            .iter()
-            .map(|(path, role)| vec![format!("  {}", files::shown(path)), role.words()])
+        let rows: Vec<_> = sorted_roles(problem)
+            .into_iter()
+            .map(|(path, role)| vec![format!("  {path}"), role.words()])
             .collect();
-        rows.sort_by(|a, b| text::natural_order(&a[0], &b[0]));
         for line in columns(&rows) {
             screen::print(&line);
         }
@@ -88,5 +86,19 @@ fn as_json(problem: &Problem) -> serde_json::Value {
         "memory_limit_kib": problem.keys.memory() / KIB,
         "cases": problem.cases.iter().map(|case| &case.name).collect::<Vec<_>>(),
         "solutions": problem.solutions.iter().map(Solution::shown).collect::<Vec<_>>(),
+        "files": sorted_roles(problem).into_iter().map(file_as_json).collect::<Vec<_>>(),
     })
+}
+
+fn sorted_roles(problem: &Problem) -> Vec<(String, FileRole)> {
+    let mut roles: Vec<_> = problem.files.iter().map(|(path, role)| (files::shown(path), role)).collect();
+    roles.sort_by(|a, b| text::natural_order(&a.0, &b.0));
+    roles
+}
+
+fn file_as_json((path, role): (String, FileRole)) -> serde_json::Value {
+    match role {
+        FileRole::Unused(_) => json!({"path": path, "role": "unused", "reason": role.words()}),
+        _ => json!({"path": path, "role": role.words(), "reason": null}),
+    }
 }

@@ -8,6 +8,9 @@ use serde::de::DeserializeOwned;
 use crate::limits::MAX_SETTINGS_BYTES;
 use crate::{files, text};
 
+/// A name less alike than this, from 0 to 1, is another word and not a slip.
+const LEAST_LIKENESS: f64 = 0.8;
+
 pub struct TomlFile {
     pub path: PathBuf,
     pub text: String,
@@ -51,6 +54,11 @@ fn reword(message: &str) -> String {
 
 pub fn unknown(kind: &str, typed: &str, valid: &[&str]) -> String {
     let nearest = text::nearest(typed, valid.iter().copied(), 1).join("");
-    let choices = if kind == "key" { String::new() } else { format!(" (one of: {})", valid.join(", ")) };
-    format!("unknown {kind} `{typed}`; did you mean `{nearest}`?{choices}")
+    let is_near = strsim::jaro_winkler(&typed.to_lowercase(), &nearest.to_lowercase()) >= LEAST_LIKENESS;
+    let choices = valid.join(", ");
+    match (is_near || valid.len() == 1, kind) {
+        (true, "key") => format!("unknown key `{typed}`; did you mean `{nearest}`?"),
+        (true, _) => format!("unknown {kind} `{typed}`; did you mean `{nearest}`? (one of: {choices})"),
+        (false, _) => format!("unknown {kind} `{typed}` (one of: {choices})"),
+    }
 }

@@ -8,7 +8,7 @@ use super::selection::{self, Selection};
 use super::submission::Submission;
 use crate::config::{PROBLEM_FILE, Workspace};
 use crate::exec::os;
-use crate::problem::{self, Problem, ProblemFinder, ProblemFolder, Target};
+use crate::problem::{self, Problem, ProblemFinder, ProblemFolder, Target, UnknownName};
 use crate::{files, text};
 
 #[derive(Default)]
@@ -44,14 +44,29 @@ pub enum PlanNote {
     NothingFailed,
 }
 
+impl PlanNote {
+    pub fn all_of(problem: &Problem) -> impl Iterator<Item = Self> {
+        problem.notes.iter().map(|note| Self::Problem { id: problem.id.clone(), note: note.clone() })
+    }
+}
+
 impl Plan {
     pub fn new(selection: &Selection, workspace: &Workspace) -> Self {
+        let selection = &selection.with_globbed_solutions(workspace);
         let discovery = ProblemFinder::new(workspace).discover(&selection.targets);
         let mut plan = Self {
             notes: discovery.notes.into_iter().map(PlanNote::Discovery).collect(),
             has_targets: !selection.targets.is_empty(),
             ..Self::default()
         };
+        // The first word may be meant as a command, and then the others are not meant as targets.
+        if let Some(UnknownName { name, advice }) =
+            discovery.errors.first().and_then(|error| error.downcast_ref())
+            && selection.targets.first() == Some(name)
+        {
+            plan.add_error(None, format!("no such command or problem: `{name}`; {advice}"));
+            return plan;
+        }
         for error in &discovery.errors {
             plan.add_error(None, format!("{error:#}"));
         }
@@ -69,6 +84,7 @@ impl Plan {
             }
         }
         if !plan.submissions.is_empty() {
+            plan.tell_solutions_apart();
             plan.report_unused(selection);
         } else if plan.errors.is_empty() {
             plan.add_error(None, why_nothing(selection, workspace));
@@ -78,6 +94,25 @@ impl Plan {
 
     pub fn add_error(&mut self, problem: Option<&str>, message: String) {
         self.errors.push(PlanError { problem: problem.map(str::to_owned), message });
+    }
+
+    /// Each solution is judged once on a problem, under a name that no other has there.
+    fn tell_solutions_apart(&mut self) {
+        let mut seen = HashSet::new();
+        self.submissions.retain(|submission| {
+            seen.insert((Arc::as_ptr(&submission.problem), submission.solution.shown()))
+        });
+        let key =
+            |submission: &Submission| (Arc::as_ptr(&submission.problem), submission.solution.name.clone());
+        let mut bearers: HashMap<_, usize> = HashMap::new();
+        for submission in &self.submissions {
+            *bearers.entry(key(submission)).or_default() += 1;
+        }
+        for submission in &mut self.submissions {
+            if bearers[&key(submission)] > 1 {
+                submission.solution.name = submission.solution.shown();
+            }
+        }
     }
 
     /// What was asked for by name must not be left out in silence.
@@ -111,9 +146,7 @@ impl Plan {
         self.folders.push(target.folder.clone());
         match Problem::load(&target.folder, workspace, &selection.flags) {
             Ok(problem) => {
-                let about =
-                    |note: &problem::Note| PlanNote::Problem { id: problem.id.clone(), note: note.clone() };
-                self.notes.extend(problem.notes.iter().map(about));
+                self.notes.extend(PlanNote::all_of(&problem));
                 Some(Arc::new(problem))
             }
             Err(error) => {
@@ -133,6 +166,15 @@ impl Plan {
         let solutions = selection.solutions_for(problem, target, workspace);
         let is_just_started =
             !target.named && solutions.is_empty() && problem.dir.join(PROBLEM_FILE).exists();
+        if problem.cases.is_empty() && problem.unsupported().is_some() && !solutions.is_empty() {
+            // Each is reported as skipped, with the reason, which a case would not mend.
+            self.submissions
+                .extend(solutions.into_iter().map(|solution| Submission::on_all_cases(problem, solution)));
+            return Ok(());
+        }
+        if problem.cases.is_empty() && problem.format.new_cases.is_none() {
+            return Err(format!("{} has no cases; add one in {}", problem.id, problem.format.name));
+        }
         if problem.cases.is_empty() && !is_just_started {
             let add = os::join_command(&["judge".into(), "add".into(), problem.id.clone()]);
             let dir = files::shown(&problem.dir);

@@ -7,11 +7,11 @@ use crate::config::{Language, ProblemKeys, Workspace};
 use crate::exec::os;
 use crate::files;
 use crate::pattern::Pattern;
-use crate::problem::{Case, Problem, Solution, SolutionKind, Target};
+use crate::problem::{Case, FileRole, Problem, Solution, SolutionKind, Target, Unused};
 use crate::source::Source;
 use crate::verdict::Expectation;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Selection {
     pub targets: Vec<String>,
     pub solutions: Vec<PathBuf>,
@@ -26,7 +26,9 @@ pub fn solution_at(problem: &Problem, path: &Path, workspace: &Workspace) -> Sol
     let is_it = |solution: &&Solution| {
         solution.path().is_some_and(|own| own == path || (path.starts_with(own) && own != problem.dir))
     };
-    problem.solutions.iter().find(is_it).cloned().unwrap_or_else(|| {
+    // A second program in a solution's folder is no part of that solution.
+    let is_apart = problem.files.iter().any(|file| file == (path, FileRole::Unused(Unused::OtherSource)));
+    problem.solutions.iter().find(is_it).filter(|_| !is_apart).cloned().unwrap_or_else(|| {
         users_solution(files::name(path), SolutionKind::Source(problem.source(path.to_owned(), workspace)))
     })
 }
@@ -36,6 +38,18 @@ fn users_solution(name: String, kind: SolutionKind) -> Solution {
 }
 
 impl Selection {
+    /// A shell turns `sum -s */sol.py` into one solution and further targets, which are meant as solutions.
+    pub(super) fn with_globbed_solutions(&self, workspace: &Workspace) -> Self {
+        let mut selection = self.clone();
+        let is_source =
+            |name: &String| Path::new(name).is_file() && workspace.languages.is_source(name.as_ref());
+        if !self.solutions.is_empty() && !self.targets.iter().all(is_source) {
+            let sources = selection.targets.extract_if(.., |name| is_source(name));
+            selection.solutions.extend(sources.map(|name| files::absolute(name.as_ref())));
+        }
+        selection
+    }
+
     pub(super) fn solutions_for(
         &self,
         problem: &Problem,

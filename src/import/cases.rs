@@ -7,27 +7,39 @@ use anyhow::{Result, bail};
 
 use super::names::{is_portable, slug};
 use super::{ImportNote, Imported};
+use crate::config::Layout;
 use crate::data::Data;
+use crate::encoding::{self, CaseEncoding};
 use crate::files;
 use crate::problem::{Case, Problem};
+
+/// What is copied from a web page is no longer than this.
+const LONGEST_SAMPLE: u64 = 16 * 1024;
 
 pub struct CaseWriter {
     dir: PathBuf,
     answer_extension: &'static str,
     /// In lower case, as some systems do not tell names apart by case.
     taken: BTreeSet<String>,
+    /// What the problem's case files will be decoded from.
+    encoding: CaseEncoding,
 }
 
 impl CaseWriter {
     pub fn new(problem: &Problem) -> Result<Self> {
         let format = problem.format;
         let Some(folder) = format.new_cases else {
-            bail!(
-                "{} is a {name} package, whose tests are listed in {}; add cases in {name}",
-                files::shown(&problem.dir),
-                format.markers[0],
-                name = format.name
-            );
+            let name = format.name;
+            match format.markers.first() {
+                Some(marker) => bail!(
+                    "{} is a {name} package, whose tests are listed in {marker}; add cases in {name}",
+                    files::shown(&problem.dir)
+                ),
+                None => bail!(
+                    "the cases of {} are in a file of {name}'s, which is never changed; add cases in {name}",
+                    problem.id
+                ),
+            }
         };
         let name_in_folder =
             |case: &Case| case.name.strip_prefix(folder.name_prefix).unwrap_or(&case.name).to_lowercase();
@@ -35,11 +47,16 @@ impl CaseWriter {
             dir: problem.dir.join(folder.path),
             answer_extension: folder.answer_extension,
             taken: problem.cases.iter().map(name_in_folder).collect(),
+            encoding: problem
+                .keys
+                .encoding
+                .filter(|_| problem.keys.compare != Some(Layout::Exact))
+                .unwrap_or_default(),
         })
     }
 
     pub(super) fn in_empty(dir: PathBuf) -> Self {
-        Self { dir, answer_extension: "out", taken: BTreeSet::new() }
+        Self { dir, answer_extension: "out", taken: BTreeSet::new(), encoding: CaseEncoding::Unstated }
     }
 
     fn paths(&self, name: &str) -> [PathBuf; 2] {
@@ -68,11 +85,24 @@ impl CaseWriter {
         Ok(name.to_owned())
     }
 
+    /// Text in memory is UTF-8, and must be saved so that the stated encoding reads it back.
+    fn encoded(&self, data: &Data) -> Data {
+        let (Data::Bytes(bytes), CaseEncoding::Stated(encoding)) = (data, self.encoding) else {
+            return data.clone();
+        };
+        let Ok(text) = str::from_utf8(bytes) else { return data.clone() };
+        match encoding.encode(text) {
+            (encoded, used, false) if used == encoding => Data::of(encoded),
+            // A byte order mark wins over the stated encoding.
+            _ => Data::of(format!("\u{feff}{}", text.trim_start_matches('\u{feff}'))),
+        }
+    }
+
     /// Writes both files or neither.
     pub fn write(&mut self, name: &str, input: &Data, answer: Option<&Data>) -> Result<Vec<PathBuf>> {
         let [input_path, answer_path] = self.paths(name);
-        let input = input.open()?;
-        let answer = answer.map(Data::open).transpose()?;
+        let input = self.encoded(input).open()?;
+        let answer = answer.map(|answer| self.encoded(answer).open()).transpose()?;
         files::create(&input_path, input)?;
         let mut written = vec![input_path];
         if let Some(answer) = answer {
@@ -97,6 +127,7 @@ impl CaseWriter {
             by_input.insert(case.input.digest()?, case);
         }
         let mut differing = Vec::new();
+        let mut with_no_break_spaces = Vec::new();
         for case in cases {
             let same_input = if by_input.is_empty() { None } else { by_input.get(&case.input.digest()?) };
             match (same_input, &case.answer) {
@@ -106,10 +137,13 @@ impl CaseWriter {
                         .unwrap_or_else(|_| self.next_free(&format!("{}-", slug(&case.name))));
                     imported.created.extend(self.write(&name, &case.input, answer.as_ref())?);
                     imported.new_cases += 1;
+                    if has_no_break_space(&case.input) || answer.as_ref().is_some_and(has_no_break_space) {
+                        with_no_break_spaces.push(name);
+                    }
                 }
                 (Some(own), Some(answer)) => {
                     if let Some(path) = self.missing_answer_path(own) {
-                        files::create(&path, answer.open()?)?;
+                        files::create(&path, self.encoded(answer).open()?)?;
                         imported.created.push(path);
                     } else if own.answer.as_ref().map(Data::digest).transpose()? != Some(answer.digest()?) {
                         differing.push(own.name.clone());
@@ -118,6 +152,9 @@ impl CaseWriter {
                 (Some(_), None) => {}
             }
             anyhow::ensure!(!crate::exec::interrupted(), "interrupted");
+        }
+        if !with_no_break_spaces.is_empty() {
+            imported.notes.push(ImportNote::NoBreakSpaces(with_no_break_spaces));
         }
         if !differing.is_empty() {
             imported.notes.push(ImportNote::AnswersKept(differing));
@@ -130,4 +167,12 @@ impl CaseWriter {
         let [input, answer] = self.paths(&case.name);
         (case.answer.is_none() && case.input.path() == Some(&input) && !answer.exists()).then_some(answer)
     }
+}
+
+fn has_no_break_space(data: &Data) -> bool {
+    let Some(mut sample) = data.open().ok().filter(|reader| reader.length <= LONGEST_SAMPLE) else {
+        return false;
+    };
+    let text = encoding::decode(&sample.slice(0, LONGEST_SAMPLE).unwrap_or_default(), None);
+    text.contains('\u{a0}') || text.contains("&nbsp;")
 }

@@ -192,6 +192,7 @@ impl CompanionProblem {
             None => create_problem(workspace, &dir, &self.cases(), &settings, &mut imported)?,
         }
         if settings.interactive {
+            self.save_dialogues(&dir, &mut imported)?;
             imported.notes.push(ImportNote::NeedsInteractor { id: imported.id.clone() });
         }
         if self.custom_checker_path.as_ref().is_some_and(|path| !path.is_empty()) {
@@ -209,7 +210,27 @@ impl CompanionProblem {
         Ok(imported)
     }
 
+    /// An interactive statement shows what the two programs say, which is not what an interactor reads.
+    fn save_dialogues(&self, dir: &Path, imported: &mut Imported) -> Result<()> {
+        for (number, test) in (1..).zip(&self.tests) {
+            let path = dir.join(format!("sample-{number}.interaction"));
+            if !path.exists() {
+                let heard = test.input.lines().map(|line| format!("<{line}\n"));
+                let said = test.output.lines().map(|line| format!(">{line}\n"));
+                files::create(&path, heard.chain(said).collect::<String>().as_bytes())?;
+                imported.created.push(path);
+            }
+        }
+        if !self.tests.is_empty() {
+            imported.notes.push(ImportNote::DialoguesAreNoCases);
+        }
+        Ok(())
+    }
+
     fn cases(&self) -> Vec<Case> {
+        if self.interactive == Some(true) {
+            return Vec::new();
+        }
         let data = |text: &str| Data::of(encoding::clean(text.as_bytes()));
         let mut cases = Vec::new();
         for (number, test) in (1..).zip(&self.tests) {

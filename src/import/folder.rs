@@ -13,7 +13,7 @@ use crate::config::{PROBLEM_FILE, Workspace};
 use crate::data::Data;
 use crate::files;
 use crate::lang::is_header;
-use crate::problem::{Problem, format_of, has_marker};
+use crate::problem::{FileRole, Problem, Unused, format_of, has_marker};
 
 pub fn import(workspace: &Workspace, path: &Path, id: Option<&str>) -> Result<Imported> {
     let name = if path.is_dir() { files::name(path) } else { files::stem(path) };
@@ -165,6 +165,11 @@ fn import_cases(
     mut imported: Imported,
 ) -> Result<Imported> {
     let incoming = load(workspace, &imported.id, top)?;
+    if let Some((folder, _)) =
+        incoming.files.iter().find(|(_, role)| *role == FileRole::Unused(Unused::OtherProblem))
+    {
+        bail!("{} has cases and solutions of its own; import one problem at a time", files::shown(folder));
+    }
     if incoming.cases.is_empty() {
         bail!("it holds no cases, such as 1.in and 1.out");
     }

@@ -29,6 +29,9 @@ pub enum ImportNote {
     FilesKept(Vec<PathBuf>),
     /// The user's cases, whose answers differ from the imported ones.
     AnswersKept(Vec<String>),
+    /// These cases hold U+00A0 or `&nbsp;`.
+    NoBreakSpaces(Vec<String>),
+    DialoguesAreNoCases,
     FileNamesIgnored,
     NeedsInteractor {
         id: String,

@@ -15,7 +15,7 @@ pub enum FileRole {
     CaseAttachment,
     Solution,
     Jury(JuryRole),
-    /// Code that programs may be built with: a header, an imported module, a Cargo package.
+    /// Code that programs may be built with: a header or a Cargo package.
     SupportingCode,
     Unused(Unused),
 }
@@ -46,21 +46,19 @@ pub enum Unused {
     OtherCaseFile,
     /// A folder that could not be listed, and that the format does not need.
     Unreadable,
+    /// It is named like a settings file, but is not one that is read.
+    OtherSettings,
+    /// Another source imports it, and it has no entry point.
+    Imported,
+    /// A folder that is or holds a problem of its own.
+    OtherProblem,
     Unrecognised,
 }
 
 impl Unused {
     /// Whether a note names such files on every run.
     pub fn is_noted(self) -> bool {
-        matches!(
-            self,
-            Self::Unpaired
-                | Self::OutsideCaseFolders
-                | Self::AnswerWithoutInput
-                | Self::NotSource
-                | Self::SourceFolder
-                | Self::NoSourceOfItsName
-        )
+        !matches!(self, Self::Compiled | Self::Unrecognised)
     }
 }
 
@@ -70,6 +68,10 @@ impl Unused {
 #[derive(Debug, Default)]
 pub struct FileRoles {
     entries: Vec<(PathBuf, FileRole)>,
+    /// The folders that the reader has walked, which need not be walked again.
+    pub(super) walked: Vec<PathBuf>,
+    /// The files that it met in them.
+    pub(super) met: Vec<PathBuf>,
 }
 
 impl FileRoles {

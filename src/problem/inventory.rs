@@ -6,8 +6,22 @@ use std::path::Path;
 
 use super::file_roles::{FileRole, FileRoles, Unused};
 use super::{JuryRole, Problem, solution_finder};
-use crate::config::{PROBLEM_FILE, Workspace};
+use crate::config::{Languages, PROBLEM_FILE, SETTINGS_FILE, Workspace};
 use crate::{case_names, files, lang};
+
+const SETTINGS_WORDS: &[&str] = &[
+    "problem",
+    "judge",
+    "domjudge",
+    "testdata",
+    "test_group",
+    "submissions",
+    "task",
+    "info",
+    "config",
+    "settings",
+];
+const SETTINGS_EXTENSIONS: &[&str] = &["toml", "yaml", "yml", "xml", "ini"];
 
 /// Every file in the problem's folder and its solutions folder, once. Litter is left out.
 pub fn of(problem: &Problem, workspace: &Workspace) -> FileRoles {
@@ -22,17 +36,22 @@ pub fn of(problem: &Problem, workspace: &Workspace) -> FileRoles {
     }
     let solutions_folder = solution_finder::workspace_path(workspace, &problem.id, &problem.dir)
         .filter(|folder| !known.contains(folder.as_os_str()) && folder.is_dir());
-    for top in [&problem.dir].into_iter().chain(&solutions_folder) {
-        let Ok(entries) = files::walk(top, |folder, _| !known.contains(folder.as_os_str())) else {
-            // The reader has failed already if it needed what cannot be listed.
-            roles.add_unused(top, Unused::Unreadable);
-            continue;
-        };
-        for entry in entries {
-            if !entry.is_dir && !known.contains(entry.path.as_os_str()) {
-                let role = role_by_name(&entry.path, problem, workspace);
-                roles.add(entry.path, role);
+    let is_walked = |folder: &Path| problem.files.walked.iter().any(|walked| walked == folder);
+    let mut others = Vec::new();
+    for top in [&problem.dir].into_iter().chain(&solutions_folder).filter(|top| !is_walked(top)) {
+        match files::walk(top, |folder, _| !known.contains(folder.as_os_str()) && !is_walked(folder)) {
+            Ok(entries) => {
+                others.extend(entries.into_iter().filter(|entry| !entry.is_dir).map(|entry| entry.path))
             }
+            // The reader has failed already if it needed what cannot be listed.
+            Err(_) => roles.add_unused(top, Unused::Unreadable),
+        }
+    }
+    for path in problem.files.met.iter().chain(&others) {
+        // A solution or a jury program may be the problem's whole folder, which says nothing of one file.
+        let mut holders = path.ancestors().take_while(|holder| *holder != problem.dir);
+        if !holders.any(|holder| known.contains(holder.as_os_str())) {
+            roles.add(path, role_by_name(path, problem, workspace));
         }
     }
     roles
@@ -58,17 +77,43 @@ fn case_files(problem: &Problem) -> impl Iterator<Item = (&Path, FileRole)> {
 fn role_by_name(path: &Path, problem: &Problem, workspace: &Workspace) -> FileRole {
     let name = files::name(path);
     let is_settings = name == PROBLEM_FILE || problem.format.markers.contains(&name.as_str());
-    if is_settings && files::parent(path) == problem.dir {
+    if (is_settings && files::parent(path) == problem.dir) || path == workspace.root.join(SETTINGS_FILE) {
         FileRole::Settings
     } else if lang::is_header(path) {
         FileRole::SupportingCode
-    } else if workspace.languages.is_source(path) {
-        FileRole::Unused(Unused::OtherSource)
-    } else if case_names::looks_like_case(path.strip_prefix(&problem.dir).unwrap_or(path)) {
-        FileRole::Unused(Unused::OtherCaseFile)
     } else {
-        FileRole::Unused(Unused::Unrecognised)
+        FileRole::Unused(why_unused(path, &problem.dir, &workspace.languages))
     }
+}
+
+/// What a file that nothing reads, and that was found below `top`, could be taken for.
+pub fn why_unused(path: &Path, top: &Path, languages: &Languages) -> Unused {
+    if languages.is_source(path) {
+        Unused::OtherSource
+    } else if resembles_settings(path) {
+        Unused::OtherSettings
+    } else if resembles_source(path, languages) {
+        Unused::NotSource
+    } else if case_names::resembles_case(path.strip_prefix(top).unwrap_or(path)) && !files::is_compiled(path)
+    {
+        Unused::OtherCaseFile
+    } else {
+        Unused::Unrecognised
+    }
+}
+
+/// Such as `problem.toml.txt` and `Problem.yml`.
+fn resembles_settings(path: &Path) -> bool {
+    let name = files::name(path).to_lowercase();
+    SETTINGS_WORDS.iter().any(|word| name.starts_with(word))
+        && name.split('.').skip(1).any(|part| SETTINGS_EXTENSIONS.contains(&part))
+}
+
+/// Such as `main.py.txt` and `MAIN.PY`.
+pub fn resembles_source(path: &Path, languages: &Languages) -> bool {
+    let name = files::name(path).to_lowercase();
+    let name = name.strip_suffix(".txt").unwrap_or(&name);
+    languages.is_source(Path::new(name))
 }
 
 #[cfg(test)]
@@ -110,7 +155,7 @@ mod tests {
             ("problems/p/generator.py", "", FileRole::Unused(Unused::Replaced)),
             ("problems/p/validator.py", "", FileRole::Unused(Unused::InputValidator)),
             ("problems/p/main.py", "import helper", FileRole::Solution),
-            ("problems/p/helper.py", "", FileRole::SupportingCode),
+            ("problems/p/helper.py", "", FileRole::Unused(Unused::Imported)),
             ("problems/p/old/first.py", "", FileRole::Unused(Unused::OtherSource)),
             ("problems/p/README.md", "", FileRole::Unused(Unused::Unrecognised)),
             ("solutions/p/wrong_answer/a.cpp", "", FileRole::Solution),

@@ -31,6 +31,8 @@ pub enum Unsupported {
     ProblemType(String),
     MultiPass,
     Grader,
+    /// Its checker is called in the way of this tool, which is not one of our protocols.
+    ForeignChecker(&'static str),
     /// This settings file names a validator that the package does not hold.
     ProgramOnServer(&'static str),
 }

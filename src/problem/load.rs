@@ -13,14 +13,21 @@ use crate::limits::MAX_CASES;
 
 impl Problem {
     pub fn load(folder: &ProblemFolder, workspace: &Workspace, flags: &ProblemKeys) -> Result<Self> {
-        let user_keys = flags.clone().over(&own_keys(&folder.dir, workspace)?);
-        let context = ReadContext { id: &folder.id, dir: &folder.dir, workspace, user_keys };
-        let mut problem = formats::read(&context)?;
+        let is_one_file = folder.dir.is_file();
+        let dir = if is_one_file { formats::one_file::home_of(&folder.dir) } else { &folder.dir };
+        let user_keys = flags.clone().over(&own_keys(dir, workspace)?);
+        let context = ReadContext { id: &folder.id, dir, workspace, user_keys };
+        let mut problem = if is_one_file {
+            formats::one_file::read(&context, &folder.dir)?
+        } else {
+            formats::read(&context)?
+        };
         if problem.cases.len() > MAX_CASES {
             bail!("{} has more than the limit of {MAX_CASES} cases; split it", files::shown(&folder.dir));
         }
 
-        let mut finder = SolutionFinder::new(workspace, &problem.extras, &mut problem.files);
+        let mut finder =
+            SolutionFinder::new(workspace, &problem.extras, &mut problem.files).for_problem(&folder.id);
         problem.solutions.extend(finder.in_workspace(folder)?);
 
         problem.files = inventory::of(&problem, workspace);

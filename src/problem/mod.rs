@@ -10,13 +10,14 @@ mod inventory;
 mod jury;
 mod load;
 mod model;
+mod nested;
 mod note;
 mod pairing;
 mod solution;
 mod solution_finder;
 
 pub use case::{Case, CaseOptions, Group};
-pub use discover::{ProblemFinder, Target};
+pub use discover::{ProblemFinder, Target, UnknownName};
 pub use file_roles::{FileRole, Unused};
 pub use formats::{format_of, has_marker};
 pub use jury::{Jury, JuryRole, Task, Unsupported};

@@ -14,6 +14,7 @@ use crate::source::{Extras, Source};
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProblemFolder {
     pub id: String,
+    /// Where one folder holds several problems, each in a file, this is that file.
     pub dir: PathBuf,
 }
 
@@ -103,6 +104,14 @@ impl Problem {
     /// Whether it is a contest in one folder, where each source has the cases that bear its name.
     pub fn shares_out_cases(&self) -> bool {
         self.solutions.iter().any(|solution| solution.own_cases.is_some())
+    }
+
+    /// The folder whose files the package puts in the solution's working folder.
+    #[expect(dead_code, reason = "the runner does not place them yet")]
+    pub fn working_files(&self, solution: &Solution) -> Option<PathBuf> {
+        let included = self.extras.overlays.as_ref()?;
+        let own = solution.language().map(|language| language.family.rules().icpc_name(&language.name));
+        own.into_iter().chain(["default"]).map(|name| included.join(name)).find(|folder| folder.is_dir())
     }
 
     pub fn protocol(&self) -> Protocol {

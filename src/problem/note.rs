@@ -19,6 +19,8 @@ pub enum Note {
     /// These submissions state no expected verdict.
     AnyVerdict(Vec<PathBuf>),
     CasesSharedOut,
+    /// The settings state these things, and they have no effect here.
+    NotRead(Vec<&'static str>),
     CheckerNeedsAnswers,
     CheckerOverridesFlags,
     StaticValidatorNotRun,
@@ -36,6 +38,15 @@ pub enum Note {
 }
 
 impl Note {
+    /// Whether both make the same remark, if about other files.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::PassedOver(own, _), Self::PassedOver(others, _)) => own == others,
+            (Self::NotRead(own), Self::NotRead(others)) => own == others,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
     /// The note that `make` gives for these paths of the problem in `dir`, if there are any.
     pub(super) fn about(
         dir: &Path,
@@ -57,6 +68,7 @@ impl Note {
                 by_reason.entry(reason).or_default().push(path);
             }
         }
+        by_reason.values_mut().for_each(|paths| paths.sort());
         by_reason
             .into_iter()
             .filter_map(|(reason, paths)| Self::about(dir, &paths, |paths| Self::PassedOver(reason, paths)))

@@ -15,6 +15,7 @@ use super::competitest;
 use super::file_roles::{FileRole, FileRoles, Unused};
 use crate::case_names::{self, CasePart, CasePath};
 use crate::data::Data;
+use crate::encoding::CaseEncoding;
 use crate::files::{self, Found};
 use crate::text;
 
@@ -60,12 +61,12 @@ impl<'a> Candidates<'a> {
 }
 
 /// Pairs the files found below `dir`. Sources must have been left out.
-pub fn pair(dir: &Path, found: &[Found]) -> Result<Paired> {
+pub fn pair(dir: &Path, found: &[Found], encoding: CaseEncoding) -> Result<Paired> {
     let mut paired = Paired::default();
     let mut by_name: BTreeMap<String, Candidates> = BTreeMap::new();
     for file in without_compiled(found, &mut paired.roles) {
         if case_names::holds_many_cases(&file.path) {
-            paired.cases.extend(competitest::read(&file.path)?);
+            paired.cases.extend(competitest::read(&file.path, encoding)?);
             paired.roles.add(&file.path, FileRole::Cases);
         } else if let Some(parsed) = CasePath::parse(&files::slashed(file.path.strip_prefix(dir)?)) {
             let candidates = by_name.entry(parsed.name).or_default();
@@ -240,7 +241,7 @@ mod tests {
 
     fn paired(paths: &[String]) -> Paired {
         let found = |path: &String| Found { path: Path::new("p").join(path), is_dir: false, is_link: false };
-        pair(Path::new("p"), &paths.iter().map(found).collect::<Vec<_>>()).unwrap()
+        pair(Path::new("p"), &paths.iter().map(found).collect::<Vec<_>>(), CaseEncoding::Unstated).unwrap()
     }
 
     const NAMINGS: &[(&str, &str, &str)] = &[

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::file_roles::{FileRole, FileRoles, Unused};
 use super::{ProblemFolder, Solution, SolutionKind};
-use crate::config::{Languages, Workspace};
+use crate::config::{Family, Languages, Workspace};
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::source::{self, Extras, Source};
 use crate::verdict::Expectation;
@@ -16,6 +16,12 @@ use crate::{files, lang};
 
 /// Files that people keep beside solutions, and that nobody expects to be judged.
 const DOCUMENT_EXTENSIONS: &[&str] = &["md", "txt", "json", "yaml", "toml", "desc"];
+
+const SOLUTION_FOLDERS: &[&str] = &["solutions", "submissions"];
+
+pub fn is_solution_folder(folder: &Path) -> bool {
+    SOLUTION_FOLDERS.contains(&files::name(folder).as_str()) || category_of(folder).is_some()
+}
 
 /// The manifest of the Cargo package that `dir` is, if it is one.
 pub fn cargo_manifest(dir: &Path) -> Option<PathBuf> {
@@ -47,11 +53,42 @@ pub struct SolutionFinder<'a> {
     workspace: &'a Workspace,
     extras: &'a Arc<Extras>,
     roles: &'a mut FileRoles,
+    /// The last part of the problem's id. `None` where a package's rules say how a folder is started.
+    problem_name: Option<&'a str>,
 }
 
 impl<'a> SolutionFinder<'a> {
     pub fn new(workspace: &'a Workspace, extras: &'a Arc<Extras>, roles: &'a mut FileRoles) -> Self {
-        Self { workspace, extras, roles }
+        Self { workspace, extras, roles, problem_name: None }
+    }
+
+    /// Makes it look into folders that hold several programs.
+    pub fn for_problem(self, id: &'a str) -> Self {
+        Self { problem_name: id.rsplit('/').next(), ..self }
+    }
+
+    /// A folder is one solution, which starts from `main` or the file named after the problem.
+    /// If it holds several programs and none has such a name, each is a solution.
+    fn sources_at(&mut self, path: PathBuf) -> Vec<Source> {
+        let languages = &self.workspace.languages;
+        let source_at = |path| Source::new(path, languages, self.extras);
+        let is_plain_folder = path.is_dir() && cargo_manifest(&path).is_none();
+        let Some(problem_name) = self.problem_name.filter(|_| is_plain_folder) else {
+            return vec![source_at(path)];
+        };
+        let mut programs = programs_in(&path, languages);
+        if programs.len() < 2 {
+            return vec![source_at(path)];
+        }
+        let named = |name: &str| programs.iter().position(|own| files::stem(own).eq_ignore_ascii_case(name));
+        let Some(index) = ["main", "__main__", problem_name].into_iter().find_map(named) else {
+            return programs.into_iter().map(source_at).collect();
+        };
+        let main = programs.remove(index);
+        for other in programs {
+            self.roles.add_unused(other, Unused::OtherSource);
+        }
+        vec![Source { path, entry_point: Some(files::name(&main)), ..source_at(main) }]
     }
 
     /// A solution for each path, or for each binary if the path is a Cargo package that has several.
@@ -63,8 +100,8 @@ impl<'a> SolutionFinder<'a> {
                 self.roles.add(path, FileRole::SupportingCode);
             }
             for program in programs {
-                let source = Source::new(program, &self.workspace.languages, self.extras);
-                solutions.push(named_from(base, source, expectation.clone()));
+                let sources = self.sources_at(program).into_iter();
+                solutions.extend(sources.map(|source| named_from(base, source, expectation.clone())));
             }
         }
         solutions
@@ -112,12 +149,18 @@ impl<'a> SolutionFinder<'a> {
         for entry in files::list(folder)? {
             let path = entry.path;
             if entry.is_dir {
-                if category_of(&path).is_none() && holds_sources(&path, languages)? {
+                if category_of(&path).is_some() {
+                    continue;
+                } else if holds_sources(&path, languages)? {
                     candidates.push(path);
+                } else {
+                    self.roles.add_unused(path, Unused::NotSource);
                 }
             } else if languages.is_source(&path) {
                 candidates.push(path);
-            } else if !lang::is_header(&path) && !DOCUMENT_EXTENSIONS.contains(&files::extension(&path)) {
+            } else if files::is_compiled(&path) {
+                self.roles.add_unused(path, Unused::Compiled);
+            } else if may_be_solution(&path) {
                 self.roles.add_unused(path, Unused::NotSource);
             }
         }
@@ -137,7 +180,7 @@ impl<'a> SolutionFinder<'a> {
         let (helpers, programs): (Vec<_>, Vec<_>) =
             candidates.into_iter().partition(|path| is_helper(path, &imported, languages));
         for helper in helpers {
-            self.roles.add(helper, FileRole::SupportingCode);
+            self.roles.add_unused(helper, Unused::Imported);
         }
         programs
     }
@@ -160,20 +203,43 @@ fn sources_with_stem(stem: &Path, languages: &Languages) -> Result<Vec<PathBuf>>
     Ok(paths)
 }
 
+/// Whether a file that lies among solutions could be one, whatever its language.
+pub fn may_be_solution(path: &Path) -> bool {
+    !lang::is_header(path) && !DOCUMENT_EXTENSIONS.contains(&files::extension(path))
+}
+
+/// The sources directly in `folder` that can be started, and that no other imports.
+fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+    let mut sources = files::all_below(folder).unwrap_or_default();
+    sources.retain(|path| languages.is_source(path));
+    if sources.len() < 2 {
+        return sources;
+    }
+    let imported: BTreeSet<PathBuf> =
+        sources.iter().flat_map(|path| source::imported_files(family_of(path, languages), path)).collect();
+    let can_start = |path: &Path| {
+        let is_script = matches!(family_of(path, languages), Family::Python | Family::Node | Family::Other);
+        (is_script && files::stem(path) != "__init__") || has_entry_point(path, languages)
+    };
+    sources.retain(|path| files::parent(path) == folder && !imported.contains(path) && can_start(path));
+    sources
+}
+
+fn has_entry_point(path: &Path, languages: &Languages) -> bool {
+    let text = files::read_text(path, MAX_SOURCE_BYTES).unwrap_or_default();
+    source::is_program(family_of(path, languages), &text)
+}
+
 fn holds_sources(folder: &Path, languages: &Languages) -> Result<bool> {
     Ok(files::all_below(folder)?.iter().any(|path| languages.is_source(path)))
 }
 
-fn family_of(path: &Path, languages: &Languages) -> lang::Family {
+fn family_of(path: &Path, languages: &Languages) -> Family {
     languages.for_extension(files::extension(path)).map(|language| language.family).unwrap_or_default()
 }
 
 /// Whether the file or folder is imported, and nothing that is imported from it has an entry point.
 fn is_helper(path: &Path, imported: &BTreeSet<PathBuf>, languages: &Languages) -> bool {
-    let has_entry_point = |file: &PathBuf| {
-        let text = files::read_text(file, MAX_SOURCE_BYTES).unwrap_or_default();
-        source::is_program(family_of(file, languages), &text)
-    };
     let mut used = imported.range(path.to_owned()..).take_while(|file| file.starts_with(path)).peekable();
-    used.peek().is_some() && !used.any(has_entry_point)
+    used.peek().is_some() && !used.any(|file| has_entry_point(file, languages))
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::plan_notes;
 use super::screen::Console;
-use super::wording::Worded;
+use super::wording::{Detail, Worded};
 use crate::engine::{Event, Judged, PlanError, Reporter, Status};
 use crate::judge::CaseResult;
 use crate::limits::KIB;
@@ -105,7 +105,7 @@ fn error(error: &PlanError) -> Error<'_> {
 impl Reporter for Json {
     fn event(&mut self, event: Event) {
         let Event::Finished(plan, all) = event else { return };
-        plan_notes::print_notes_and_errors(&mut self.0, plan);
+        plan_notes::print_notes_and_errors(&mut self.0, plan, Detail::FirstFew);
         self.0.json(&Document {
             version: 1,
             ok: Status::of_run(plan, all) == Status::AsExpected,

@@ -4,7 +4,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::plan_notes;
 use super::screen::Console;
-use super::wording::Worded;
+use super::wording::{Detail, Worded};
 use crate::engine::{Event, Judged, PlanError, Reporter, Status};
 use crate::explain::Hint;
 use crate::judge::CaseResult;
@@ -79,7 +79,7 @@ fn suite(judged: &Judged) -> TestSuite {
 impl Reporter for Junit {
     fn event(&mut self, event: Event) {
         let Event::Finished(plan, all) = event else { return };
-        plan_notes::print_notes_and_errors(&mut self.0, plan);
+        plan_notes::print_notes_and_errors(&mut self.0, plan, Detail::All);
         let mut document = quick_junit::Report::new("judge");
         document.add_test_suites(all.iter().map(suite));
         for PlanError { problem, message } in &plan.errors {

@@ -10,7 +10,7 @@ use super::screen::{self, Console};
 use super::summary;
 use super::table::Table;
 use super::view::View;
-use super::wording::{Worded, limits_and_origin};
+use super::wording::{Detail, Worded, limits_and_origin};
 use crate::engine::{Coverage, Event, Judged, Plan, Reporter, SolutionResult, Status, Submission};
 use crate::judge::CaseResult;
 use crate::text;
@@ -161,7 +161,7 @@ impl Terminal {
             self.console.line("");
         }
         notes.iter().for_each(|note| self.console.note(note));
-        plan_notes::print_notes_and_errors(&mut self.console, plan);
+        plan_notes::print_notes_and_errors(&mut self.console, plan, Detail::of_verbose(self.view.verbose));
     }
 }
 

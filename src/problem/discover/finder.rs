@@ -10,8 +10,10 @@ use super::named::{self, counterpart_in_problems};
 use super::recognise;
 use super::walk::{Discovery, Search, Target};
 use crate::config::{SETTINGS_FILE, Workspace};
+use crate::problem::inventory::resembles_source;
 use crate::problem::pairing::Confidence;
-use crate::problem::{Note, ProblemFolder, formats};
+use crate::problem::solution_finder::may_be_solution;
+use crate::problem::{Note, ProblemFolder, Unused, formats};
 use crate::{files, text};
 
 /// How many folders [`ProblemFinder::any_nearby`] looks at.
@@ -37,6 +39,11 @@ impl<'a> ProblemFinder<'a> {
             _ => names.iter().map(|name| self.find_named(name, &mut search)).collect(),
         };
         search.found.errors.extend(outcomes.into_iter().filter_map(Result::err));
+        // Notepad adds this ending, and Windows hides it.
+        let misnamed = self.workspace.root.join(SETTINGS_FILE).with_added_extension("txt");
+        if self.workspace.search_root() != self.workspace.root && misnamed.is_file() {
+            search.found.notes.push(Note::PassedOver(Unused::OtherSettings, vec![misnamed]));
+        }
         search.finish()
     }
 
@@ -45,6 +52,9 @@ impl<'a> ProblemFinder<'a> {
         let mut discovery = self.discover(&[name.to_owned()]);
         if let Some(error) = discovery.errors.pop() {
             return Err(error);
+        }
+        if discovery.targets.iter().any(|target| target.named) {
+            discovery.targets.retain(|target| target.named);
         }
         match discovery.targets.as_slice() {
             [target] => Ok(target.clone()),
@@ -70,7 +80,13 @@ impl<'a> ProblemFinder<'a> {
         let workspace = self.workspace;
         let here = files::current_dir();
         if here != workspace.root {
-            if let Some(folder) = named::owner_of(workspace, here) {
+            let owner = named::owner_of(workspace, here);
+            if owner.as_ref().is_some_and(|folder| folder.dir == here)
+                || !formats::one_file::all_in(here).is_empty()
+            {
+                return search.walk_named(here);
+            }
+            if let Some(folder) = owner {
                 search.add_named(folder, None);
                 return Ok(());
             }
@@ -82,7 +98,12 @@ impl<'a> ProblemFinder<'a> {
         if search.results() == 0 {
             return Err(no_problems_error(workspace));
         }
-        let orphans = solutions_without_problem(workspace, &search.found.targets);
+        let (orphans, others): (Vec<_>, Vec<_>) = solutions_without_problem(workspace, &search.found.targets)
+            .into_iter()
+            .partition(|path| workspace.languages.is_source(path));
+        if !others.is_empty() {
+            search.found.notes.push(Note::PassedOver(Unused::NotSource, others));
+        }
         if !orphans.is_empty() {
             search.found.notes.push(Note::SolutionsWithoutProblem(orphans));
         }
@@ -105,8 +126,7 @@ impl<'a> ProblemFinder<'a> {
             if formats::is_marker(&as_path) {
                 return search.walk_named(files::parent(&as_path));
             }
-            search.add_named(named::problem_of_source(workspace, &as_path)?, Some(as_path));
-            return Ok(());
+            return self.find_for_source(as_path, search);
         }
         let counterpart = counterpart_in_problems(workspace, &as_path).filter(|_| as_path.is_dir());
         if counterpart.is_some()
@@ -121,6 +141,28 @@ impl<'a> ProblemFinder<'a> {
             return search.walk_named(&dir);
         }
         search.add_named(named::by_short_name(self.all_problems(), name)?, None);
+        Ok(())
+    }
+
+    fn find_for_source(&self, source: PathBuf, search: &mut Search) -> Result<()> {
+        let workspace = self.workspace;
+        // A Cargo package lies two folders above its `src/bin`.
+        let homes = source.ancestors().skip(1).take(3);
+        let mut problems: Vec<_> = homes
+            .flat_map(|home| recognise::problem_files(workspace, home, home))
+            .filter_map(|(problem, own)| (own == source).then_some(problem))
+            .collect();
+        let is_in_workspace = workspace.problems.is_dir() && source.starts_with(&workspace.solutions);
+        if problems.is_empty() {
+            problems.push(named::problem_of_source(workspace, &source)?);
+        } else if is_in_workspace
+            || recognise::is_problem(workspace, files::parent(&source), Confidence::High)
+        {
+            problems.extend(named::owner_of(workspace, &source));
+        }
+        for problem in problems {
+            search.add_named(problem, Some(source.clone()));
+        }
         Ok(())
     }
 
@@ -146,7 +188,7 @@ fn no_problems_error(workspace: &Workspace) -> Error {
     }
 }
 
-/// The sources in the solutions folder whose names match none of the `targets`.
+/// The files in the solutions folder that may be solutions, and that none of the `targets` takes.
 fn solutions_without_problem(workspace: &Workspace, targets: &[Target]) -> Vec<PathBuf> {
     if !workspace.problems.is_dir() || workspace.problems.starts_with(&workspace.solutions) {
         return Vec::new();
@@ -157,9 +199,15 @@ fn solutions_without_problem(workspace: &Workspace, targets: &[Target]) -> Vec<P
     let entries = files::walk(&workspace.solutions, |dir, _| !has_problem(dir)).unwrap_or_default();
     let mut orphans: Vec<PathBuf> = entries
         .into_iter()
-        .filter(|entry| !entry.is_dir && workspace.languages.is_source(&entry.path))
+        .filter(|entry| !entry.is_dir)
         .map(|entry| entry.path)
-        .filter(|path| !has_problem(&path.with_extension("")))
+        .filter(|path| {
+            if workspace.languages.is_source(path) {
+                return !has_problem(&path.with_extension(""));
+            }
+            let is_unknown_language = may_be_solution(path) && has_problem(&path.with_extension(""));
+            resembles_source(path, &workspace.languages) || (is_unknown_language && !files::is_binary(path))
+        })
         .collect();
     orphans.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     orphans

@@ -6,4 +6,5 @@ mod recognise;
 mod walk;
 
 pub use finder::ProblemFinder;
+pub use named::UnknownName;
 pub use walk::Target;

@@ -1,17 +1,33 @@
 //! Finds the problem that a source file, a folder or a short name stands for.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::recognise::{is_case_folder, is_problem, problem_at};
 use crate::config::{SETTINGS_FILE, Workspace};
-use crate::problem::ProblemFolder;
 use crate::problem::pairing::Confidence;
+use crate::problem::{ProblemFolder, nested};
 use crate::{files, text};
 
 /// From a package's `submissions/accepted/folder/file` up to the package.
 const LEVELS_OUTSIDE_WORKSPACE: usize = 5;
+
+/// A name that is no problem, folder or file.
+#[derive(Debug)]
+pub struct UnknownName {
+    pub name: String,
+    pub advice: String,
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "there is no problem or file `{}`; {}", self.name, self.advice)
+    }
+}
+
+impl std::error::Error for UnknownName {}
 
 /// The path in the problems folder that matches one in the solutions folder.
 pub fn counterpart_in_problems(workspace: &Workspace, path: &Path) -> Option<PathBuf> {
@@ -27,8 +43,11 @@ pub fn owner_of(workspace: &Workspace, path: &Path) -> Option<ProblemFolder> {
             || files::parent(dir) == workspace.problems
             || (files::parent(path) == dir && path.is_file())
     };
+    let holds_path =
+        |dir: &Path| !nested::other_problems_in(workspace, dir).iter().any(|other| path.starts_with(other));
     let certain =
         candidates.iter().find(|dir| may_be_problem(dir) && is_problem(workspace, dir, Confidence::High));
+    let certain = certain.filter(|dir| files::parent(path) == *dir || holds_path(dir));
     let nearest = || candidates.first().filter(|dir| is_problem(workspace, dir, Confidence::Low));
     certain.or_else(nearest).map(|dir| problem_at(workspace, dir, dir))
 }
@@ -83,19 +102,20 @@ fn first_word(name: &str) -> &str {
 pub fn by_short_name(all: &[ProblemFolder], name: &str) -> Result<ProblemFolder> {
     let is_numbered = name.starts_with(|c: char| c.is_ascii_digit());
     let fits = |problem: &&ProblemFolder| {
-        let folder_name = files::name(&problem.dir);
-        folder_name == name || (is_numbered && first_word(&folder_name) == name)
+        let folder_name =
+            files::name(if problem.dir.is_file() { Path::new(&problem.id) } else { &problem.dir });
+        folder_name == name || problem.id == name || (is_numbered && first_word(&folder_name) == name)
     };
     match all.iter().filter(fits).collect::<Vec<_>>().as_slice() {
         [only] => Ok((*only).clone()),
-        [] if all.is_empty() => {
-            bail!("there is no problem `{name}`, nor any other; add it with `judge new {name}`")
-        }
         [] => {
             let nearest = text::nearest(name, all.iter().map(|problem| problem.id.as_str()), 3).join(", ");
-            bail!(
-                "there is no problem or file `{name}`; the nearest ids are {nearest} (`judge list` shows all)"
-            )
+            let advice = if all.is_empty() {
+                format!("there is no problem at all yet, so add it with `judge new {name}`")
+            } else {
+                format!("the nearest ids are {nearest} (`judge list` shows all)")
+            };
+            Err(UnknownName { name: name.to_owned(), advice }.into())
         }
         several => {
             let ids: Vec<_> = several.iter().map(|problem| &problem.id).collect();

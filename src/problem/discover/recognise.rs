@@ -1,6 +1,6 @@
 //! Decides whether one folder is a problem, and what its id is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -18,6 +18,24 @@ pub fn problem_at(workspace: &Workspace, dir: &Path, top: &Path) -> ProblemFolde
         _ => files::name(dir),
     };
     ProblemFolder { id, dir: dir.to_owned() }
+}
+
+/// Each problem that is kept in one file in `dir`, with its source. The id ends in the source's name.
+pub fn problem_files(workspace: &Workspace, dir: &Path, top: &Path) -> Vec<(ProblemFolder, PathBuf)> {
+    let mut problems: Vec<(ProblemFolder, PathBuf)> = Vec::new();
+    for file in formats::one_file::all_in(dir) {
+        let is_hidden = files::is_litter(&files::name(&file.path));
+        let name = files::stem(if is_hidden { &file.source } else { &file.path });
+        let base = problem_at(workspace, &dir.join(name), top).id;
+        let mut id = base.clone();
+        let mut number = 1;
+        while problems.iter().any(|(problem, _)| problem.id == id) {
+            number += 1;
+            id = format!("{base}-{number}");
+        }
+        problems.push((ProblemFolder { id, dir: file.path }, file.source));
+    }
+    problems
 }
 
 pub fn is_case_folder(folder: &Path) -> bool {

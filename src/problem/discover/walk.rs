@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, bail};
 
 use super::recognise::{self, is_case_folder, problem_at};
-use crate::config::Workspace;
+use crate::case_names;
+use crate::config::{SETTINGS_FILE, Workspace};
 use crate::files::{self, Found};
+use crate::problem::file_roles::{FileRoles, Unused};
 use crate::problem::pairing::Confidence;
-use crate::problem::{Note, ProblemFolder};
+use crate::problem::solution_finder::is_solution_folder;
+use crate::problem::{Note, ProblemFolder, inventory, nested};
 
 /// A problem to be judged, and how the user asked for it.
 #[derive(Clone, Debug)]
@@ -34,6 +37,9 @@ pub struct Search<'a> {
     pub found: Discovery,
     sources_without_cases: Vec<PathBuf>,
     cases_beside_problems: Vec<PathBuf>,
+    /// Files that lie in no problem, and that somebody may expect to be used.
+    strays: Vec<(PathBuf, Unused)>,
+    links: files::LinkCounter,
 }
 
 impl<'a> Search<'a> {
@@ -43,6 +49,8 @@ impl<'a> Search<'a> {
             found: Discovery::default(),
             sources_without_cases: Vec::new(),
             cases_beside_problems: Vec::new(),
+            strays: Vec::new(),
+            links: files::LinkCounter::default(),
         }
     }
 
@@ -53,6 +61,9 @@ impl<'a> Search<'a> {
         if !self.cases_beside_problems.is_empty() {
             self.found.notes.push(Note::CasesBesideProblems(self.cases_beside_problems));
         }
+        let mut roles = FileRoles::default();
+        self.strays.into_iter().for_each(|(path, reason)| roles.add_unused(path, reason));
+        self.found.notes.extend(Note::for_unused_files(Path::new(""), &roles));
         self.found
     }
 
@@ -87,46 +98,121 @@ impl<'a> Search<'a> {
             self.sources_without_cases.clear();
             bail!("there are no cases in {}; put a pair such as 1.in and 1.out there", files::shown(dir));
         }
-        if let [only] = &mut self.found.targets[targets_before..] {
-            only.named = only.folder.dir == dir;
+        for target in &mut self.found.targets[targets_before..] {
+            target.named = target.folder.dir == dir;
         }
         Ok(())
     }
 
     fn visit(&mut self, dir: &Path, depth: usize, top: &Path) {
         if let Err(error) = self.try_visit(dir, depth, top) {
-            self.found.errors.push(error);
+            // Links may lead to the same fault many times.
+            if !self.found.errors.iter().any(|known| known.to_string() == error.to_string()) {
+                self.found.errors.push(error);
+            }
         }
     }
 
-    /// A folder that may or may not be a problem is one only if there is none below it.
+    fn add_found(&mut self, folder: ProblemFolder) {
+        self.found.targets.push(Target { folder, named: false, source: None });
+    }
+
+    /// Adds the problems that `dir` keeps in a file each, and returns their sources.
+    fn add_problem_files(&mut self, dir: &Path, top: &Path) -> Vec<PathBuf> {
+        let mut sources = Vec::new();
+        for (problem, source) in recognise::problem_files(self.workspace, dir, top) {
+            self.add_found(problem);
+            sources.push(source);
+        }
+        sources
+    }
+
+    /// Records the files of a folder that is no problem.
+    fn add_strays<'e>(&mut self, entries: impl Iterator<Item = &'e Found>) {
+        for entry in
+            entries.filter(|entry| !entry.is_dir && entry.path != self.workspace.root.join(SETTINGS_FILE))
+        {
+            let reason =
+                inventory::why_unused(&entry.path, files::parent(&entry.path), &self.workspace.languages);
+            self.strays.push((entry.path.clone(), reason));
+        }
+    }
+
+    /// Visits the folders that may hold problems, which for a certain problem are few.
+    fn visit_below(
+        &mut self,
+        dir: &Path,
+        entries: &[Found],
+        confidence: Confidence,
+        depth: usize,
+        top: &Path,
+    ) -> Result<()> {
+        let workspace = self.workspace;
+        let is_problems_folder = dir == workspace.problems && dir != workspace.root;
+        let mut folders: Vec<_> =
+            entries.iter().filter(|entry| may_hold_problems(workspace, entry)).collect();
+        match confidence {
+            _ if is_problems_folder || folders.is_empty() => {}
+            Confidence::None => {}
+            Confidence::Low => folders.retain(|entry| !is_case_folder(&entry.path)),
+            Confidence::High => {
+                let others = nested::other_problems_in(workspace, dir);
+                folders.retain(|entry| others.contains(&entry.path));
+            }
+        }
+        for entry in folders {
+            if entry.is_link {
+                self.links.enter(&entry.path)?;
+            }
+            self.visit(&entry.path, depth + 1, top);
+        }
+        Ok(())
+    }
+
+    /// A folder with problems below it is one itself only if it has a pair of case files and a solution.
     fn try_visit(&mut self, dir: &Path, depth: usize, top: &Path) -> Result<()> {
         let workspace = self.workspace;
         files::check_depth(dir, depth)?;
         let entries = files::list(dir)?;
+        let taken = self.add_problem_files(dir, top);
+        if taken.iter().any(|source| files::parent(source) != dir) {
+            // This is a Cargo package, whose case folder has been read through those files.
+            let binaries = files::list(&dir.join("src/bin")).unwrap_or_default();
+            self.add_strays(entries.iter().chain(&binaries).filter(|entry| !taken.contains(&entry.path)));
+            return Ok(());
+        }
         let confidence = recognise::confidence(workspace, dir, &entries)?;
         let has_case_files = confidence > Confidence::None;
         let is_problems_folder = dir == workspace.problems && dir != workspace.root;
+        let is_source = |entry: &Found| !entry.is_dir && workspace.languages.is_source(&entry.path);
+        let has_sources = entries.iter().any(is_source);
 
         let results_before = self.results();
         let without_cases_before = self.sources_without_cases.len();
-        if confidence < Confidence::High || is_problems_folder {
-            let owns_case_folders = has_case_files && !is_problems_folder;
-            for entry in entries.iter().filter(|entry| may_hold_problems(workspace, entry)) {
-                if !(owns_case_folders && is_case_folder(&entry.path)) {
-                    self.visit(&entry.path, depth + 1, top);
-                }
+        let strays_before = self.strays.len();
+        self.visit_below(dir, &entries, confidence, depth, top)?;
+        let has_files_alone = !taken.is_empty() && confidence < Confidence::High;
+        if self.results() > results_before || is_problems_folder || has_files_alone {
+            let folder = problem_at(workspace, dir, top);
+            let has_solutions = has_sources
+                || entries.iter().any(|entry| entry.is_dir && is_solution_folder(&entry.path))
+                || workspace.has_solutions(&folder.id);
+            if confidence == Confidence::High && has_solutions && !is_problems_folder {
+                self.add_found(folder);
+                return Ok(());
             }
-        }
-        if self.results() > results_before || is_problems_folder {
             if has_case_files {
                 self.cases_beside_problems.push(dir.to_owned());
             }
+            let is_in_note = |entry: &Found| {
+                has_case_files && case_names::looks_like_case(files::name(&entry.path).as_ref())
+            };
+            self.add_strays(
+                entries.iter().filter(|entry| !taken.contains(&entry.path) && !is_in_note(entry)),
+            );
             return Ok(());
         }
 
-        let has_sources =
-            entries.iter().any(|entry| !entry.is_dir && workspace.languages.is_source(&entry.path));
         // In the problems folder, a folder without cases may be a problem that has none yet.
         let awaits_cases = || {
             let is_in_problems_folder =
@@ -140,14 +226,14 @@ impl<'a> Search<'a> {
         if has_case_files || awaits_cases() {
             // The folders of sources below it are part of this problem.
             self.sources_without_cases.truncate(without_cases_before);
-            self.found.targets.push(Target {
-                folder: problem_at(workspace, dir, top),
-                named: false,
-                source: None,
-            });
-        } else if has_sources {
+            self.strays.truncate(strays_before);
+            self.add_found(problem_at(workspace, dir, top));
+            return Ok(());
+        }
+        if has_sources {
             self.sources_without_cases.push(dir.to_owned());
         }
+        self.add_strays(entries.iter().filter(|entry| !is_source(entry)));
         Ok(())
     }
 }

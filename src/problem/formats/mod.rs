@@ -1,6 +1,12 @@
 //! One reader for each format, and the table of them.
 
+mod cargo_compete;
+mod cms;
+mod cph;
 mod icpc;
+mod library_checker;
+pub mod one_file;
+mod parts;
 mod plain;
 mod polygon;
 
@@ -14,11 +20,27 @@ use super::{Format, Problem};
 type Reader = fn(&ReadContext) -> Result<Problem>;
 
 /// A folder is in the first format whose marker it has. One without any is in the last.
-const FORMATS: &[(Format, Reader)] =
-    &[(polygon::FORMAT, polygon::read), (icpc::FORMAT, icpc::read), (plain::FORMAT, plain::read)];
+const FORMATS: &[(Format, Reader)] = &[
+    (polygon::FORMAT, polygon::read),
+    (icpc::FORMAT, icpc::read),
+    (cms::FORMAT, cms::read),
+    (library_checker::FORMAT, library_checker::read),
+    (plain::FORMAT, plain::read),
+];
+
+/// These names are common, so they count only beside a folder that their formats have.
+fn is_confirmed(marker: &Path) -> bool {
+    let is_common =
+        [cms::FORMAT, library_checker::FORMAT].iter().any(|format| marker.ends_with(format.markers[0]));
+    !is_common || ["sol", "gen"].iter().any(|folder| marker.with_file_name(folder).is_dir())
+}
+
+fn is_present(marker: &Path) -> bool {
+    marker.is_file() && is_confirmed(marker)
+}
 
 fn marked_format(dir: &Path) -> Option<(Format, Reader)> {
-    FORMATS.iter().copied().find(|(format, _)| format.markers.iter().any(|name| dir.join(name).is_file()))
+    FORMATS.iter().copied().find(|(format, _)| format.markers.iter().any(|name| is_present(&dir.join(name))))
 }
 
 fn format_and_reader(dir: &Path) -> (Format, Reader) {
@@ -42,5 +64,5 @@ pub fn has_marker(dir: &Path) -> bool {
 /// Whether a file of this name says that its folder is a problem.
 pub fn is_marker(path: &Path) -> bool {
     let mut markers = FORMATS.iter().flat_map(|(format, _)| format.markers);
-    path.file_name().is_some_and(|name| markers.any(|marker| name == *marker))
+    path.file_name().is_some_and(|name| markers.any(|marker| name == *marker)) && is_confirmed(path)
 }

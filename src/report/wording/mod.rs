@@ -9,6 +9,8 @@ mod problem;
 mod results;
 
 pub use hints::file_and_line;
+pub use plan::note_lines;
+pub use problem::Detail;
 pub use results::{difference_alone, limits_alone, limits_and_origin};
 
 pub trait Worded {

@@ -1,6 +1,7 @@
 //! Notes on a plan.
 
 use super::Worded;
+use super::problem::Detail;
 use crate::engine::PlanNote;
 use crate::text;
 
@@ -18,5 +19,53 @@ impl Worded for PlanNote {
             }
             Self::NothingFailed => "nothing failed last time".into(),
         }
+    }
+}
+
+/// A remark that is made of more problems than this is made once.
+const MOST_REPEATS: usize = 2;
+
+/// The notes as lines, which are few however many problems there are, unless all is asked for.
+pub fn note_lines(notes: &[PlanNote], detail: Detail) -> Vec<String> {
+    if detail == Detail::All {
+        return notes.iter().map(in_full).collect();
+    }
+    let mut groups: Vec<Vec<&PlanNote>> = Vec::new();
+    for note in notes {
+        match groups.iter_mut().find(|group| are_alike(group[0], note)) {
+            Some(group) => group.push(note),
+            None => groups.push(vec![note]),
+        }
+    }
+    let mut lines = Vec::new();
+    for group in groups {
+        if group.len() > MOST_REPEATS {
+            lines.push(format!(
+                "{} (and {} more notes like this; -v shows all)",
+                group[0].words(),
+                group.len() - 1
+            ));
+        } else {
+            lines.extend(group.into_iter().map(Worded::words));
+        }
+    }
+    lines
+}
+
+fn in_full(note: &PlanNote) -> String {
+    match note {
+        PlanNote::Discovery(note) => note.words_in(Detail::All),
+        PlanNote::Problem { id, note } => format!("{id}: {}", note.words_in(Detail::All)),
+        other => other.words(),
+    }
+}
+
+fn are_alike(first: &PlanNote, second: &PlanNote) -> bool {
+    match (first, second) {
+        (PlanNote::Problem { note: first, .. }, PlanNote::Problem { note: second, .. }) => {
+            first.is_like(second)
+        }
+        (PlanNote::SolutionWithoutCases(_), PlanNote::SolutionWithoutCases(_)) => true,
+        _ => false,
     }
 }

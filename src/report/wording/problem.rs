@@ -8,15 +8,38 @@ use crate::import::ImportNote;
 use crate::problem::{FileRole, Note, Unsupported, Unused};
 use crate::{files, text};
 
-/// The remark, then the first few of the paths that it is about.
-fn about(remark: &str, paths: &[PathBuf]) -> String {
-    let name = |path: &PathBuf| if path.is_relative() { files::slashed(path) } else { files::shown(path) };
-    format!("{remark}: {}", text::some_of(&paths.iter().map(name).collect::<Vec<_>>()))
+/// How many of the files that a note is about are named.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    FirstFew,
+    All,
+}
+
+impl Detail {
+    pub fn of_verbose(is_verbose: bool) -> Self {
+        if is_verbose { Self::All } else { Self::FirstFew }
+    }
+
+    /// The remark, then the paths that it is about.
+    fn about(self, remark: &str, paths: &[PathBuf]) -> String {
+        let name =
+            |path: &PathBuf| if path.is_relative() { files::slashed(path) } else { files::shown(path) };
+        let names: Vec<_> = paths.iter().map(name).collect();
+        format!("{remark}: {}", if self == Self::All { names.join(", ") } else { text::some_of(&names) })
+    }
 }
 
 impl Worded for Note {
     fn words(&self) -> String {
+        self.words_in(Detail::FirstFew)
+    }
+}
+
+impl Note {
+    pub fn words_in(&self, detail: Detail) -> String {
+        let about = |remark: &str, paths: &[PathBuf]| detail.about(remark, paths);
         match self {
+            Self::NotRead(things) => format!("not read from its settings: {}", things.join(", ")),
             Self::PassedOver(reason, paths) => about(passed_over(*reason), paths),
             Self::EmptyInputs(paths) => about("no input was found, so an empty one is used for", paths),
             Self::UnansweredInputs(paths) => about("run but not checked, as they have no .ans file", paths),
@@ -71,6 +94,14 @@ fn passed_over(reason: Unused) -> &'static str {
         Unused::NotSource => "not source files, so not judged",
         Unused::SourceFolder => "sources in these folders are judged only when named with -s",
         Unused::NoSourceOfItsName => "not run, as no source has their name",
+        Unused::OtherSource => "these sources are judged only when named with -s",
+        Unused::OtherCaseFile => "not run, as they are not named or placed as cases are",
+        Unused::OtherSettings => "not read as settings, as they have another name or place",
+        Unused::Imported => "not judged on their own, as another source imports them",
+        Unused::OtherProblem => "not part of it, as they hold problems of their own",
+        Unused::InputValidator => "input validators are not run",
+        Unused::Duplicate => "not used, as another file of the same case has their content",
+        Unused::Replaced => "not used, as something else has their role",
         other => why_unused(other),
     }
 }
@@ -91,6 +122,9 @@ fn why_unused(reason: Unused) -> &'static str {
         Unused::MarkedDoNotRun => "not judged: tagged do-not-run",
         Unused::OtherCaseFile => "not run: not a case in this format",
         Unused::Unreadable => "could not be listed",
+        Unused::OtherSettings => "not read: settings have another name or place",
+        Unused::Imported => "not judged on its own: another source imports it",
+        Unused::OtherProblem => "holds problems of its own",
         Unused::Unrecognised => "not used",
     }
 }
@@ -122,6 +156,11 @@ impl Worded for Unsupported {
             Self::ProblemType(name) => format!("{name} problems cannot be judged here"),
             Self::MultiPass => "multi-pass problems cannot be judged here".into(),
             Self::Grader => "problems that link a grader into the solution cannot be judged here".into(),
+            Self::ForeignChecker(tool) => {
+                format!(
+                    "its checker is written for {tool}, and cannot be run here; name another with `checker`"
+                )
+            }
             Self::ProgramOnServer(file) => {
                 format!("{file} names a program that is installed on the contest's server only")
             }
@@ -136,12 +175,19 @@ impl Worded for ImportNote {
             Self::Unsupported(reason) => reason.words(),
             Self::InContest { problem, note } => format!("{problem}: {}", note.words()),
             Self::CannotBeLoaded { error } => format!("imported, but cannot be judged yet: {error}"),
-            Self::FilesKept(paths) => about("these differ from the import, and yours were kept", paths),
+            Self::FilesKept(paths) => Detail::FirstFew.about("these differ from the import, and yours were kept", paths),
             Self::AnswersKept(cases) => {
                 format!(
                     "the import has other answers for these cases, and yours were kept: {}",
                     text::some_of(cases)
                 )
+            }
+            Self::NoBreakSpaces(cases) => format!(
+                "these cases hold a no-break space (U+00A0) or `&nbsp;`, which may come from the web page and not from the real data: {}",
+                text::some_of(cases)
+            ),
+            Self::DialoguesAreNoCases => {
+                "its samples are dialogues, so they are kept as .interaction files; add a case that holds what the interactor reads".into()
             }
             Self::FileNamesIgnored => {
                 "the problem names its files in a way that is not supported; stdin and stdout are used".into()

@@ -1,5 +1,6 @@
 //! The cases under `data/`, with the settings of their groups.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -46,6 +47,7 @@ struct DataReader<'a> {
     cases: Vec<Case>,
     numbering: GroupNumbering,
     roles: &'a mut FileRoles,
+    links: files::LinkCounter,
 }
 
 pub fn read(dir: &Path, metadata: &Metadata, roles: &mut FileRoles) -> Result<(Vec<Case>, Vec<Group>)> {
@@ -61,11 +63,13 @@ pub fn read(dir: &Path, metadata: &Metadata, roles: &mut FileRoles) -> Result<(V
         cases: Vec::new(),
         numbering: GroupNumbering::default(),
         roles,
+        links: files::LinkCounter::default(),
     };
     let arguments = reader.group_arguments(&data_dir, Arguments::default())?;
     for folder in [data_dir.join("sample"), data_dir.join("secret")] {
         if folder.is_dir() {
             reader.read_group(&folder, arguments.clone(), 1)?;
+            reader.roles.walked.push(folder);
         }
     }
     Ok((reader.cases, reader.numbering.into_groups()))
@@ -99,18 +103,32 @@ impl DataReader<'_> {
         let mut entries = files::list(folder)?;
         // The format orders by name, not by number.
         entries.sort_by_cached_key(|entry| entry.path.with_extension(""));
-        for entry in entries.iter().filter(|entry| !files::name(&entry.path).starts_with('-')) {
+        let by_extension = |wanted: &str| -> HashMap<PathBuf, &Path> {
+            let paths = entries.iter().map(|entry| entry.path.as_path());
+            let matching = paths.filter(|path| files::extension(path).eq_ignore_ascii_case(wanted));
+            matching.map(|path| (path.with_extension(""), path)).collect()
+        };
+        let inputs = by_extension("in");
+        let answers = by_extension("ans");
+        for entry in &entries {
             let path = &entry.path;
-            match files::extension(path) {
+            if !entry.is_dir {
+                self.roles.met.push(path.clone());
+            } else if entry.is_link {
+                self.links.enter(path)?;
+            }
+            let stem = path.with_extension("");
+            match files::extension(path).to_lowercase().as_str() {
+                _ if files::name(path).starts_with('-') => self.roles.add_unused(path, Unused::OtherCaseFile),
                 "files" if entry.is_dir => {}
                 _ if entry.is_dir => self.read_group(path, arguments.clone(), depth + 1)?,
-                "ans" if sibling(path, "in").is_none() => {
+                "ans" if !inputs.contains_key(&stem) => {
                     self.roles.add_unused(path, Unused::AnswerWithoutInput)
                 }
                 "in" => {
                     let options =
                         self.own_options(path, &arguments)?.unwrap_or_else(|| group_options.clone());
-                    self.add_case(path, &group_name, options)?;
+                    self.add_case(path, answers.get(&stem).copied(), &group_name, options)?;
                 }
                 _ => {}
             }
@@ -118,9 +136,15 @@ impl DataReader<'_> {
         Ok(())
     }
 
-    fn add_case(&mut self, input: &Path, group_name: &str, options: Arc<CaseOptions>) -> Result<()> {
+    fn add_case(
+        &mut self,
+        input: &Path,
+        answer: Option<&Path>,
+        group_name: &str,
+        options: Arc<CaseOptions>,
+    ) -> Result<()> {
         let name = files::slashed(&input.strip_prefix(&self.data_dir)?.with_extension(""));
-        let answer = sibling(input, "ans").map(|path| self.follow_text_links(path, FileRole::Answer));
+        let answer = answer.map(|path| self.follow_text_links(path.to_owned(), FileRole::Answer));
         let input = self.follow_text_links(input.to_owned(), FileRole::Input);
         self.cases.push(Case {
             name,

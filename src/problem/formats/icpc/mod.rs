@@ -7,7 +7,7 @@ mod metadata;
 mod python2;
 mod submissions;
 mod validators;
-mod yaml;
+pub(super) mod yaml;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -47,8 +47,8 @@ fn cases_of(stem: &String, owners: &[Option<&String>]) -> Vec<usize> {
 
 /// The longest of `stems` that `name` begins with.
 fn owner<'a>(name: &str, stems: impl IntoIterator<Item = &'a String>) -> Option<&'a String> {
-    // `1.cpp` and `2.cpp` beside `1.in` and `2.in` are two attempts, not two problems.
-    let is_attempt = |stem: &str| stem == name && stem.len() < 3 && stem.parse::<u8>().is_ok();
+    // `1.cpp` and `2.cpp` beside `1_1.in` and `2_1.in` are two attempts, not two problems.
+    let is_attempt = |stem: &str| stem.len() < 3 && stem.parse::<u8>().is_ok();
     stems
         .into_iter()
         .filter(|stem| begins_with(name, stem) && !is_attempt(stem))

@@ -24,10 +24,12 @@ pub const FORMAT: Format = Format {
 pub fn read(context: &ReadContext) -> Result<Problem> {
     let ReadContext { dir, workspace, .. } = *context;
     let extras = Arc::new(context.base_extras());
-    let listing = Listing::of(dir, &workspace.languages)?;
-    let pairing::Paired { cases, groups, lone_answers, mut roles } = pairing::pair(dir, &listing.data)?;
+    let listing = Listing::of(dir, workspace)?;
     let keys = programs::keys_with_jury(context, &listing)?.over(&workspace.defaults);
+    let pairing::Paired { cases, groups, lone_answers, mut roles } =
+        pairing::pair(dir, &listing.data, keys.encoding.unwrap_or_default())?;
     let found = programs::solutions(context, &listing, &keys, &extras, &mut roles)?;
+    listing.record(dir, &mut roles);
     let (task, jury) = ProvidedJury::default().resolve(dir, &keys, &workspace.languages, &extras)?;
 
     let mut notes = Vec::from_iter(Note::about(dir, &lone_answers, Note::EmptyInputs));

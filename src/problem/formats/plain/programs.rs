@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::listing::{Listing, is_solution_folder};
+use super::listing::Listing;
 use crate::config::{PROBLEM_FILE, ProblemKeys, SETTINGS_FILE};
 use crate::files::{self, Found};
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::{FileRole, FileRoles, Unused};
-use crate::problem::solution_finder::{SolutionFinder, cargo_manifest, category_of};
+use crate::problem::solution_finder::{SolutionFinder, cargo_manifest, category_of, is_solution_folder};
 use crate::problem::{JuryRole, Solution};
 use crate::source::Extras;
 use crate::verdict::Expectation;
@@ -96,7 +96,7 @@ pub fn solutions(
         without_jury(listing, &jury, roles).into_iter().partition(|entry| entry.is_dir);
     let is_cargo_package = record_cargo_package(dir, roles);
 
-    let mut finder = SolutionFinder::new(context.workspace, extras, roles);
+    let mut finder = SolutionFinder::new(context.workspace, extras, roles).for_problem(context.id);
     let mut programs =
         finder.without_helpers(sources.iter().map(|entry| entry.path.clone()).collect(), &jury);
     if is_cargo_package {

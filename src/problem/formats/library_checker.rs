@@ -1,0 +1,75 @@
+//! A Library Checker problem, once its cases have been generated.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::parts::Parts;
+use crate::config::ProblemKeys;
+use crate::config::units::{Size, Time};
+use crate::files;
+use crate::limits::{GIB, MAX_SETTINGS_BYTES};
+use crate::problem::context::ReadContext;
+use crate::problem::solution_finder::SolutionFinder;
+use crate::problem::{Format, Note, Problem};
+use crate::source::Source;
+use crate::verdict::Expectation;
+
+const INFO_FILE: &str = "info.toml";
+pub const FORMAT: Format =
+    Format { name: "Library Checker", markers: &[INFO_FILE], is_package: true, new_cases: None };
+
+#[derive(Deserialize)]
+struct Info {
+    title: Option<String>,
+    timelimit: Option<Time>,
+    #[serde(default)]
+    solutions: Vec<Listed>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    name: String,
+    /// It is linked with a grader.
+    #[serde(default)]
+    function: bool,
+}
+
+pub fn read(context: &ReadContext) -> Result<Problem> {
+    let dir = context.dir;
+    let path = dir.join(INFO_FILE);
+    let info: Info =
+        toml::from_str(&files::read_text(&path, MAX_SETTINGS_BYTES)?).with_context(|| files::shown(&path))?;
+    let mut extras = context.base_extras();
+    // The repository keeps `testlib.h` two folders up.
+    extras.header_dirs.push(files::parent(files::parent(dir)).join("common"));
+    let mut parts = Parts { extras: Arc::new(extras), ..Parts::default() };
+    parts.read_generated_cases(context, ["in", "out"], "Library Checker's generate.py")?;
+    parts.keys = ProblemKeys {
+        title: info.title,
+        time_limit: info.timelimit,
+        memory_limit: Some(Size(GIB)),
+        ..ProblemKeys::default()
+    };
+    let checker = dir.join("checker.cpp");
+    if checker.is_file() {
+        parts.jury.checkers.push(Source::new(checker, &context.workspace.languages, &parts.extras));
+    }
+
+    let folder = dir.join("sol");
+    let correct = folder.join("correct.cpp");
+    let listed = info.solutions.iter().filter(|listed| !listed.function && files::stays_inside(&listed.name));
+    let others: Vec<_> =
+        listed.map(|listed| folder.join(&listed.name)).filter(|path| *path != correct).collect();
+    if !others.is_empty() {
+        parts.notes.push(Note::NotRead(vec!["the expected verdicts"]));
+    }
+    parts.notes.extend(Note::about(dir, &others, Note::AnyVerdict));
+    let mut finder = SolutionFinder::new(context.workspace, &parts.extras, &mut parts.roles);
+    if correct.is_file() {
+        parts.solutions = finder.at(vec![correct], &folder, &Expectation::Accepted);
+    }
+    parts.solutions.extend(finder.at(others, &folder, &Expectation::Anything));
+    parts.into_problem(context, FORMAT)
+}

@@ -1,0 +1,78 @@
+//! Tells the folders that are a problem's own from those that hold other problems.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::formats::{self, one_file};
+use super::pairing::{self, Confidence};
+use super::solution_finder::is_solution_folder;
+use crate::case_names;
+use crate::config::Workspace;
+use crate::files::{self, Found};
+
+/// The folders directly in `dir` that are or hold problems of their own. `below` is all that `dir` holds.
+///
+/// A folder of cases alone is a group. It takes a settings file, or a solution, to make it a problem.
+pub fn other_problems(workspace: &Workspace, dir: &Path, below: &[Found]) -> BTreeSet<PathBuf> {
+    let mut holders = BTreeSet::new();
+    if !below.iter().any(|entry| entry.is_dir) || formats::has_marker(dir) {
+        return holders;
+    }
+    let mut by_folder: BTreeMap<&Path, Vec<&Found>> = BTreeMap::new();
+    for entry in below {
+        by_folder.entry(files::parent(&entry.path)).or_default().push(entry);
+    }
+    for (folder, entries) in &by_folder {
+        let Some(holder) = folder.ancestors().find(|holder| holder.parent() == Some(dir)) else { continue };
+        if holders.contains(holder) || is_solution_folder(holder) {
+            continue;
+        }
+        let is_marked = entries.iter().any(|entry| formats::is_marker(&entry.path));
+        if is_marked || (!is_case_folder(holder) && is_solved(workspace, dir, folder, &by_folder)) {
+            holders.insert(holder.to_owned());
+        }
+    }
+    holders
+}
+
+/// The same, for a folder that has not been walked yet.
+pub fn other_problems_in(workspace: &Workspace, dir: &Path) -> BTreeSet<PathBuf> {
+    if formats::has_marker(dir) {
+        return BTreeSet::new();
+    }
+    // Loading the problem reports what cannot be listed.
+    other_problems(workspace, dir, &files::walk(dir, |_, _| true).unwrap_or_default())
+}
+
+fn is_case_folder(folder: &Path) -> bool {
+    case_names::is_case_folder(&files::name(folder))
+}
+
+/// Whether `folder`, which lies below `outer`, has both cases and a solution of its own.
+fn is_solved(
+    workspace: &Workspace,
+    outer: &Path,
+    folder: &Path,
+    by_folder: &BTreeMap<&Path, Vec<&Found>>,
+) -> bool {
+    let id_of = |dir: &Path| dir.strip_prefix(&workspace.problems).ok().map(files::slashed);
+    let is_solved_in_workspace = |dir: &Path| id_of(dir).is_some_and(|id| workspace.has_solutions(&id));
+    let is_solution = |entry: &&Found| {
+        if entry.is_dir {
+            return is_solution_folder(&entry.path) || entry.path.ends_with("src");
+        }
+        workspace.languages.is_source(&entry.path)
+            && !files::stem(&entry.path).to_lowercase().starts_with("gen")
+    };
+    // Where the outer problem's solutions are kept apart, a source among its cases is a tool.
+    let has_solution = is_solved_in_workspace(folder)
+        || (by_folder[folder].iter().any(is_solution) && !is_solved_in_workspace(outer));
+    if !has_solution {
+        return false;
+    }
+    let inside = by_folder.range(folder..).take_while(|(inner, _)| inner.starts_with(folder));
+    let entries = inside.flat_map(|(_, entries)| entries.iter().copied());
+    let data: Vec<Found> =
+        entries.filter(|entry| !workspace.languages.is_source(&entry.path)).cloned().collect();
+    pairing::confidence(folder, &data) > Confidence::None || !one_file::all_in(folder).is_empty()
+}
