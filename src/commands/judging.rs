@@ -9,7 +9,7 @@ use crate::cli::{Global, Judging};
 use crate::config::{ProblemKeys, Workspace};
 use crate::engine::{Event, Options, Plan, PlanNote, Reporter, StopRule};
 use crate::exec::{Cancel, os};
-use crate::judge::{BuildMode, Detail};
+use crate::judge::{BuildMode, OutputKept};
 use crate::limits::MIB;
 use crate::report::screen::{self, Console};
 use crate::report::wording::Worded;
@@ -57,7 +57,7 @@ impl Judging {
             jobs: self.jobs.or(workspace.jobs).unwrap_or_else(physical_cores),
             stop,
             mode,
-            detail: Detail::Excerpts,
+            output_kept: OutputKept::Excerpts,
         }
     }
 

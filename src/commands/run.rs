@@ -10,7 +10,7 @@ use crate::cli::{Global, Run};
 use crate::config::Workspace;
 use crate::engine::{self, Event, Plan, Reporter, Selection, Status, StopRule, Submission, history};
 use crate::exec::{self, Cancel, os};
-use crate::judge::Detail;
+use crate::judge::OutputKept;
 use crate::pattern::Pattern;
 use crate::report::{Format, screen};
 use crate::workflow::watch::{self, Rounds};
@@ -95,7 +95,7 @@ impl RunCommand<'_> {
         let mut reporter = super::judging::reporter(global.format, view, cancel);
         let mut options = arguments.judging.options(workspace, stop);
         if arguments.judging.verbose && !arguments.case.is_empty() {
-            options.detail = Detail::Whole;
+            options.output_kept = OutputKept::Whole;
         }
         let Some(all) = engine::run(&plan, &builder, options, &mut reporter) else {
             return Ok(Status::NotJudged);

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::cli::{Global, Judging, Try};
 use crate::engine::{Event, Reporter, Status, StopRule};
 use crate::exec::Cancel;
-use crate::judge::Detail;
+use crate::judge::OutputKept;
 use crate::report::screen::Console;
 use crate::report::{Attended, Format};
 use crate::workflow::try_once::{self, Request};
@@ -31,7 +31,7 @@ pub fn run(arguments: &Try, global: &Global) -> Result<Status> {
         Request { submission, case: case.as_ref(), options: judging.options(&workspace, StopRule::Never) };
     let view = judging.view(&workspace, global);
     let reporter: Box<dyn Reporter> = if global.format == Format::Json {
-        request.options.detail = Detail::Whole;
+        request.options.output_kept = OutputKept::Whole;
         global.format.reporter(view, Console::standard())
     } else {
         Box::new(Attended::new(view, Console::standard(), case.is_none() && !arguments.debugger))

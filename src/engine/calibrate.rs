@@ -12,7 +12,7 @@ use super::results::SolutionResult;
 use super::schedule::{self, Assignment};
 use super::submission::Submission;
 use crate::build::{Builder, Key, Purpose};
-use crate::judge::{BuildMode, CaseResult, Detail, PreparedProblem, TimeLimit, TimeOrigin};
+use crate::judge::{BuildMode, CaseResult, OutputKept, PreparedProblem, TimeLimit, TimeOrigin};
 use crate::problem::{Problem, Solution};
 use crate::verdict::Verdict;
 
@@ -90,7 +90,7 @@ fn time_setters(
         }
     };
     let options =
-        Options { jobs, stop: StopRule::ThreeTimeLimits, mode: BuildMode::Usual, detail: Detail::Excerpts };
+        Options { jobs, stop: StopRule::ThreeTimeLimits, mode: BuildMode::Usual, output_kept: OutputKept::Excerpts };
     let results =
         schedule::run(builder, submissions.iter().map(assign).collect(), options, &mut progress_only);
     submissions.into_iter().map(|submission| submission.solution).zip(results.unwrap_or_default()).collect()

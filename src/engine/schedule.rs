@@ -13,7 +13,7 @@ use super::tally::Tally;
 use super::workers::with_progress;
 use crate::build::Builder;
 use crate::explain;
-use crate::judge::{CaseResult, CaseRunner, Detail, NotPrepared, PreparedProblem, PreparedSolution};
+use crate::judge::{CaseResult, CaseRunner, OutputKept, NotPrepared, PreparedProblem, PreparedSolution};
 
 /// A submission that is ready for the scheduler.
 pub struct Assignment<'a> {
@@ -151,7 +151,7 @@ impl<'a> Scheduler<'a> {
             Task::Build(Assignment { submission, problem, passed }) => {
                 let prepared = problem.prepare(self.builder, &submission.solution, self.options.mode);
                 let prepared =
-                    prepared.map(|solution| PreparedSolution { detail: self.options.detail, ..solution });
+                    prepared.map(|solution| PreparedSolution { output_kept: self.options.output_kept, ..solution });
                 Finished::Build(prepared.map(|solution| Built { solution, passed, _problem: problem }))
             }
             Task::Run(position, built) => {
@@ -159,7 +159,7 @@ impl<'a> Scheduler<'a> {
                 let limits = &built.solution.limits;
                 let still_passes = |earlier: &&CaseResult| {
                     let usage = earlier.usage;
-                    self.options.detail == Detail::Excerpts
+                    self.options.output_kept == OutputKept::Excerpts
                         && usage.wall <= limits.wall
                         && explain::near_limit(usage.cpu, 0, limits).is_empty()
                 };

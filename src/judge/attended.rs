@@ -11,7 +11,7 @@ use super::conclude::conclude;
 use super::context::{CaseContext, Decision, Observation};
 use super::feed::{self, Scratch};
 use super::prepared::PreparedSolution;
-use super::result::{CaseResult, Detail};
+use super::result::{CaseResult, OutputKept};
 use crate::data::{Data, DataReader};
 use crate::exec::{Job, Runner, os};
 use crate::limits::MIB;
@@ -28,7 +28,7 @@ pub struct Attended {
     pub case: Option<Case>,
 }
 
-/// With no `case`, the input is the judge's own stdin. With [`Detail::Whole`], the output is kept in the
+/// With no `case`, the input is the judge's own stdin. With [`OutputKept::Whole`], the output is kept in the
 /// result instead of being passed on.
 pub fn run(runner: &mut Runner, solution: &PreparedSolution, case: Option<&Case>) -> Result<Attended> {
     let keys = &solution.problem.keys;
@@ -45,7 +45,7 @@ pub fn run(runner: &mut Runner, solution: &PreparedSolution, case: Option<&Case>
     let context = CaseContext::new(solution, &given, None);
     let scratch = Scratch::for_case(runner, &context)?;
     let stdin = if is_typed { recording.start()? } else { feed::stdin_for(runner, &context)? };
-    let keeps_output = solution.detail == Detail::Whole;
+    let keeps_output = solution.output_kept == OutputKept::Whole;
     let stdout = if keeps_output { runner.spool(context.limits.output)? } else { os::own_stdout()? };
     let mut outcome = runner.run_attended(&context.job(scratch.placed_bytes), &stdin, &stdout)?;
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::context::{CaseContext, Decision, Observation};
-use super::result::{CaseResult, Detail, Evidence, Reason, Usage, WholeOutput};
+use super::result::{CaseResult, OutputKept, Evidence, Reason, Usage, WholeOutput};
 use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
 use crate::explain::crash::Crash;
@@ -27,8 +27,8 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
     seen.outcome.stderr = context.solution.program.names.restore(&seen.outcome.stderr);
     result.stderr = (!seen.outcome.stderr.is_empty())
         .then(|| text::without_middle(&seen.outcome.stderr, STDERR_IN_RESULT));
-    let detail = context.solution.detail;
-    if verdict == Verdict::Skipped || (verdict == Verdict::Accepted && detail == Detail::Excerpts) {
+    let output_kept = context.solution.output_kept;
+    if verdict == Verdict::Skipped || (verdict == Verdict::Accepted && output_kept == OutputKept::Excerpts) {
         return Ok(result);
     }
     let mut evidence = starts_of_texts(context, seen.output.as_mut())?;
@@ -71,9 +71,9 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
         }
         result.hints.extend(encoding_hint(context)?);
     }
-    match detail {
-        Detail::Whole => evidence.whole_output = Some(whole(seen.output.as_mut())?),
-        Detail::Excerpts => seen.dialogue.iter_mut().for_each(|dialogue| dialogue.keep_last(DIALOGUE_LINES)),
+    match output_kept {
+        OutputKept::Whole => evidence.whole_output = Some(whole(seen.output.as_mut())?),
+        OutputKept::Excerpts => seen.dialogue.iter_mut().for_each(|dialogue| dialogue.keep_last(DIALOGUE_LINES)),
     }
     evidence.dialogue = seen.dialogue;
     result.evidence = Some(Box::new(evidence));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::prepared::PreparedSolution;
-use super::result::{Detail, Reason};
+use super::result::{OutputKept, Reason};
 use crate::build::Program;
 use crate::check::Dialogue;
 use crate::check::Difference;
@@ -90,7 +90,7 @@ impl<'a> CaseContext<'a> {
             .solution
             .program
             .job(Limits { disk: self.limits.disk + placed_bytes, ..self.limits }, arguments);
-        if self.solution.detail == Detail::Whole { job.keeping_long_stderr() } else { job }
+        if self.solution.output_kept == OutputKept::Whole { job.keeping_long_stderr() } else { job }
     }
 
     pub fn jury_call(&self, program: &'a Program) -> JuryCall<'a> {

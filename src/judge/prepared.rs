@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::jury::BuiltJury;
 use super::limits::{self, LimitsOrigin, TimeLimit};
 use super::load;
-use super::result::Detail;
+use super::result::OutputKept;
 use crate::build::{BuildFailure, Builder, Program, Purpose};
 use crate::limits::Limits;
 use crate::problem::{Problem, Solution, SolutionKind, Unsupported};
@@ -43,7 +43,7 @@ pub struct PreparedSolution {
     pub program: Arc<Program>,
     pub limits: Limits,
     pub limits_origin: LimitsOrigin,
-    pub detail: Detail,
+    pub output_kept: OutputKept,
     pub(super) jury: Arc<BuiltJury>,
     /// It has been stopped for waiting even with the machine to itself.
     pub(super) idles_alone: Arc<AtomicBool>,
@@ -102,7 +102,7 @@ impl PreparedProblem {
             limits: if program.is_debug { limits::raised_for_debug(usual) } else { usual },
             limits_origin: LimitsOrigin::new(self.time_limit, keys, &settings, program.is_debug),
             program: Arc::new(program),
-            detail: Detail::Excerpts,
+            output_kept: OutputKept::Excerpts,
             jury,
             idles_alone: Arc::default(),
         })

@@ -72,7 +72,7 @@ pub struct WholeOutput {
 
 /// How much of what a program printed is kept to be shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Detail {
+pub enum OutputKept {
     /// Enough to explain a failure.
     #[default]
     Excerpts,
