@@ -20,6 +20,7 @@ mod static_size;
 mod support;
 mod toolchain;
 mod warm;
+mod warning;
 
 pub use builder::Builder;
 pub use cache::{Cache, Key};
@@ -28,3 +29,4 @@ pub use note::Note;
 pub use program::Program;
 pub use request::Purpose;
 pub use warm::serve_if_warm_up;
+pub use warning::Warning;

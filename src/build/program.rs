@@ -22,6 +22,7 @@ pub struct Program {
     pub language: Option<Arc<Language>>,
     pub names: OriginalPaths,
     pub notes: Vec<Note>,
+    pub warnings: Vec<super::warning::Warning>,
     pub is_debug: bool,
     pub is_sanitized: bool,
     /// Whether undefined behaviour that the sanitizer sees ends the run.
@@ -39,6 +40,7 @@ impl Program {
             language: None,
             names: OriginalPaths::default(),
             notes: Vec::new(),
+            warnings: Vec::new(),
             is_debug: false,
             is_sanitized: false,
             halts_on_undefined: true,

@@ -7,7 +7,7 @@ use colored::Colorize;
 
 use crate::build::Cache;
 use crate::cli::{Global, Run};
-use crate::config::Workspace;
+use crate::config::{ProblemKeys, Workspace};
 use crate::engine::{self, Event, Plan, Reporter, Selection, Status, StopRule, Submission, history};
 use crate::exec::{self, Cancel, os};
 use crate::judge::OutputKept;
@@ -78,7 +78,7 @@ impl RunCommand<'_> {
                 .as_ref()
                 .map(|name| workspace.languages.named(name).cloned())
                 .transpose()?,
-            flags: arguments.judging.keys(),
+            flags: ProblemKeys { is_language_chosen: arguments.lang.is_some(), ..arguments.judging.keys() },
         })
     }
 

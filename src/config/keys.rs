@@ -57,6 +57,9 @@ pub struct ProblemKeys {
     /// Solutions are built with their language's `local_flags`. Only a flag sets this.
     #[serde(skip)]
     pub is_local: bool,
+    /// `--lang` has chosen the language, so the site's own choice does not replace it.
+    #[serde(skip)]
+    pub is_language_chosen: bool,
 }
 
 /// The name of a file in a solution's working folder.

@@ -89,8 +89,12 @@ fn time_setters(
             reporter.event(Event::Progress(Progress { activity: Activity::Calibrating, ..progress }));
         }
     };
-    let options =
-        Options { jobs, stop: StopRule::ThreeTimeLimits, mode: BuildMode::Usual, output_kept: OutputKept::Excerpts };
+    let options = Options {
+        jobs,
+        stop: StopRule::ThreeTimeLimits,
+        mode: BuildMode::Usual,
+        output_kept: OutputKept::Excerpts,
+    };
     let results =
         schedule::run(builder, submissions.iter().map(assign).collect(), options, &mut progress_only);
     submissions.into_iter().map(|submission| submission.solution).zip(results.unwrap_or_default()).collect()
@@ -102,7 +106,7 @@ fn measurement_key(builder: &Builder, problem: &Problem, setters: &[&Solution]) 
         .cases
         .iter()
         .filter_map(|case| case.input.path())
-        .fold(Key::new("slowest"), Key::with_state_of);
+        .fold(Key::new("slowest").with([u8::from(problem.keys.is_language_chosen)]), Key::with_state_of);
     for source in setters.iter().filter_map(|setter| setter.source()) {
         let settings = builder.workspace.sites.language_settings(&problem.keys, source.language.as_deref());
         key = key.with_path(&source.path).with(settings.flags.join(" "));

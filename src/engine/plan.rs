@@ -42,6 +42,8 @@ pub enum PlanNote {
     /// `--failed` knows nothing of these solutions.
     NeverJudged(Vec<String>),
     NothingFailed,
+    /// Of several solutions, this one was taken.
+    LastSaved(String),
 }
 
 impl PlanNote {

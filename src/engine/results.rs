@@ -1,9 +1,12 @@
 //! What one solution got on a whole problem, and whether that is what was expected.
 
+use std::sync::Arc;
+
 use super::hunt_notes::{Finding, Growth, HuntFault, HuntNote};
 use super::plan::Plan;
 use super::submission::Submission;
 use crate::build;
+use crate::config::Language;
 use crate::explain::Hint;
 use crate::judge::{CaseResult, Diagnosis, LimitsOrigin, NotPrepared, PreparedSolution, Reason, Usage};
 use crate::limits::Limits;
@@ -26,6 +29,8 @@ pub struct SolutionResult {
     pub notes: Vec<Note>,
     /// The compiler's, where they predict a wrong verdict.
     pub warnings: Vec<build::Warning>,
+    /// The one that it was run with, which its site may have chosen.
+    pub language: Option<Arc<Language>>,
     /// `None` if it never ran.
     pub limits: Option<(Limits, LimitsOrigin)>,
     /// In the problem's order.
@@ -57,6 +62,11 @@ pub enum Note {
     Hunt(HuntNote),
     /// The checker or interactor that accepted it also accepts junk.
     LaxJury,
+    /// It was run with another language than its file suggests. Both are named.
+    RunAsOnSite {
+        own: String,
+        used: String,
+    },
 }
 
 /// A submission with all that was found out about it.
@@ -87,6 +97,7 @@ impl SolutionResult {
             reason: Some(reason),
             notes: Vec::new(),
             warnings: Vec::new(),
+            language: None,
             limits: None,
             cases: Vec::new(),
             finding: None,
@@ -118,6 +129,11 @@ impl SolutionResult {
         let verdict = Verdict::overall(cases.iter().map(|case| case.verdict));
         let (status, reason) = assess(submission, verdict, &cases);
         let mut notes: Vec<Note> = solution.program.notes.iter().cloned().map(Note::Build).collect();
+        if let (Some(own), Some(used)) = (submission.solution.language(), &solution.program.language)
+            && own.name != used.name
+        {
+            notes.push(Note::RunAsOnSite { own: own.name.clone(), used: used.name.clone() });
+        }
         if solution.has_lax_jury() && cases.iter().any(|case| case.verdict == Verdict::Accepted) {
             notes.push(Note::LaxJury);
         }
@@ -130,6 +146,7 @@ impl SolutionResult {
             status,
             reason,
             notes,
+            language: solution.program.language.clone(),
             warnings: solution.program.warnings.clone(),
             limits: Some((solution.limits, solution.limits_origin.clone())),
             cases,

@@ -13,7 +13,7 @@ use super::tally::Tally;
 use super::workers::with_progress;
 use crate::build::Builder;
 use crate::explain;
-use crate::judge::{CaseResult, CaseRunner, OutputKept, NotPrepared, PreparedProblem, PreparedSolution};
+use crate::judge::{CaseResult, CaseRunner, NotPrepared, OutputKept, PreparedProblem, PreparedSolution};
 
 /// A submission that is ready for the scheduler.
 pub struct Assignment<'a> {
@@ -150,8 +150,7 @@ impl<'a> Scheduler<'a> {
         match task {
             Task::Build(Assignment { submission, problem, passed }) => {
                 let prepared = problem.prepare(self.builder, &submission.solution, self.options.mode);
-                let prepared =
-                    prepared.map(|solution| PreparedSolution { output_kept: self.options.output_kept, ..solution });
+                let prepared = prepared.map(|solution| solution.keeping(self.options.output_kept));
                 Finished::Build(prepared.map(|solution| Built { solution, passed, _problem: problem }))
             }
             Task::Run(position, built) => {

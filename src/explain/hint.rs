@@ -15,6 +15,8 @@ pub enum Hint {
         share: f64,
     },
     TooSlow(Slowness),
+    /// The language of this name runs the same source faster.
+    FasterLanguage(String),
     /// The words are all right.
     Spacing(Spacing),
     /// One mistake accounts for every word that differs.

@@ -43,7 +43,9 @@ pub fn start(wanted: u16) -> Result<(u16, Receiver<Received>)> {
     let (sender, requests) = mpsc::channel();
     for listener in [first].into_iter().chain(second) {
         let sender = sender.clone();
-        thread::spawn(move || accept_clients(&listener, sender));
+        thread::Builder::new()
+            .spawn(move || accept_clients(&listener, sender))
+            .context("cannot start a thread")?;
     }
     Ok((port, requests))
 }

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::context::{CaseContext, Decision, Observation};
-use super::result::{CaseResult, OutputKept, Evidence, Reason, Usage, WholeOutput};
+use super::result::{CaseResult, Evidence, OutputKept, Reason, Usage, WholeOutput};
 use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
+use crate::exec::Stop;
 use crate::explain::crash::Crash;
 use crate::explain::named_files::{self, UnusedStreams};
 use crate::explain::{self, CaseFile, Excerpt, Hint, Mismatch, wrong_answer};
@@ -44,6 +45,10 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
     }
     if verdict == Verdict::TimeLimit {
         result.hints.push(explain::too_slow(&seen.outcome, seen.dialogue.is_some()));
+        let faster = context.solution.program.language.as_ref().and_then(|language| language.faster.clone());
+        result
+            .hints
+            .extend(faster.filter(|_| seen.outcome.stopped != Some(Stop::Wall)).map(Hint::FasterLanguage));
     }
     let crash = crash_of(context, &seen);
     if let Some(crash) = &crash {
@@ -73,7 +78,9 @@ pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResu
     }
     match output_kept {
         OutputKept::Whole => evidence.whole_output = Some(whole(seen.output.as_mut())?),
-        OutputKept::Excerpts => seen.dialogue.iter_mut().for_each(|dialogue| dialogue.keep_last(DIALOGUE_LINES)),
+        OutputKept::Excerpts => {
+            seen.dialogue.iter_mut().for_each(|dialogue| dialogue.keep_last(DIALOGUE_LINES))
+        }
     }
     evidence.dialogue = seen.dialogue;
     result.evidence = Some(Box::new(evidence));

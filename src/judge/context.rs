@@ -106,7 +106,7 @@ impl<'a> CaseContext<'a> {
 
     /// The verdict that the run earned before its output is looked at, if any.
     pub fn run_failure(&self, outcome: &Outcome) -> Option<Decision> {
-        let (verdict, how) = outcome.failure(&self.limits, self.solution.program.out_of_memory_signs())?;
+        let (verdict, how) = self.solution.program.failure(outcome, &self.limits)?;
         Some(Decision { reason: Some(Reason::Run(how)), ..Decision::plain(verdict) })
     }
 }

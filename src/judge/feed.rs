@@ -67,7 +67,8 @@ impl Scratch {
     /// A fresh one, with the files that the case provides.
     pub fn for_case(runner: &mut Runner, context: &CaseContext) -> Result<Self> {
         let mut scratch = Self { dir: runner.fresh_scratch()?, placed_bytes: 0 };
-        if let Some(folder) = context.case.options.as_ref().and_then(|options| options.files.as_ref()) {
+        let of_case = context.case.options.as_ref().and_then(|options| options.files.as_ref());
+        for folder in context.solution.working_files.iter().chain(of_case) {
             for path in files::all_below(folder)? {
                 scratch.place(path.strip_prefix(folder)?, &Data::File(path.clone()), Cleaning::Off)?;
             }

@@ -19,5 +19,5 @@ pub use diagnose::{Diagnosis, diagnose};
 pub use jury::build_jury_program;
 pub use limits::{LimitsOrigin, TimeLimit, TimeOrigin};
 pub use prepared::{BuildMode, NotPrepared, PreparedProblem, PreparedSolution};
-pub use result::{CaseResult, OutputKept, Evidence, Reason, Usage, WholeOutput};
+pub use result::{CaseResult, Evidence, OutputKept, Reason, Usage, WholeOutput};
 pub use runner::CaseRunner;

@@ -1,5 +1,6 @@
 //! A problem and a solution that are ready to be run: built, and with their limits settled.
 
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
@@ -8,6 +9,7 @@ use super::limits::{self, LimitsOrigin, TimeLimit};
 use super::load;
 use super::result::OutputKept;
 use crate::build::{BuildFailure, Builder, Program, Purpose};
+use crate::config::PACKAGE_SITE;
 use crate::limits::Limits;
 use crate::problem::{Problem, Solution, SolutionKind, Unsupported};
 
@@ -44,6 +46,8 @@ pub struct PreparedSolution {
     pub limits: Limits,
     pub limits_origin: LimitsOrigin,
     pub output_kept: OutputKept,
+    /// What this folder holds is put in the working folder of each run.
+    pub(super) working_files: Option<PathBuf>,
     pub(super) jury: Arc<BuiltJury>,
     /// It has been stopped for waiting even with the machine to itself.
     pub(super) idles_alone: Arc<AtomicBool>,
@@ -75,6 +79,22 @@ impl PreparedProblem {
         load::beside_other_work(|| self.build(builder, solution, mode)).value.map_err(NotPrepared::Build)
     }
 
+    /// The solution in the language that its site would run it with, as Kattis runs Python with PyPy.
+    fn as_on_site(&self, builder: &Builder, solution: &Solution) -> Solution {
+        let keys = &self.problem.keys;
+        let site = keys
+            .site()
+            .or(self.problem.is_package().then_some(PACKAGE_SITE))
+            .filter(|_| !keys.is_language_chosen);
+        let mut solution = solution.clone();
+        if let (Some(site), SolutionKind::Source(source)) = (site, &mut solution.program)
+            && let Some(language) = builder.as_on_site(source, site)
+        {
+            source.language = Some(language);
+        }
+        solution
+    }
+
     fn build(
         &self,
         builder: &Builder,
@@ -82,6 +102,7 @@ impl PreparedProblem {
         mode: BuildMode,
     ) -> Result<PreparedSolution, BuildFailure> {
         let keys = &self.problem.keys;
+        let solution = &self.as_on_site(builder, solution);
         let mut settings = builder.workspace.sites.language_settings(keys, solution.language());
         settings.is_guess &= !self.problem.is_package();
         let purpose = if mode == BuildMode::Usual { Purpose::Solution } else { Purpose::Debug };
@@ -103,6 +124,7 @@ impl PreparedProblem {
             limits_origin: LimitsOrigin::new(self.time_limit, keys, &settings, program.is_debug),
             program: Arc::new(program),
             output_kept: OutputKept::Excerpts,
+            working_files: self.problem.working_files(solution),
             jury,
             idles_alone: Arc::default(),
         })
@@ -110,6 +132,10 @@ impl PreparedProblem {
 }
 
 impl PreparedSolution {
+    pub fn keeping(self, output_kept: OutputKept) -> Self {
+        Self { output_kept, ..self }
+    }
+
     pub fn has_checker(&self) -> bool {
         !self.jury.checkers.is_empty()
     }

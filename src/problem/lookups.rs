@@ -1,14 +1,41 @@
 //! What judging asks of a problem beyond its fields.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
 
-use super::{Case, Problem, Solution};
-use crate::config::Layout;
+use super::file_roles::FileRoles;
+use super::jury::ProvidedJury;
+use super::{Case, Jury, Problem, Solution, Task, format_of};
+use crate::config::{Layout, ProblemKeys, Workspace};
 use crate::data::Data;
 use crate::encoding::Cleaning;
-use crate::text;
+use crate::source::Extras;
+use crate::{files, text};
 
 impl Problem {
+    /// Stands in for the problem of a source file that belongs to none. It has only limits.
+    pub fn for_lone_source(source: &Path, workspace: &Workspace, flags: &ProblemKeys) -> Self {
+        let defaults = ProblemKeys { input_file: None, output_file: None, ..workspace.defaults.clone() };
+        let header_dirs = vec![workspace.root.clone()];
+        Self {
+            id: files::stem(source),
+            dir: source.to_owned(),
+            format: format_of(source),
+            keys: flags.clone().over(&defaults),
+            task: Task::Batch,
+            jury: Jury { checkers: Vec::new(), generator: None, limits: ProvidedJury::default().limits },
+            groups: Vec::new(),
+            cases: Vec::new(),
+            solutions: Vec::new(),
+            derived_time: None,
+            files: FileRoles::default(),
+            notes: Vec::new(),
+            extras: Arc::new(Extras { header_dirs, ..Extras::default() }),
+        }
+    }
+
     /// How its case files are made clean.
     pub fn cleaning(&self) -> Cleaning {
         match self.keys.compare {

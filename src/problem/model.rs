@@ -107,7 +107,6 @@ impl Problem {
     }
 
     /// The folder whose files the package puts in the solution's working folder.
-    #[expect(dead_code, reason = "the runner does not place them yet")]
     pub fn working_files(&self, solution: &Solution) -> Option<PathBuf> {
         let included = self.extras.overlays.as_ref()?;
         let own = solution.language().map(|language| language.family.rules().icpc_name(&language.name));

@@ -151,7 +151,11 @@ fn solution(judged: &Judged) -> Solution<'_> {
     Solution {
         problem: &submission.problem.id,
         solution: submission.solution.shown(),
-        language: submission.solution.language().map(|language| language.name.as_str()),
+        language: result
+            .language
+            .as_deref()
+            .or(submission.solution.language())
+            .map(|language| language.name.as_str()),
         verdict: result.verdict,
         expected: submission.solution.expectation.label(),
         ok: result.is_ok(),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::generator::{Generator, LARGEST_SIZE};
+use super::pending as draft;
 use crate::build::Builder;
 use crate::config::ShapeText;
-use crate::draft;
 use crate::judge::CaseRunner;
 use crate::limits::MAX_CASE_BYTES;
 use crate::problem::{Case, Problem};
@@ -124,7 +124,7 @@ impl Inputs {
     }
 
     fn drafted(problem: &Problem, cases: &[&Case]) -> Option<Self> {
-        let draft = draft::of_cases(cases.iter().map(|case| &case.input), problem.cleaning())?;
+        let draft = draft::of_cases(cases.iter().map(|case| &case.input), problem.cleaning()).ok()??;
         let shape = Shape::parse(&draft.text).ok()?;
         let grown = Shape::parse(&draft.grown_text).or_else(|_| Shape::parse(&draft.text)).ok()?;
         Some(Self::Drafted { shape, grown })

@@ -1,8 +1,10 @@
 //! Longer pieces of work that are made of many runs of the engine's parts.
 
+pub mod bundle;
 mod generator;
 mod inputs;
 mod one_solution;
+mod pending;
 pub mod stress;
 pub mod try_once;
 pub mod watch;

@@ -3,6 +3,7 @@
 mod harness;
 
 mod architecture;
+mod bundling;
 mod cache;
 mod checkers;
 mod commands;
@@ -12,12 +13,15 @@ mod drafts;
 mod encodings;
 mod examples;
 mod explanations;
+mod generating;
+mod graders;
 mod hints;
 mod importing;
 mod interactive;
 mod junit;
 mod languages;
 mod layouts;
+mod libraries;
 mod listening;
 mod machine;
 mod manual;
@@ -28,6 +32,7 @@ mod polygon;
 mod probe;
 #[cfg(target_os = "linux")]
 mod processes;
+mod scores;
 mod screens;
 mod settings;
 mod solving;
@@ -38,6 +43,8 @@ mod stress_unaided;
 mod systems;
 mod toolchains;
 mod verdicts;
+mod verifying;
+mod warnings;
 mod watch;
 #[cfg(windows)]
 mod windows;

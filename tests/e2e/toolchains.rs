@@ -194,3 +194,67 @@ mod from_a_shell {
         run.verdicts("AC AC AC RE RE").says("exit code 7").says("solutions/sum/4.py:3").never_says("deep.py");
     }
 }
+
+#[test]
+fn a_thread_that_runs_out_of_memory_is_mle() {
+    let java = "import java.util.*; class Main { static List<long[]> kept = new LinkedList<>();
+        public static void main(String[] a) { new Thread(null, () -> { BODY }, \"\", 1 << 24).start(); } }";
+    let table = [
+        ("javac", "a.java", java.replace("BODY", "kept.add(new long[1 << 28]);"), "MLE"),
+        (
+            "javac",
+            "b.java",
+            java.replace("BODY", "for (int i = 0; i < 1 << 20; i++) kept.add(new long[99]);"),
+            "MLE",
+        ),
+        (
+            "python3",
+            "c.py",
+            "import threading\nthreading.Thread(target=lambda: [0] * 2**60).start()".into(),
+            "MLE",
+        ),
+        ("python3", "d.py", "import sys\nprint('MemoryError', file=sys.stderr)\nprint(3)".into(), "AC"),
+    ];
+    for (tool, name, source, verdict) in table {
+        if has(&[tool]) {
+            sum_with("memory_limit = 64").submit(name, source, &[]).verdicts(verdict);
+        }
+    }
+}
+
+#[test]
+fn kattis_runs_python_with_pypy_unless_it_lacks_a_module() {
+    if !has(&["python3", "pypy3"]) {
+        return;
+    }
+    let workspace = sum_with("site = 'kattis'");
+    workspace.write("helper.py", "from math import *\nthree = 3");
+    let table = [
+        ("import sys, os.path\nfrom collections import deque\nprint(3)", "pypy"),
+        ("from helper import three\nprint(three)", "pypy"),
+        ("if False: from cStringIO import StringIO\nprint(3)  # import _tracemalloc", "pypy"),
+        ("import _tracemalloc\nprint(3)", "python"),
+    ];
+    for (source, language) in table {
+        assert_eq!(
+            workspace.submit("a.py", source, &[]).verdicts("AC").results("language"),
+            [language],
+            "{source}"
+        );
+    }
+    assert_eq!(sum_with("site = 'boj'").submit("a.py", "print(3)", &[]).results("language"), ["python"]);
+}
+
+#[test]
+fn a_package_runs_python_with_pypy_unless_python_is_asked_for() {
+    if !has(&["python3", "pypy3"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace.write("p/problem.yaml", "limits: {time_limit: 5}").write("p/include/default/table.txt", "3\n");
+    workspace.write("p/data/secret/1.in", "").write("p/data/secret/1.ans", "3\n");
+    workspace.write("p/submissions/accepted/a.py", "print(open('table.txt').read())");
+    assert_eq!(workspace.json(&["p"]).verdicts("AC").says("run with pypy").results("language"), ["pypy"]);
+    assert_eq!(workspace.json(&["p", "--lang", "python"]).verdicts("AC").results("language"), ["python"]);
+    sum_with("time_limit = 0.2").submit("a.py", "while True: pass", &[]).verdicts("TLE").says("--lang pypy");
+}

@@ -1,5 +1,6 @@
 //! C and C++.
 
+mod bundle;
 mod crash;
 mod precompiled;
 mod rules;

@@ -1,5 +1,6 @@
 //! Java.
 
+mod bundle;
 mod crash;
 mod outline;
 mod rules;

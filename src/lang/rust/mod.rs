@@ -1,5 +1,6 @@
 //! Rust, as single files and as Cargo packages.
 
+mod bundle;
 mod package;
 mod rules;
 

@@ -21,3 +21,9 @@ impl Worded for Note {
         }
     }
 }
+
+impl Worded for crate::build::Warning {
+    fn words(&self) -> String {
+        self.0.clone()
+    }
+}

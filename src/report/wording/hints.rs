@@ -27,6 +27,9 @@ impl Worded for Hint {
                 let limit = if *resource == Resource::Time { "time" } else { "memory" };
                 format!("used {:.0}% of the {limit} limit", share * 100.0)
             }
+            Self::FasterLanguage(name) => {
+                format!("if the site offers {name}, try `--lang {name}`, which is often much faster")
+            }
             Self::TooSlow(slowness) => slowness.words(),
             Self::Spacing(spacing) => format!("the words are right, but {}", spacing.words()),
             Self::Words(mistake) => mistake.words(),

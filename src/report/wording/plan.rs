@@ -17,6 +17,7 @@ impl Worded for PlanNote {
             Self::NeverJudged(solutions) => {
                 format!("not judged before, so run once without --failed: {}", text::some_of(solutions))
             }
+            Self::LastSaved(solution) => format!("taking {solution}, which was saved last; -s names another"),
             Self::NothingFailed => "nothing failed last time".into(),
         }
     }

@@ -76,6 +76,9 @@ impl Worded for Note {
         match self {
             Self::Build(note) => note.words(),
             Self::Hunt(note) => note.words(),
+            Self::RunAsOnSite { own, used } => {
+                format!("run with {used}, as on the site; --lang {own} runs it with {own}")
+            }
             Self::LaxJury => {
                 "the program that accepted its outputs also accepts junk and an empty output".into()
             }

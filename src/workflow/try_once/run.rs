@@ -38,7 +38,7 @@ fn prepare(
     let prepared = prepared
         .map_err(|why| Box::new(Judged::new(submission, SolutionResult::not_prepared(submission, why))))?;
     reporter.event(Event::Starting(submission, &prepared));
-    Ok(PreparedSolution { output_kept: request.options.output_kept, ..prepared })
+    Ok(prepared.keeping(request.options.output_kept))
 }
 
 pub fn run(request: &Request, builder: &Builder, reporter: &mut dyn Reporter) -> Result<Judged> {

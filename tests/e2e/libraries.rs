@@ -1,0 +1,1 @@
+//! Libraries of headers and modules, and local flags.

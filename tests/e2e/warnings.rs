@@ -1,0 +1,1 @@
+//! Warnings that predict a wrong verdict.
