@@ -1,48 +1,17 @@
 //! The choices behind an input, and the interface of whatever makes them.
 
 use std::cmp::Ordering;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::node::NodeId;
-use super::syntax::Rule;
-
-/// A range of integers that is not empty, both ends included.
-#[derive(Clone, Copy)]
-pub struct Bounds {
-    pub low: i64,
-    pub high: i64,
-}
-
-impl Bounds {
-    /// The indexes of a slice that is not empty.
-    pub fn indexes(len: usize) -> Bounds {
-        Bounds { low: 0, high: len as i64 - 1 }
-    }
-
-    /// One less than the number of values, so that it always fits.
-    pub fn span(self) -> u64 {
-        self.high.abs_diff(self.low)
-    }
-
-    pub fn clamp(self, value: i64) -> i64 {
-        value.clamp(self.low, self.high)
-    }
-
-    pub fn contains(self, value: i64) -> bool {
-        self.clamp(value) == value
-    }
-}
+use super::bounds::Bounds;
+use super::edges::Edge;
+use super::node::{Node, NodeId};
+use super::syntax::{Graph, Rule};
 
 /// What a node's values shrink toward; clamping gives the nearest one in range.
 pub fn simplest(sets_size: bool) -> i64 {
     if sets_size { i64::MIN } else { 0 }
-}
-
-/// A number to draw again, because its value may have left a later node with no possible one.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Redraw {
-    pub node: NodeId,
-    pub sets_size: bool,
 }
 
 /// Makes the choices of one input. Whatever it returns meets the constraints it was given.
@@ -53,17 +22,29 @@ pub trait Chooser {
 
     /// Round `index` of the `count` that the repeat at `at` makes.
     fn round(&mut self, at: At<Self>, index: usize, count: usize) -> Self::Round;
-    fn number(&mut self, at: At<Self>, bounds: Bounds, sets_size: bool) -> i64;
+    /// The round to make the branch at `at` in.
+    fn branch(&mut self, at: At<Self>) -> Self::Round;
+    fn number(&mut self, at: At<Self>, bounds: Bounds) -> i64;
     fn list(&mut self, at: At<Self>, len: usize, bounds: Bounds, rule: Rule) -> Vec<i64>;
     /// Cells in reading order.
-    fn grid(&mut self, at: At<Self>, height: usize, width: usize, bounds: Bounds) -> Vec<i64>;
-    /// The two ends of each edge of a simple connected graph, vertices from 1.
-    fn graph(&mut self, at: At<Self>, vertices: usize, edges: usize) -> Vec<i64>;
+    fn grid(&mut self, at: At<Self>, height: usize, width: usize, bounds: Bounds, rule: Rule) -> Vec<i64>;
+    fn graph(&mut self, graph: &Graph, round: Self::Round, vertices: usize, edges: usize) -> Vec<Edge>;
+    /// How much of a `sum` one round may use, from its even share up to the most that is left.
+    fn allowance(&mut self, shares: Bounds) -> i64 {
+        shares.high
+    }
     /// Asks for other values at `redraws`, which have led to a dead end `attempt` times.
     /// False if this chooser has no others.
-    fn retry(&mut self, redraws: &[Redraw], attempt: u32) -> bool;
+    fn retry(&mut self, _redraws: &[NodeId], _attempt: u32) -> bool {
+        false
+    }
     /// Goes back to ordinary draws at `redraws`.
-    fn end_retries(&mut self, _culprits: &[Redraw]) {}
+    fn end_retries(&mut self, _redraws: &[NodeId]) {}
+    /// Asks for unlike values from here on, since a round has come out like an earlier one
+    /// `collisions` times; 0 goes back to ordinary draws. False if this chooser has no others.
+    fn vary(&mut self, _collisions: usize) -> bool {
+        false
+    }
 }
 
 pub type At<S> = (NodeId, <S as Chooser>::Round);
@@ -73,6 +54,41 @@ pub type At<S> = (NodeId, <S as Chooser>::Round);
 pub struct Sample {
     pub text: Vec<u8>,
     pub(super) choices: Choices,
+    size: u64,
+    size_name: Option<String>,
+}
+
+impl Sample {
+    pub(super) fn new(nodes: &[Node], text: Vec<u8>, choices: Choices) -> Sample {
+        let mut size = 0;
+        let mut size_name = None;
+        for (node, column) in nodes.iter().zip(&choices.columns).filter(|(node, _)| node.measures_size) {
+            let largest = column.values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0);
+            if largest > size || (largest == size && size_name.is_none()) {
+                size = largest;
+                size_name = node.name.as_ref();
+            }
+        }
+        Sample { text, choices, size, size_name: size_name.cloned() }
+    }
+
+    /// The largest number drawn that is a count or that a count depends on. If the shape draws
+    /// none, the largest integer.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// The name of the number that `size` gives, if it has one.
+    pub fn size_name(&self) -> Option<&str> {
+        self.size_name.as_deref()
+    }
+}
+
+/// The same for two rounds that differ only in the blanks that end their lines.
+pub fn round_fingerprint(text: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.split(|byte| *byte == b'\n').for_each(|line| line.trim_ascii_end().hash(&mut hasher));
+    hasher.finish()
 }
 
 /// Choices are kept node by node, so that changing one never shifts the meaning of another.
@@ -84,11 +100,11 @@ pub struct Choices {
 /// All that was chosen at one node. It has a row for each time the node was reached.
 #[derive(Clone, Default)]
 pub struct Column {
-    /// A number has one value a row; a repeat has none.
+    /// A number has one value a row; a block has none.
     pub values: Vec<i64>,
-    /// Where each row ends: for a list, in `values`; for a repeat, in the rows of its body.
+    /// Where each row ends: for a list, in `values`; for a block, in the rows of its body.
     pub ends: Vec<u32>,
-    /// For a grid, the height of each row's grid.
+    /// For each row, the height of its grid or the vertices of its graph.
     pub heights: Vec<u32>,
 }
 

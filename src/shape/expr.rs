@@ -2,17 +2,32 @@
 
 use std::fmt;
 
+use super::bounds::Bounds;
 use super::error::{Position, ShapeError};
-use super::node::NodeId;
 
+/// An index into a shape's nodes, and into the cells that hold their values. A node comes after
+/// all those it depends on.
+pub type NodeId = usize;
+
+#[derive(Clone)]
+pub struct Range {
+    pub low: Expr,
+    pub high: Expr,
+}
+
+/// A condition is an expression that comes to 1 if it holds, and to 0 if not.
+#[derive(Clone)]
 pub struct Expr {
     pub at: Position,
     pub kind: ExprKind,
 }
 
+#[derive(Clone)]
 pub enum ExprKind {
     Literal(Fraction),
     Name(NodeId),
+    /// Worked out in integers, even within the bounds of a `real`.
+    Whole(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
@@ -25,6 +40,23 @@ pub enum Operator {
     Power,
     Min,
     Max,
+    Remainder,
+    Less,
+    AtMost,
+    Equal,
+    And,
+    Or,
+}
+
+impl Operator {
+    /// The value on its left that is its result whatever stands on its right.
+    pub fn settled_by(self) -> Option<i128> {
+        match self {
+            Operator::And => Some(0),
+            Operator::Or => Some(1),
+            _ => None,
+        }
+    }
 }
 
 /// Why an expression has no value.
@@ -32,6 +64,7 @@ pub enum Undefined {
     DivisionByZero(Position),
     BadExponent(Position),
     Overflow(Position),
+    Digits { at: Position, asked: i64, most: u32 },
 }
 
 impl Undefined {
@@ -39,6 +72,9 @@ impl Undefined {
         match self {
             Undefined::DivisionByZero(at) => at.error("division by zero"),
             Undefined::BadExponent(at) => at.error("the exponent is negative or not whole"),
+            Undefined::Digits { at, asked, most } => {
+                at.error(format!("a real has 0 to {most} digits after the point, not {asked}"))
+            }
             Undefined::Overflow(at) => {
                 at.error("overflow: values must lie within -2^63..2^63-1 (about 9.2e18)")
             }
@@ -47,11 +83,47 @@ impl Undefined {
 }
 
 impl Expr {
+    pub fn literal(at: Position, value: i64) -> Expr {
+        Expr { at, kind: ExprKind::Literal(Fraction::whole(value.into())) }
+    }
+
+    pub fn name(at: Position, node: NodeId) -> Expr {
+        Expr { at, kind: ExprKind::Name(node) }
+    }
+
+    pub fn binary(at: Position, operator: Operator, left: Expr, right: Expr) -> Expr {
+        Expr { at, kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)) }
+    }
+
+    pub fn with(self, operator: Operator, right: Expr) -> Expr {
+        Expr::binary(self.at, operator, self, right)
+    }
+
+    pub fn plus(self, amount: i64) -> Expr {
+        let amount = Expr::literal(self.at, amount);
+        self.with(Operator::Add, amount)
+    }
+
+    pub fn parts(&self) -> usize {
+        match &self.kind {
+            ExprKind::Literal(_) | ExprKind::Name(_) => 1,
+            ExprKind::Whole(inner) => 1 + inner.parts(),
+            ExprKind::Binary(_, left, right) => 1 + left.parts() + right.parts(),
+        }
+    }
+
+    pub fn named(&self) -> Vec<NodeId> {
+        let mut named = Vec::new();
+        self.names(&mut |node| named.push(node));
+        named
+    }
+
     /// Calls `visit` with every name used.
     pub fn names(&self, visit: &mut impl FnMut(NodeId)) {
         match &self.kind {
             ExprKind::Literal(_) => {}
             ExprKind::Name(node) => visit(*node),
+            ExprKind::Whole(inner) => inner.names(visit),
             ExprKind::Binary(_, left, right) => {
                 left.names(visit);
                 right.names(visit);
@@ -59,42 +131,54 @@ impl Expr {
         }
     }
 
-    /// The value, given that of each node.
-    pub fn integer(&self, values: &[i64]) -> Result<i64, Undefined> {
-        i64::try_from(self.wide_integer(values)?).map_err(|_| Undefined::Overflow(self.at))
+    /// The value, once each cell that it names holds a single one.
+    pub fn integer(&self, cells: &[Bounds]) -> Result<i64, Undefined> {
+        i64::try_from(self.wide_integer(cells)?).map_err(|_| Undefined::Overflow(self.at))
     }
 
     /// Works in 128 bits so that 2^63-1 and min(n*n, 1e18) can be written.
-    fn wide_integer(&self, values: &[i64]) -> Result<i128, Undefined> {
+    fn wide_integer(&self, cells: &[Bounds]) -> Result<i128, Undefined> {
         let (operator, a, b) = match &self.kind {
             // The parser allows decimals only where `fraction` is used.
             ExprKind::Literal(value) => return Ok(value.numerator),
-            ExprKind::Name(node) => return Ok(values[*node].into()),
+            ExprKind::Name(node) => return Ok(cells[*node].low.into()),
+            ExprKind::Whole(inner) => return inner.wide_integer(cells),
             ExprKind::Binary(operator, left, right) => {
-                (operator, left.wide_integer(values)?, right.wide_integer(values)?)
+                let left = left.wide_integer(cells)?;
+                if operator.settled_by() == Some(left) {
+                    return Ok(left);
+                }
+                (operator, left, right.wide_integer(cells)?)
             }
         };
         match operator {
             Operator::Add => a.checked_add(b),
             Operator::Subtract => a.checked_sub(b),
             Operator::Multiply => a.checked_mul(b),
-            Operator::Divide if b == 0 => return Err(Undefined::DivisionByZero(self.at)),
+            Operator::Divide | Operator::Remainder if b == 0 => {
+                return Err(Undefined::DivisionByZero(self.at));
+            }
             Operator::Divide => a.checked_div(b),
             Operator::Power if b < 0 => return Err(Undefined::BadExponent(self.at)),
             Operator::Power => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
-            Operator::Min => Some(a.min(b)),
-            Operator::Max => Some(a.max(b)),
+            Operator::Remainder => a.checked_rem(b),
+            Operator::Min | Operator::And => Some(a.min(b)),
+            Operator::Max | Operator::Or => Some(a.max(b)),
+            Operator::Less => Some((a < b).into()),
+            Operator::AtMost => Some((a <= b).into()),
+            Operator::Equal => Some((a == b).into()),
         }
         .ok_or(Undefined::Overflow(self.at))
     }
 
     /// The value as a bound of `real`, where division is exact.
-    pub fn fraction(&self, values: &[i64]) -> Result<Fraction, Undefined> {
+    pub fn fraction(&self, cells: &[Bounds]) -> Result<Fraction, Undefined> {
         let (operator, a, b) = match &self.kind {
             ExprKind::Literal(value) => return Ok(*value),
-            ExprKind::Name(node) => return Ok(Fraction::whole(values[*node].into())),
+            ExprKind::Name(node) => return Ok(Fraction::whole(cells[*node].low.into())),
+            ExprKind::Whole(inner) => return inner.wide_integer(cells).map(Fraction::whole),
             ExprKind::Binary(operator, left, right) => {
-                (operator, left.fraction(values)?, right.fraction(values)?)
+                (operator, left.fraction(cells)?, right.fraction(cells)?)
             }
         };
         match operator {
@@ -110,6 +194,13 @@ impl Expr {
             Operator::Power => a.power(b.numerator),
             Operator::Min => a.minus(b).map(|gap| if gap.numerator < 0 { a } else { b }),
             Operator::Max => a.minus(b).map(|gap| if gap.numerator < 0 { b } else { a }),
+            // The parser gives these only integers.
+            Operator::Remainder
+            | Operator::Less
+            | Operator::AtMost
+            | Operator::Equal
+            | Operator::And
+            | Operator::Or => self.wide_integer(cells).map(Fraction::whole).map(Some)?,
         }
         .ok_or(Undefined::Overflow(self.at))
     }
@@ -138,6 +229,10 @@ impl Fraction {
             numerator: numerator.checked_div(divisor)?,
             denominator: denominator.checked_div(divisor)?,
         })
+    }
+
+    pub fn numerator(self) -> i128 {
+        self.numerator
     }
 
     pub fn is_whole(self) -> bool {

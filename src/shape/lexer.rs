@@ -11,6 +11,8 @@ pub enum Token {
     Name(String),
     Text(String),
     Symbol(char),
+    /// One of `== != < <= > >=`.
+    Comparison(&'static str),
     Dots,
     End,
 }
@@ -22,6 +24,7 @@ impl fmt::Display for Token {
             Token::Name(name) => write!(f, "`{name}`"),
             Token::Text(_) => write!(f, "a string"),
             Token::Symbol(symbol) => write!(f, "`{symbol}`"),
+            Token::Comparison(symbol) => write!(f, "`{symbol}`"),
             Token::Dots => write!(f, "`..`"),
             Token::End => write!(f, "the end of the line"),
         }
@@ -81,6 +84,11 @@ impl Lexer {
             let after_last = self.position();
             self.take_while(char::is_whitespace);
             let at = self.position();
+            if let Some(symbol) = self.comparison() {
+                self.next += symbol.len();
+                tokens.push((Token::Comparison(symbol), at));
+                continue;
+            }
             let token = match self.peek(0) {
                 None | Some('#') => {
                     tokens.push((Token::End, after_last));
@@ -92,7 +100,7 @@ impl Lexer {
                     self.next += 2;
                     Token::Dots
                 }
-                Some(symbol @ ('+' | '-' | '*' | '/' | '^' | '(' | ')' | ',' | '=')) => {
+                Some(symbol @ ('+' | '-' | '*' | '/' | '%' | '^' | '(' | ')' | ',' | '=')) => {
                     self.next += 1;
                     Token::Symbol(symbol)
                 }
@@ -106,6 +114,12 @@ impl Lexer {
             };
             tokens.push((token, at));
         }
+    }
+
+    fn comparison(&self) -> Option<&'static str> {
+        let is_here =
+            |symbol: &&str| symbol.chars().enumerate().all(|(ahead, c)| self.peek(ahead) == Some(c));
+        ["==", "!=", "<=", ">=", "<", ">"].into_iter().find(is_here)
     }
 
     fn digits(&mut self) -> String {

@@ -1,10 +1,11 @@
 //! Lower bounds on an input's size, so that one too large is refused before it is made.
 
-use super::choices::Bounds;
+use super::bounds::Bounds;
+use super::edges::GraphKind;
 use super::error::{Position, ShapeError};
-use super::expr::Expr;
+use super::expr::{Expr, Range};
 use super::node::NodeId;
-use super::syntax::{ItemKind, Repeat, Rule, Statement};
+use super::syntax::{ItemKind, Number, Repeat, Rule, Statement};
 
 /// No shape may make a larger input.
 pub const MAX_INPUT_BYTES: u64 = 64 << 20;
@@ -36,9 +37,10 @@ pub fn least_list_bytes(len: u64, bounds: Bounds, rule: Rule) -> u64 {
     len.saturating_mul(each)
 }
 
-pub fn least_graph_bytes(edges: u64) -> u64 {
+pub fn least_graph_bytes(edges: u64, kind: GraphKind) -> u64 {
     // Many different edges need long vertex numbers.
-    edges.saturating_mul((magnitude(edges) + 1).max(4))
+    let each = if kind.multi { 0 } else { magnitude(edges) + 1 };
+    edges.saturating_mul(each.max(4))
 }
 
 pub fn least_word_bytes(len: u64, alphabet: &[char]) -> u64 {
@@ -56,13 +58,13 @@ pub fn least_grid_bytes(height: u64, width: u64, alphabet: &[char]) -> u64 {
 }
 
 /// What one round of `repeat` yields at the least, given the values drawn before it.
-pub fn least_round_bytes(repeat: &Repeat, values: &[i64]) -> u64 {
-    let first_unknown = repeat.node;
-    SizeEstimator { values, first_unknown }.block(&repeat.body)
+pub fn least_round_bytes(repeat: &Repeat, cells: &[Bounds]) -> u64 {
+    let first_unknown = repeat.block.node;
+    SizeEstimator { cells, first_unknown }.statements(&repeat.block.body)
 }
 
 struct SizeEstimator<'a> {
-    values: &'a [i64],
+    cells: &'a [Bounds],
     first_unknown: NodeId,
 }
 
@@ -70,59 +72,56 @@ impl SizeEstimator<'_> {
     fn known(&self, expr: &Expr) -> Option<i64> {
         let mut known = true;
         expr.names(&mut |node| known &= node < self.first_unknown);
-        known.then(|| expr.integer(self.values).ok())?
+        known.then(|| expr.integer(self.cells).ok())?
     }
 
-    fn at_least(&self, count: &Expr) -> u64 {
-        self.known(count).map_or(0, |count| count.max(0) as u64)
+    fn at_least(&self, count: &Number) -> u64 {
+        self.known(&count.range.low).map_or(0, |count| count.max(0) as u64)
     }
 
-    fn bounds(&self, low: &Expr, high: &Expr) -> Bounds {
-        let low = self.known(low).unwrap_or(i64::MIN);
-        let high = self.known(high).unwrap_or(i64::MAX).max(low);
+    fn bounds(&self, range: &Range) -> Bounds {
+        let low = self.known(&range.low).unwrap_or(i64::MIN);
+        let high = self.known(&range.high).unwrap_or(i64::MAX).max(low);
         Bounds { low, high }
     }
 
-    fn block(&self, body: &[Statement]) -> u64 {
-        let sizes = body.iter().map(|statement| match statement {
+    fn statements(&self, body: &[Statement]) -> u64 {
+        body.iter().map(|statement| self.statement(statement)).fold(0, u64::saturating_add)
+    }
+
+    fn statement(&self, statement: &Statement) -> u64 {
+        match statement {
+            Statement::Line(_, parts) => self.statements(parts).max(1),
+            Statement::Item(item) => self.item(&item.kind),
+            Statement::Grid(grid) => least_grid_bytes(
+                self.at_least(&grid.height),
+                self.at_least(&grid.width),
+                &grid.alphabet.letters,
+            ),
+            Statement::Graph(graph) => {
+                let spanning = graph.kind.least_edges(self.at_least(&graph.vertices));
+                least_graph_bytes(spanning.max(self.at_least(&graph.edges.count)), graph.kind)
+            }
             Statement::Repeat(repeat) => {
-                let rounds = self.at_least(&repeat.count.low);
-                rounds.saturating_mul(self.block(&repeat.body))
+                self.at_least(&repeat.count).saturating_mul(self.statements(&repeat.block.body))
             }
-            Statement::Line(items) => {
-                let newline = !items.iter().any(|item| item.kind.yields_whole_lines());
-                let sizes = items.iter().map(|item| self.item(&item.kind));
-                sizes.fold(0, u64::saturating_add).max(newline.into())
+            Statement::Either(either) => {
+                either.branches.iter().map(|branch| self.statements(&branch.body)).min().unwrap_or(0)
             }
-        });
-        sizes.fold(0, u64::saturating_add)
+            Statement::Join { .. } | Statement::Let(_) | Statement::Require(_) | Statement::Sum(_) => 0,
+        }
     }
 
     fn item(&self, kind: &ItemKind) -> u64 {
         match kind {
-            ItemKind::Integer(number) => {
-                let high = number.high.as_ref().unwrap_or(&number.low);
-                least_list_bytes(1, self.bounds(&number.low, high), Rule::Any)
-            }
-            ItemKind::Real { digits, .. } => 2 + self.at_least(digits),
+            ItemKind::Integer(number) => least_list_bytes(1, self.bounds(&number.range), Rule::Any),
+            ItemKind::Real(_) => 2,
             ItemKind::Integers { count, range, rule } => {
-                let bounds = self.bounds(&range.low, &range.high);
-                least_list_bytes(self.at_least(&count.low), bounds, *rule)
+                let len = self.at_least(count).saturating_sub((*rule == Rule::Parents).into());
+                least_list_bytes(len, self.bounds(range), *rule)
             }
-            ItemKind::Permutation(count) => {
-                let bounds = Bounds::indexes(1);
-                least_list_bytes(self.at_least(&count.low), bounds, Rule::Distinct)
-            }
-            ItemKind::Word { length, alphabet } => least_word_bytes(self.at_least(&length.low), alphabet),
+            ItemKind::Word { count, alphabet } => least_word_bytes(self.at_least(count), &alphabet.letters),
             ItemKind::Choice(words) => words.iter().map(String::len).min().unwrap_or(0) as u64,
-            ItemKind::Grid { height, width, alphabet } => {
-                least_grid_bytes(self.at_least(&height.low), self.at_least(&width.low), alphabet)
-            }
-            ItemKind::Graph { vertices, edges } => {
-                let spanning = self.at_least(&vertices.low).saturating_sub(1);
-                let asked = edges.as_ref().map_or(0, |edges| self.at_least(&edges.low));
-                least_graph_bytes(spanning.max(asked))
-            }
         }
     }
 }

@@ -2,49 +2,74 @@
 //!
 //! `evaluate` turns a parsed shape into text, asking a `Chooser` for every choice. The chooser is
 //! `random` in a hunt and `replay` while shrinking. Both answer only within the bounds they are
-//! asked for, which is why every input is valid.
+//! asked for, which is why every input is valid. `read` goes the other way, from a text to the
+//! choices that would make it.
 
+mod bounds;
 mod choices;
+mod edges;
 mod error;
 mod evaluate;
 mod expr;
+mod interval;
 mod lexer;
 mod limits;
 mod node;
 mod parser;
 mod random;
+mod read;
+mod real;
 mod replay;
 mod shrink;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
+pub use bounds::Bounds;
 pub use choices::Sample;
 pub use error::ShapeError;
 pub use limits::MAX_INPUT_BYTES;
-use random::Random;
+use random::{Plan, Random};
+pub use read::{Departure, Expected, Misfit};
 use syntax::ParsedShape;
 
 /// A description of valid inputs.
 pub struct Shape {
     parsed: ParsedShape,
+    ways: Vec<Plan>,
 }
 
 impl Shape {
     pub fn parse(text: &str) -> Result<Shape, ShapeError> {
-        parser::parse(text).map(|parsed| Shape { parsed })
+        parser::parse(text).map(|parsed| Shape { ways: random::ways(&parsed.nodes), parsed })
     }
 
     /// Input number `index` of a hunt; a pure function of its arguments. Index 0 is the smallest
     /// input. Sizes then grow to the whole range by index 200, while small ones keep recurring.
     pub fn sample(&self, seed: u64, index: u64) -> Result<Sample, ShapeError> {
-        evaluate::evaluate(&self.parsed, &mut Random::hunting(seed, index))
+        evaluate::evaluate(&self.parsed, &mut Random::hunting(&self.parsed.nodes, seed, index))
     }
 
-    /// An input with every count, and everything a count depends on, at its largest. The other
-    /// values follow a pattern that varies with `index`.
-    pub fn largest(&self, seed: u64, index: u64) -> Result<Sample, ShapeError> {
-        evaluate::evaluate(&self.parsed, &mut Random::largest(seed, index))
+    /// An input with its counts as large as they can be together. How they share a limit, and
+    /// the pattern of the other values, vary with `way`.
+    pub fn largest(&self, seed: u64, way: u64) -> Result<Sample, ShapeError> {
+        evaluate::evaluate(&self.parsed, &mut Random::largest(&self.parsed.nodes, &self.ways, seed, way))
+    }
+
+    /// How many ways `largest` has, the most different first. Later ones differ only by chance.
+    pub fn largest_ways(&self) -> u64 {
+        self.ways.len() as u64
+    }
+
+    /// Like `largest`, but the numbers that `Sample::size` looks at pass `size` only if they must.
+    pub fn at_size(&self, seed: u64, way: u64, size: u64) -> Result<Sample, ShapeError> {
+        let mut random = Random::largest(&self.parsed.nodes, &self.ways, seed, way).up_to(size);
+        evaluate::evaluate(&self.parsed, &mut random)
+    }
+
+    /// `text` with the choices that would make it, so that it can be shrunk.
+    pub fn read(&self, text: &[u8]) -> Result<Sample, Misfit> {
+        read::read(&self.parsed, text)
     }
 
     /// The simplest input found that still fails, starting from one of this shape's samples.

@@ -1,79 +1,163 @@
 //! A parsed shape.
 
+use super::edges::GraphKind;
 use super::error::Position;
-use super::expr::Expr;
-use super::node::{Node, NodeId};
+use super::expr::{Expr, Range};
+use super::node::{Lookahead, Node, NodeId};
+use super::real::Real;
 
 pub struct ParsedShape {
-    pub body: Vec<Statement>,
+    pub root: Block,
     pub nodes: Vec<Node>,
 }
 
-pub enum Statement {
-    Line(Vec<Item>),
-    Repeat(Repeat),
+/// Statements that are made together, once for each row of its node.
+pub struct Block {
+    pub node: NodeId,
+    /// Its nodes are those after `node` and before this one.
+    pub end: NodeId,
+    pub body: Vec<Statement>,
 }
 
+pub enum Statement {
+    Line(Position, Vec<Statement>),
+    /// Items with a separator of their own. `level` is that of the items around it.
+    Join {
+        level: usize,
+        parts: Vec<Statement>,
+    },
+    Item(Item),
+    Grid(Grid),
+    Graph(Box<Graph>),
+    Repeat(Repeat),
+    Either(Either),
+    Let(Number),
+    Require(Require),
+    Sum(Sum),
+}
+
+/// A `repeat`, a `for`, a `times` or the lines of a graph.
 pub struct Repeat {
-    pub node: NodeId,
     pub at: Position,
     pub count: Number,
-    pub body: Vec<Statement>,
+    pub counter: Option<Counter>,
+    pub is_distinct: bool,
+    pub sums: Vec<Sum>,
+    pub block: Block,
+}
+
+/// The name that a `for` counts with.
+pub struct Counter {
+    pub node: NodeId,
+    pub first: Expr,
+}
+
+pub struct Either {
+    pub node: NodeId,
+    pub branches: Vec<Block>,
+}
+
+pub struct Require {
+    pub node: NodeId,
+    pub at: Position,
+    pub condition: Expr,
+}
+
+#[derive(Clone)]
+pub struct Sum {
+    pub node: NodeId,
+    pub at: Position,
+    pub term: Lookahead,
+    pub limit: Expr,
+    /// False inside an `either`.
+    pub is_in_every_round: bool,
 }
 
 pub struct Item {
     pub node: NodeId,
     pub at: Position,
+    /// What stands between two values, by the level of the innermost `join` around both. Level 0
+    /// is the start of a line, and level 1 the line itself.
+    pub separators: Vec<String>,
     pub kind: ItemKind,
 }
 
+/// The level of the items of a line that are in no `join`.
+pub const LINE_LEVEL: usize = 1;
+
 impl Item {
-    /// The nodes of an item's counts come right before its own.
-    pub fn first_node(&self) -> NodeId {
-        match &self.kind {
-            ItemKind::Integer(_) | ItemKind::Real { .. } | ItemKind::Choice(_) => self.node,
-            ItemKind::Integers { count, .. }
-            | ItemKind::Permutation(count)
-            | ItemKind::Word { length: count, .. }
-            | ItemKind::Grid { height: count, .. }
-            | ItemKind::Graph { vertices: count, .. } => count.node,
-        }
+    pub fn level(&self) -> usize {
+        self.separators.len() - 1
     }
 }
 
 pub enum ItemKind {
     Integer(Number),
-    Real {
-        range: Range,
-        digits: Expr,
-    },
+    Real(Real),
     Integers {
         count: Number,
         range: Range,
         rule: Rule,
     },
-    Permutation(Number),
+    /// Its count is that of its letters, or for brackets of its pairs.
     Word {
-        length: Number,
-        alphabet: Vec<char>,
+        count: Number,
+        alphabet: Alphabet,
     },
     Choice(Vec<String>),
-    Grid {
-        height: Number,
-        width: Number,
-        alphabet: Vec<char>,
-    },
-    /// A tree is the graph with no edge count.
-    Graph {
-        vertices: Number,
-        edges: Option<Number>,
-    },
 }
 
-impl ItemKind {
-    pub fn yields_whole_lines(&self) -> bool {
-        matches!(self, ItemKind::Grid { .. } | ItemKind::Graph { .. })
+pub struct Alphabet {
+    /// The letters that come exactly once are the last.
+    pub letters: Vec<char>,
+    /// Each letter with its index, in the order of the letters' codes.
+    pub indexes: Vec<(char, i64)>,
+    pub rule: Rule,
+}
+
+impl Alphabet {
+    pub fn new(letters: Vec<char>, rule: Rule) -> Alphabet {
+        let mut indexes: Vec<_> = letters.iter().copied().zip(0..).collect();
+        indexes.sort_unstable();
+        Alphabet { letters, indexes, rule }
     }
+
+    pub fn index(&self, letter: char) -> Option<i64> {
+        let found = self.indexes.binary_search_by_key(&letter, |entry| entry.0);
+        found.ok().map(|position| self.indexes[position].1)
+    }
+
+    /// How many letters come exactly once.
+    pub fn once(&self) -> usize {
+        if let Rule::Once(letters) = self.rule { letters } else { 0 }
+    }
+
+    /// How many letters may come any number of times.
+    pub fn free(&self) -> usize {
+        self.letters.len() - self.once()
+    }
+
+    pub fn letters_per_count(&self) -> u64 {
+        if self.rule == Rule::Balanced { 2 } else { 1 }
+    }
+}
+
+pub struct Grid {
+    pub node: NodeId,
+    pub at: Position,
+    pub height: Number,
+    pub width: Number,
+    pub alphabet: Alphabet,
+}
+
+pub struct Graph {
+    pub node: NodeId,
+    pub vertices: Number,
+    /// What each end of an edge lies in.
+    pub ends: Range,
+    pub kind: GraphKind,
+    /// A round for each edge, which makes its further columns.
+    pub edges: Repeat,
 }
 
 /// What the values of a list must satisfy besides their range.
@@ -82,17 +166,25 @@ pub enum Rule {
     Any,
     Sorted,
     Distinct,
+    /// The first value is at most 1, the second at most 2, and so on. The count is one more than the length.
+    Parents,
+    /// Each 0 opens a bracket that a 1 closes.
+    Balanced,
+    /// This many values above the range come exactly once each.
+    Once(usize),
 }
 
-/// One integer: drawn from `low..high`, or just `low`.
+/// One integer: drawn from its range, or computed if both ends are one expression.
 pub struct Number {
     pub node: NodeId,
     pub at: Position,
-    pub low: Expr,
-    pub high: Option<Expr>,
+    pub range: Range,
+    pub is_drawn: bool,
 }
 
-pub struct Range {
-    pub low: Expr,
-    pub high: Expr,
+impl Number {
+    /// An expression for its value.
+    pub fn value(&self) -> Expr {
+        if self.is_drawn { Expr::name(self.at, self.node) } else { self.range.low.clone() }
+    }
 }

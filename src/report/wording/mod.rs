@@ -6,6 +6,7 @@ mod hints;
 mod hunts;
 mod problem;
 mod results;
+mod shape;
 
 pub use hints::file_and_line;
 pub use results::{difference_alone, limits_alone, limits_and_origin};

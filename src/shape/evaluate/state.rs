@@ -1,10 +1,12 @@
 //! The input that is being made, and why making it can fail.
 
+use super::super::bounds::Bounds;
 use super::super::choices::Column;
 use super::super::error::{Position, ShapeError};
+use super::super::expr::Undefined;
 use super::super::limits::{self, MAX_INPUT_BYTES};
-use super::super::node::NodeId;
-use super::super::syntax::ParsedShape;
+use super::super::node::{Node, NodeId};
+use super::super::syntax::Item;
 
 pub struct Failure {
     pub error: ShapeError,
@@ -18,15 +20,42 @@ impl From<ShapeError> for Failure {
     }
 }
 
+pub fn dead_end(node: NodeId, at: Position, message: impl Into<String>) -> Failure {
+    Failure { error: at.error(message), dead_end: Some(node) }
+}
+
+pub fn undefined(node: NodeId, cause: Undefined) -> Failure {
+    // Retrying an overflow would silently leave the large values untested.
+    let is_final = matches!(cause, Undefined::Overflow(_) | Undefined::Digits { .. });
+    Failure { error: cause.error(), dead_end: (!is_final).then_some(node) }
+}
+
+/// How a `sum` stands in the repeat that is being made.
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    /// The limit, less what earlier rounds have used.
+    pub left: i64,
+    /// The least that any round uses.
+    pub least: i64,
+    /// The most that this round may use, leaving the least for each later one.
+    pub most: i64,
+    pub used: i64,
+}
+
 pub struct Evaluator<'a, S> {
-    pub shape: &'a ParsedShape,
+    pub nodes: &'a [Node],
     pub chooser: &'a mut S,
     pub text: Vec<u8>,
+    /// Which of its separators goes before the next item.
+    pub level: usize,
     pub columns: Vec<Column>,
     /// The latest value of each number.
-    pub values: Vec<i64>,
-    /// For each repeat, the rounds finished so far, which is the number of rows in its body.
+    pub cells: Vec<Bounds>,
+    /// For each block, the rounds finished so far, which is the number of rows in its body.
     pub rows: Vec<usize>,
+    pub budgets: Vec<Budget>,
+    /// The numbers for which, when last drawn, every value was sure to lead to a dead end.
+    pub is_stuck: Vec<bool>,
     pub steps: u64,
     pub waste: u64,
 }
@@ -38,5 +67,35 @@ impl<S> Evaluator<'_, S> {
             return Err(limits::too_large(at).into());
         }
         Ok(())
+    }
+
+    /// Writes what goes before a value of `item`.
+    pub fn separate(&mut self, item: &Item) {
+        self.text.extend_from_slice(item.separators[self.level].as_bytes());
+        self.level = item.level();
+    }
+
+    pub fn end_line(&mut self) {
+        self.text.push(b'\n');
+        self.level = 0;
+    }
+
+    pub fn write_integer(&mut self, value: i64) {
+        if value < 0 {
+            self.text.push(b'-');
+        }
+        self.write_digits(value.unsigned_abs(), 1);
+    }
+
+    /// Pads with zeros to `width`. Several times faster than `write!`.
+    pub fn write_digits(&mut self, mut value: u64, width: usize) {
+        let mut digits = [b'0'; 20];
+        let mut start = digits.len();
+        while value > 0 {
+            start -= 1;
+            digits[start] += (value % 10) as u8;
+            value /= 10;
+        }
+        self.text.extend_from_slice(&digits[start.min(digits.len() - width)..]);
     }
 }

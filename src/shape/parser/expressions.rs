@@ -1,13 +1,15 @@
-//! Parses expressions, by precedence: sums, products, signs, powers, atoms.
+//! Parses expressions, by precedence: or, and, not, comparisons, sums, products, signs, powers, atoms.
 
 use super::super::error::{Position, ShapeError};
-use super::super::expr::{Expr, ExprKind, Fraction, Operator};
+use super::super::expr::{Expr, ExprKind, Operator};
 use super::super::lexer::Token;
 use super::names::{function_names, nearest};
 use super::state::Parser;
 
 /// Bounds the depth of an expression, and so the recursion over it.
 const MAX_TOKENS: usize = 200;
+/// Bounds what `abs` and the names of `let` can grow to, as each stands for a copy of an expression.
+const MAX_PARTS: usize = 3 * MAX_TOKENS;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Domain {
@@ -20,6 +22,11 @@ impl Parser<'_> {
         let mut reader = ExprReader { last_token: self.token + MAX_TOKENS, parser: self, domain };
         reader.sum()
     }
+
+    pub(super) fn condition(&mut self) -> Result<Expr, ShapeError> {
+        let last_token = self.token + MAX_TOKENS;
+        ExprReader { last_token, parser: self, domain: Domain::Integers }.any_of()
+    }
 }
 
 struct ExprReader<'p, 'a> {
@@ -29,50 +36,112 @@ struct ExprReader<'p, 'a> {
 }
 
 impl ExprReader<'_, '_> {
+    fn any_of(&mut self) -> Result<Expr, ShapeError> {
+        self.chain(&[(Token::Name("or".into()), Operator::Or)], Self::all_of)
+    }
+
+    fn all_of(&mut self) -> Result<Expr, ShapeError> {
+        self.chain(&[(Token::Name("and".into()), Operator::And)], Self::test)
+    }
+
+    fn test(&mut self) -> Result<Expr, ShapeError> {
+        self.check_length()?;
+        if !self.parser.is_named("not") && self.parser.accept_word("not") {
+            return self.test().map(negated);
+        }
+        if self.opens_condition() {
+            self.parser.token += 1;
+            let inner = self.any_of()?;
+            self.parser.expect(Token::Symbol(')'))?;
+            return Ok(inner);
+        }
+        // As in a statement, 1 <= a <= n is two comparisons.
+        let mut left = self.sum()?;
+        let mut all = Vec::new();
+        while let (Token::Comparison(symbol), at) = self.parser.look(0) {
+            self.parser.token += 1;
+            let right = self.sum()?;
+            all.push(compared(*at, symbol, left, right.clone()));
+            left = right;
+        }
+        let all = all.into_iter().reduce(|all, next| all.with(Operator::And, next));
+        all.ok_or_else(|| self.parser.expected("one of == != < <= > >="))
+    }
+
+    /// Whether a bracket opens here with a comparison inside it.
+    fn opens_condition(&self) -> bool {
+        let mut depth = 0;
+        for ahead in 0.. {
+            match self.parser.look(ahead).0 {
+                Token::Symbol('(') => depth += 1,
+                Token::Symbol(')') => depth -= 1,
+                Token::Comparison(_) => return depth > 0,
+                Token::End => break,
+                _ => {}
+            }
+            if depth <= 0 {
+                break;
+            }
+        }
+        false
+    }
+
+    fn check_length(&self) -> Result<(), ShapeError> {
+        if self.parser.token > self.last_token {
+            return Err(too_long(self.parser.position()));
+        }
+        Ok(())
+    }
+
     fn sum(&mut self) -> Result<Expr, ShapeError> {
-        let operators = [('+', Operator::Add), ('-', Operator::Subtract)];
-        self.chain(&operators, Self::product)
+        let operators = [(Token::Symbol('+'), Operator::Add), (Token::Symbol('-'), Operator::Subtract)];
+        let sum = self.chain(&operators, Self::product)?;
+        if sum.parts() > MAX_PARTS {
+            return Err(too_long(sum.at));
+        }
+        Ok(sum)
     }
 
     fn product(&mut self) -> Result<Expr, ShapeError> {
-        let operators = [('*', Operator::Multiply), ('/', Operator::Divide)];
-        self.chain(&operators, Self::signed)
+        let operators = [
+            (Token::Symbol('*'), Operator::Multiply),
+            (Token::Symbol('/'), Operator::Divide),
+            (Token::Symbol('%'), Operator::Remainder),
+        ];
+        let operators = if self.domain == Domain::Integers { &operators[..] } else { &operators[..2] };
+        self.chain(operators, Self::signed)
     }
 
     fn chain(
         &mut self,
-        operators: &[(char, Operator)],
+        operators: &[(Token, Operator)],
         operand: fn(&mut Self) -> Result<Expr, ShapeError>,
     ) -> Result<Expr, ShapeError> {
         let mut left = operand(self)?;
         loop {
             let (token, at) = self.parser.look(0);
-            let found = operators.iter().find(|(c, _)| *token == Token::Symbol(*c));
+            let found = operators.iter().find(|(written, _)| token == written);
             let Some(&(_, operator)) = found else {
                 return Ok(left);
             };
             self.parser.token += 1;
-            left = binary(*at, operator, left, operand(self)?);
+            left = Expr::binary(*at, operator, left, operand(self)?);
         }
     }
 
     fn signed(&mut self) -> Result<Expr, ShapeError> {
         let at = self.parser.position();
-        if self.parser.token > self.last_token {
-            return Err(at.error(format!("an expression has at most {MAX_TOKENS} parts")));
-        }
+        self.check_length()?;
         if self.parser.accept(Token::Symbol('+')) {
             return self.signed();
         }
         if self.parser.accept(Token::Symbol('-')) {
-            let kind = ExprKind::Literal(Fraction::whole(0));
-            let zero = Expr { at, kind };
-            return Ok(binary(at, Operator::Subtract, zero, self.signed()?));
+            return Ok(Expr::literal(at, 0).with(Operator::Subtract, self.signed()?));
         }
         let base = self.atom()?;
         let at = self.parser.position();
         if self.parser.accept(Token::Symbol('^')) {
-            return Ok(binary(at, Operator::Power, base, self.signed()?));
+            return Ok(Expr::binary(at, Operator::Power, base, self.signed()?));
         }
         Ok(base)
     }
@@ -88,7 +157,7 @@ impl ExprReader<'_, '_> {
                 return Err(at.error(message));
             }
             Token::Number(value) => ExprKind::Literal(*value),
-            Token::Name(name) => ExprKind::Name(self.parser.resolve(name, at)?),
+            Token::Name(name) => self.parser.resolve(name, at)?,
             Token::Symbol('(') => {
                 self.parser.token += 1;
                 let inner = self.sum()?;
@@ -101,17 +170,26 @@ impl ExprReader<'_, '_> {
         Ok(Expr { at, kind })
     }
 
+    fn absolute(&mut self, at: Position) -> Result<Expr, ShapeError> {
+        self.parser.token += 2;
+        let inner = self.sum()?;
+        self.parser.expect(Token::Symbol(')'))?;
+        let opposite = Expr::literal(at, 0).with(Operator::Subtract, inner.clone());
+        Ok(Expr::binary(at, Operator::Max, inner, opposite))
+    }
+
     fn call(&mut self, name: &str, at: Position) -> Result<Expr, ShapeError> {
         let operator = match name {
             "min" => Operator::Min,
             "max" => Operator::Max,
+            "abs" => return self.absolute(at),
             _ => return Err(at.error(not_a_function(name))),
         };
         self.parser.token += 2;
         let mut result = self.sum()?;
         self.parser.expect(Token::Symbol(','))?;
         loop {
-            result = binary(at, operator, result, self.sum()?);
+            result = Expr::binary(at, operator, result, self.sum()?);
             if !self.parser.accept(Token::Symbol(',')) {
                 self.parser.expect(Token::Symbol(')'))?;
                 return Ok(result);
@@ -120,9 +198,23 @@ impl ExprReader<'_, '_> {
     }
 }
 
-fn binary(at: Position, operator: Operator, left: Expr, right: Expr) -> Expr {
-    let kind = ExprKind::Binary(operator, Box::new(left), Box::new(right));
-    Expr { at, kind }
+fn too_long(at: Position) -> ShapeError {
+    at.error(format!("an expression has at most {MAX_TOKENS} parts"))
+}
+
+fn negated(condition: Expr) -> Expr {
+    Expr::literal(condition.at, 1).with(Operator::Subtract, condition)
+}
+
+fn compared(at: Position, symbol: &str, left: Expr, right: Expr) -> Expr {
+    match symbol {
+        "<" => Expr::binary(at, Operator::Less, left, right),
+        "<=" => Expr::binary(at, Operator::AtMost, left, right),
+        ">" => Expr::binary(at, Operator::Less, right, left),
+        ">=" => Expr::binary(at, Operator::AtMost, right, left),
+        "==" => Expr::binary(at, Operator::Equal, left, right),
+        _ => negated(Expr::binary(at, Operator::Equal, left, right)),
+    }
 }
 
 fn not_a_function(name: &str) -> String {

@@ -1,98 +1,148 @@
 //! Parses items and their arguments.
 
-use std::collections::HashSet;
-
-use super::super::error::ShapeError;
+use super::super::edges::GraphKind;
+use super::super::error::{Position, ShapeError};
+use super::super::expr::{Expr, ExprKind, Range};
 use super::super::lexer::Token;
-use super::super::node::NodeId;
-use super::super::syntax::{Item, ItemKind, Number, Range, Rule};
+use super::super::node::Role;
+use super::super::real::Real;
+use super::super::syntax::{Alphabet, Graph, Grid, Item, ItemKind, Number, Repeat, Rule, Statement};
+use super::alphabet::expand_alphabet;
 use super::expressions::Domain;
 use super::names::{ITEMS, ItemFunction};
-use super::state::Parser;
-
-const MAX_ALPHABET: usize = 1 << 16;
+use super::state::{MAX_DEPTH, Parser};
 
 impl Parser<'_> {
-    pub(super) fn item(&mut self) -> Result<Item, ShapeError> {
+    pub(super) fn line_of_items(&mut self) -> Result<Statement, ShapeError> {
         let at = self.position();
-        let kind = self.item_kind()?;
-        let (bounds, counts): (Vec<_>, Vec<NodeId>) = match &kind {
-            ItemKind::Integer(number) => {
-                let node = number.node;
-                return Ok(Item { node, at, kind });
-            }
-            ItemKind::Real { range, digits } => (vec![&range.low, &range.high, digits], vec![]),
-            ItemKind::Integers { count, range, .. } => (vec![&range.low, &range.high], vec![count.node]),
-            ItemKind::Permutation(length) | ItemKind::Word { length, .. } => (vec![], vec![length.node]),
-            ItemKind::Choice(_) => (vec![], vec![]),
-            ItemKind::Grid { height, width, .. } => (vec![], vec![height.node, width.node]),
-            ItemKind::Graph { vertices, edges } => {
-                let counts = edges.iter().chain([vertices]);
-                (vec![], counts.map(|count| count.node).collect())
+        let first = self.named_item()?;
+        let line = match first {
+            Statement::Grid(_) if *self.peek() == Token::Symbol(',') => return Err(needs_own_line(at)),
+            Statement::Grid(_) | Statement::Graph(_) => first,
+            _ => {
+                let mut parts = vec![first];
+                parts.extend(self.further_items()?);
+                Statement::Line(at, parts)
             }
         };
-        let node = self.add_node(at, &bounds, &counts)?;
-        Ok(Item { node, at, kind })
+        self.end_line("`,` or the end of the line")?;
+        Ok(line)
     }
 
-    fn item_kind(&mut self) -> Result<ItemKind, ShapeError> {
-        let called = self.name_before('(');
-        match ITEMS.iter().find(|item| Some(item.0) == called) {
-            Some(&(name, arguments, function)) => {
-                self.token += 2;
-                self.item_form = Some(format!("{name}({arguments})"));
-                let kind = self.arguments(function)?;
-                self.expect(Token::Symbol(')'))?;
-                self.item_form = None;
-                Ok(kind)
+    /// Any number of items, each after a comma.
+    fn further_items(&mut self) -> Result<Vec<Statement>, ShapeError> {
+        let mut items = Vec::new();
+        while self.accept(Token::Symbol(',')) {
+            let at = self.position();
+            match self.named_item()? {
+                Statement::Grid(_) | Statement::Graph(_) => return Err(needs_own_line(at)),
+                item => items.push(item),
             }
-            None if matches!(self.peek(), Token::Text(_)) => Ok(ItemKind::Choice(vec![self.text()?])),
-            None => self.number().map(ItemKind::Integer),
         }
+        Ok(items)
     }
 
-    fn arguments(&mut self, function: ItemFunction) -> Result<ItemKind, ShapeError> {
-        match function {
-            ItemFunction::Real => self.real(),
-            ItemFunction::Integers(rule) => self.integers(rule),
-            ItemFunction::Permutation => self.count().map(ItemKind::Permutation),
-            ItemFunction::Word => self.word(),
-            ItemFunction::Choice => self.choice(),
-            ItemFunction::Grid => self.grid(),
-            ItemFunction::Tree => self.tree(),
-            ItemFunction::Graph => self.graph(),
+    fn inner_items(&mut self) -> Result<Vec<Statement>, ShapeError> {
+        if *self.peek() != Token::Symbol(',') {
+            return Err(self.expected("`,`"));
         }
+        self.further_items()
     }
 
-    fn number(&mut self) -> Result<Number, ShapeError> {
+    fn named_item(&mut self) -> Result<Statement, ShapeError> {
+        let Some(name) = self.name_before('=') else {
+            return self.item();
+        };
+        self.token += 2;
+        let statement = self.item()?;
+        let mut value = None;
+        if let Statement::Item(item) = &statement {
+            self.nodes[item.node].name = Some(name.to_owned());
+            if let ItemKind::Integer(number) = &item.kind {
+                self.refuse_counting(name, number)?;
+                value = Some(ExprKind::Name(item.node));
+            }
+        }
+        self.bind(name, value);
+        Ok(statement)
+    }
+
+    fn item(&mut self) -> Result<Statement, ShapeError> {
         let at = self.position();
-        let low = self.expression(Domain::Integers)?;
-        let high = if self.accept(Token::Dots) { Some(self.expression(Domain::Integers)?) } else { None };
-        let bounds: Vec<_> = high.iter().chain([&low]).collect();
-        let node = self.add_node(at, &bounds, &[])?;
-        Ok(Number { node, at, low, high })
-    }
-
-    pub(super) fn count(&mut self) -> Result<Number, ShapeError> {
-        let count = self.number()?;
-        self.nodes[count.node].sets_size = true;
-        for node in self.nodes[count.node].depends_on.clone() {
-            self.nodes[node].sets_size = true;
+        let called = self.name_before('(');
+        let Some(&(name, arguments, function)) = ITEMS.iter().find(|item| Some(item.0) == called) else {
+            let kind = match self.peek() {
+                Token::Text(_) => ItemKind::Choice(vec![self.text()?]),
+                _ => ItemKind::Integer(self.number()?),
+            };
+            return self.add_item(at, kind);
+        };
+        self.token += 2;
+        let outer_form = self.item_form.replace(format!("{name}({arguments})"));
+        let statement = self.call(at, function)?;
+        // A graph has closed its own bracket, to go on with its columns.
+        if !matches!(statement, Statement::Graph(_)) {
+            self.expect(Token::Symbol(')'))?;
         }
-        Ok(count)
+        self.item_form = outer_form;
+        Ok(statement)
     }
 
-    fn count_and_comma(&mut self) -> Result<Number, ShapeError> {
-        let count = self.count()?;
-        self.expect(Token::Symbol(','))?;
-        Ok(count)
+    fn call(&mut self, at: Position, function: ItemFunction) -> Result<Statement, ShapeError> {
+        let kind = match function {
+            ItemFunction::Grid => return self.grid(at),
+            ItemFunction::Tree | ItemFunction::Graph | ItemFunction::Dag => return self.graph(at, function),
+            ItemFunction::Join => return self.join(at),
+            ItemFunction::Times => {
+                let count = self.count()?;
+                return self.rounds(at, count, Self::inner_items).map(Statement::Repeat);
+            }
+            ItemFunction::Real => self.real()?,
+            ItemFunction::Integers(rule) => ItemKind::Integers {
+                count: self.count_and_comma()?,
+                range: self.range(Domain::Integers)?,
+                rule,
+            },
+            ItemFunction::Permutation => self.numbered(Rule::Distinct)?,
+            ItemFunction::Parents => self.numbered(Rule::Parents)?,
+            ItemFunction::Word => {
+                ItemKind::Word { count: self.count_and_comma()?, alphabet: self.alphabet()? }
+            }
+            ItemFunction::Brackets => ItemKind::Word {
+                count: self.count()?,
+                alphabet: Alphabet::new(vec!['(', ')'], Rule::Balanced),
+            },
+            ItemFunction::Choice => self.choice()?,
+        };
+        self.add_item(at, kind)
     }
 
-    fn range(&mut self, domain: Domain) -> Result<Range, ShapeError> {
-        let low = self.expression(domain)?;
-        self.expect(Token::Dots)?;
-        let high = self.expression(domain)?;
-        Ok(Range { low, high })
+    fn add_item(&mut self, at: Position, kind: ItemKind) -> Result<Statement, ShapeError> {
+        let node = match &kind {
+            ItemKind::Integer(number) => number.node,
+            ItemKind::Real(Real { range, digits }) => {
+                self.add_node(at, Role::Other, &[&range.low, &range.high, digits], &[])?
+            }
+            ItemKind::Integers { count, range, .. } if range.high.named() == [count.node] => {
+                self.add_node(at, Role::List, &[], &[count.node])?
+            }
+            ItemKind::Integers { count, range, .. } => {
+                self.add_node(at, Role::Integers, &[&range.low, &range.high], &[count.node])?
+            }
+            ItemKind::Word { count, .. } => self.add_node(at, Role::List, &[], &[count.node])?,
+            ItemKind::Choice(_) => self.add_node(at, Role::Other, &[], &[])?,
+        };
+        Ok(Statement::Item(Item { node, at, separators: self.separators.clone(), kind }))
+    }
+
+    pub(super) fn rounds(
+        &mut self,
+        at: Position,
+        count: Number,
+        body: impl FnOnce(&mut Self) -> Result<Vec<Statement>, ShapeError>,
+    ) -> Result<Repeat, ShapeError> {
+        let (block, sums) = self.scoped(at, Some(count.node), body)?;
+        Ok(Repeat { at, count, counter: None, is_distinct: false, sums, block })
     }
 
     fn text(&mut self) -> Result<String, ShapeError> {
@@ -103,28 +153,41 @@ impl Parser<'_> {
         Ok(text.clone())
     }
 
-    fn alphabet(&mut self) -> Result<Vec<char>, ShapeError> {
+    fn letters(&mut self) -> Result<Vec<char>, ShapeError> {
         let at = self.position();
         expand_alphabet(&self.text()?).map_err(|message| at.error(message))
+    }
+
+    fn alphabet(&mut self) -> Result<Alphabet, ShapeError> {
+        let at = self.position();
+        let mut letters = self.letters()?;
+        if !self.accept(Token::Symbol(',')) {
+            return Ok(Alphabet::new(letters, Rule::Any));
+        }
+        if !(self.accept_word("once") && self.accept(Token::Symbol('='))) {
+            return Err(self.expected("once = \"letters\""));
+        }
+        let once = Alphabet::new(self.letters()?, Rule::Any);
+        letters.retain(|letter| once.index(*letter).is_none());
+        if letters.is_empty() {
+            return Err(at.error("the alphabet needs a letter besides those of `once`"));
+        }
+        letters.extend(&once.letters);
+        Ok(Alphabet::new(letters, Rule::Once(once.letters.len())))
     }
 
     fn real(&mut self) -> Result<ItemKind, ShapeError> {
         let range = self.range(Domain::Decimals)?;
         self.expect(Token::Symbol(','))?;
         let digits = self.expression(Domain::Integers)?;
-        Ok(ItemKind::Real { range, digits })
+        Ok(ItemKind::Real(Real { range, digits }))
     }
 
-    fn integers(&mut self, rule: Rule) -> Result<ItemKind, ShapeError> {
-        let count = self.count_and_comma()?;
-        let range = self.range(Domain::Integers)?;
+    /// A list of values from 1 to its own count.
+    fn numbered(&mut self, rule: Rule) -> Result<ItemKind, ShapeError> {
+        let count = self.count()?;
+        let range = Range { low: Expr::literal(count.at, 1), high: Expr::name(count.at, count.node) };
         Ok(ItemKind::Integers { count, range, rule })
-    }
-
-    fn word(&mut self) -> Result<ItemKind, ShapeError> {
-        let length = self.count_and_comma()?;
-        let alphabet = self.alphabet()?;
-        Ok(ItemKind::Word { length, alphabet })
     }
 
     fn choice(&mut self) -> Result<ItemKind, ShapeError> {
@@ -135,53 +198,64 @@ impl Parser<'_> {
         Ok(ItemKind::Choice(words))
     }
 
-    fn grid(&mut self) -> Result<ItemKind, ShapeError> {
-        Ok(ItemKind::Grid {
-            height: self.count_and_comma()?,
-            width: self.count_and_comma()?,
-            alphabet: self.alphabet()?,
-        })
+    fn join(&mut self, at: Position) -> Result<Statement, ShapeError> {
+        let level = self.separators.len() - 1;
+        if level > MAX_DEPTH {
+            return Err(at.error(format!("joins nest at most {MAX_DEPTH} deep")));
+        }
+        let separator = self.text()?;
+        self.separators.push(separator);
+        let parts = self.inner_items()?;
+        self.separators.pop();
+        Ok(Statement::Join { level, parts })
     }
 
-    fn tree(&mut self) -> Result<ItemKind, ShapeError> {
-        Ok(ItemKind::Graph { vertices: self.count()?, edges: None })
+    fn grid(&mut self, at: Position) -> Result<Statement, ShapeError> {
+        let height = self.count_and_comma()?;
+        let width = self.count_and_comma()?;
+        let alphabet = self.alphabet()?;
+        let node = self.add_node(at, Role::List, &[], &[height.node, width.node])?;
+        Ok(Statement::Grid(Grid { node, at, height, width, alphabet }))
     }
 
-    fn graph(&mut self) -> Result<ItemKind, ShapeError> {
-        Ok(ItemKind::Graph { vertices: self.count_and_comma()?, edges: Some(self.count()?) })
+    fn graph(&mut self, at: Position, function: ItemFunction) -> Result<Statement, ShapeError> {
+        let vertices = self.count()?;
+        let count = if matches!(function, ItemFunction::Tree) {
+            let edges = self.computed(at, vertices.value().plus(-1))?;
+            self.make_count(edges)
+        } else {
+            self.expect(Token::Symbol(','))?;
+            self.count()?
+        };
+        let kind = match function {
+            ItemFunction::Graph => self.graph_kind()?,
+            ItemFunction::Dag => GraphKind { acyclic: true, disconnected: true, ..GraphKind::default() },
+            _ => GraphKind::default(),
+        };
+        self.expect(Token::Symbol(')'))?;
+        self.item_form = None;
+        let node = self.add_node(at, Role::List, &[], &[vertices.node, count.node])?;
+        let ends = Range { low: Expr::literal(at, 1), high: vertices.value() };
+        let edges = self.rounds(at, count, Self::further_items)?;
+        Ok(Statement::Graph(Box::new(Graph { node, vertices, ends, kind, edges })))
+    }
+
+    fn graph_kind(&mut self) -> Result<GraphKind, ShapeError> {
+        let mut kind = GraphKind::default();
+        while self.accept(Token::Symbol(',')) {
+            let at = self.position();
+            match self.text()?.as_str() {
+                "directed" => kind.directed = true,
+                "disconnected" => kind.disconnected = true,
+                "loops" => kind.loops = true,
+                "multi" => kind.multi = true,
+                _ => return Err(at.error(r#"a graph may be "directed", "disconnected", "loops" or "multi""#)),
+            }
+        }
+        Ok(kind)
     }
 }
 
-/// The letters in the order written, each once.
-fn expand_alphabet(text: &str) -> Result<Vec<char>, String> {
-    let written: Vec<char> = text.chars().collect();
-    let mut rest = written.as_slice();
-    let mut letters = Vec::new();
-    loop {
-        rest = match rest {
-            [first, '-', last, ..] if first > last => {
-                return Err(format!(
-                    "the range {}-{} runs backwards; for a plain `-`, put it first or last",
-                    first.escape_debug(),
-                    last.escape_debug()
-                ));
-            }
-            [first, '-', last, rest @ ..] => {
-                letters.extend(*first..=*last);
-                rest
-            }
-            [letter, rest @ ..] => {
-                letters.push(*letter);
-                rest
-            }
-            [] if letters.is_empty() => return Err("the alphabet is empty".to_owned()),
-            [] => break,
-        };
-        if letters.len() > MAX_ALPHABET {
-            return Err(format!("an alphabet has at most {MAX_ALPHABET} letters"));
-        }
-    }
-    let mut seen = HashSet::new();
-    letters.retain(|letter| seen.insert(*letter));
-    Ok(letters)
+fn needs_own_line(at: Position) -> ShapeError {
+    at.error("this item yields whole lines, so it needs a line of its own")
 }

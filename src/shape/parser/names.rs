@@ -13,10 +13,15 @@ pub enum ItemFunction {
     Grid,
     Tree,
     Graph,
+    Dag,
+    Parents,
+    Brackets,
+    Join,
+    Times,
 }
 
 /// Each item's name, its arguments as shown in errors, and its function.
-pub const ITEMS: [(&str, &str, ItemFunction); 10] = [
+pub const ITEMS: [(&str, &str, ItemFunction); 15] = [
     ("real", "lo..hi, digits", ItemFunction::Real),
     ("ints", "n, lo..hi", ItemFunction::Integers(Rule::Any)),
     ("distinct", "n, lo..hi", ItemFunction::Integers(Rule::Distinct)),
@@ -27,11 +32,16 @@ pub const ITEMS: [(&str, &str, ItemFunction); 10] = [
     ("grid", "h, w, \".#\"", ItemFunction::Grid),
     ("tree", "n", ItemFunction::Tree),
     ("graph", "n, m", ItemFunction::Graph),
+    ("dag", "n, m", ItemFunction::Dag),
+    ("parents", "n", ItemFunction::Parents),
+    ("brackets", "n", ItemFunction::Brackets),
+    ("join", "\":\", item, item", ItemFunction::Join),
+    ("times", "n, item", ItemFunction::Times),
 ];
 
 /// Every name that takes brackets.
 pub fn function_names<'a>() -> impl Iterator<Item = &'a str> {
-    ITEMS.iter().map(|item| item.0).chain(["min", "max"])
+    ITEMS.iter().map(|item| item.0).chain(["min", "max", "abs"])
 }
 
 /// The candidate that `word` is most likely a misspelling of.

@@ -2,12 +2,13 @@
 
 mod gap;
 mod graph;
+mod lists;
 
-use std::collections::HashSet;
-
-use super::choices::{At, Bounds, Choices, Chooser, Redraw, simplest};
-use super::node::NodeId;
-use super::syntax::Rule;
+use super::bounds::Bounds;
+use super::choices::{At, Choices, Chooser, simplest};
+use super::edges::Edge;
+use super::node::{Node, NodeId, ROOT};
+use super::syntax::{Graph, Rule};
 use gap::Gap;
 
 /// Where lists, repeats, grids and graphs that have become shorter lose their surplus.
@@ -35,21 +36,30 @@ pub struct Shortened {
 }
 
 pub struct Replay<'a> {
+    nodes: &'a [Node],
     choices: &'a Choices,
     cut: Cut,
+    /// The block of the last graph's columns, and the recorded edge that each of its edges was.
+    edge_block: NodeId,
+    edge_origins: Vec<Option<usize>>,
     pub shortened: Shortened,
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(choices: &'a Choices, cut: Cut) -> Replay<'a> {
+    pub fn new(nodes: &'a [Node], choices: &'a Choices, cut: Cut) -> Replay<'a> {
         let shortened = Shortened::default();
-        Replay { choices, cut, shortened }
+        Replay { nodes, choices, cut, edge_block: ROOT, edge_origins: Vec::new(), shortened }
     }
 
     fn recorded(&self, (node, row): At<Self>) -> &'a [i64] {
         let column = &self.choices.columns[node];
         let range = row.and_then(|row| column.row(row));
         range.map_or(&[], |range| &column.values[range])
+    }
+
+    fn recorded_height(&self, (node, row): At<Self>) -> usize {
+        let height = row.and_then(|row| self.choices.columns[node].heights.get(row));
+        height.map_or(0, |height| *height as usize)
     }
 
     fn gap(&mut self, node: NodeId, old_len: usize, new_len: usize) -> Gap {
@@ -75,40 +85,39 @@ impl Chooser for Replay<'_> {
 
     fn round(&mut self, (node, row): At<Self>, index: usize, count: usize) -> Self::Round {
         let mut rows = self.choices.columns[node].row(row?)?;
+        if node == self.edge_block {
+            return rows.nth(self.edge_origins[index]?);
+        }
         let gap = self.gap(node, rows.len(), count);
         rows.nth(gap.old_position(index))
     }
 
-    fn number(&mut self, (node, row): At<Self>, bounds: Bounds, sets_size: bool) -> i64 {
+    fn branch(&mut self, (node, row): At<Self>) -> Self::Round {
+        self.choices.columns[node].row(row?)?.next()
+    }
+
+    fn number(&mut self, (node, row): At<Self>, bounds: Bounds) -> i64 {
         let recorded = row.and_then(|row| self.choices.columns[node].values.get(row));
-        bounds.clamp(recorded.copied().unwrap_or(simplest(sets_size)))
+        bounds.clamp(recorded.copied().unwrap_or(simplest(self.nodes[node].sets_size)))
     }
 
     fn list(&mut self, at: At<Self>, len: usize, bounds: Bounds, rule: Rule) -> Vec<i64> {
         let old = self.recorded(at);
-        let gap = self.gap(at.0, old.len(), len);
-        let kept = (0..len).map(|index| old.get(gap.old_position(index)));
-        let mut values: Vec<i64> = kept.map(|value| value.copied().unwrap_or(0)).collect();
-        if rule == Rule::Distinct {
-            if gap.len > 0 && !values.iter().all(|value| bounds.contains(*value)) {
-                renumber_in_order(&mut values, bounds);
+        match rule {
+            Rule::Parents => lists::parents(old, len, self.gap(at.0, old.len(), len)),
+            Rule::Balanced => lists::brackets(old, len, self.gap(at.0, old.len() / 2, len / 2)),
+            _ => {
+                let gap = self.gap(at.0, old.len(), len);
+                let kept = (0..len).map(|index| old.get(gap.old_position(index)).copied().unwrap_or(0));
+                lists::mend(kept.collect(), gap, bounds, rule)
             }
-            make_distinct(&mut values, bounds);
         }
-        for value in &mut values {
-            *value = bounds.clamp(*value);
-        }
-        if rule == Rule::Sorted {
-            values.sort_unstable();
-        }
-        values
     }
 
-    fn grid(&mut self, at: At<Self>, height: usize, width: usize, bounds: Bounds) -> Vec<i64> {
-        let (node, row) = at;
+    fn grid(&mut self, at: At<Self>, height: usize, width: usize, bounds: Bounds, rule: Rule) -> Vec<i64> {
+        let node = at.0;
         let old = self.recorded(at);
-        let old_height = row.and_then(|row| self.choices.columns[node].heights.get(row));
-        let old_height = old_height.map_or(0, |height| *height as usize);
+        let old_height = self.recorded_height(at);
         let old_width = old.len().checked_div(old_height).unwrap_or(0);
         let rows = self.gap(node, old_height, height);
         let columns = self.gap(node, old_width, width);
@@ -116,53 +125,29 @@ impl Chooser for Replay<'_> {
             let y = rows.old_position(index / width);
             let x = columns.old_position(index % width);
             let was_there = y < old_height && x < old_width;
-            bounds.clamp(if was_there { old[y * old_width + x] } else { 0 })
+            if was_there { old[y * old_width + x] } else { 0 }
         };
-        (0..height * width).map(cell).collect()
+        lists::mend((0..height * width).map(cell).collect(), rows, bounds, rule)
     }
 
-    fn graph(&mut self, at: At<Self>, vertices: usize, edges: usize) -> Vec<i64> {
+    fn graph(&mut self, graph: &Graph, row: Self::Round, vertices: usize, edges: usize) -> Vec<Edge> {
+        let at = (graph.node, row);
+        let old_vertices = self.recorded_height(at);
         let vertex = |end: i64| end.max(1) as usize - 1;
-        let pairs = self.recorded(at).chunks_exact(2);
-        let mut old: Vec<_> = pairs.map(|ends| [vertex(ends[0]), vertex(ends[1])]).collect();
-        // An edit may put any number here, but a connected graph has no more vertices than this.
-        let last_vertex = old.len();
-        old.retain(|edge| edge.iter().all(|end| *end <= last_vertex));
-        let old_vertices = old.iter().flatten().max().map_or(1, |last| last + 1);
-        let removed = self.gap(at.0, old_vertices, vertices);
+        let pairs = self.recorded(at).chunks_exact(2).zip(0..);
+        let mut old: Vec<_> =
+            pairs.map(|(ends, origin)| ([vertex(ends[0]), vertex(ends[1])], origin)).collect();
+        // An edit may have put any number here.
+        old.retain(|(edge, _)| edge.iter().all(|end| *end < old_vertices));
+        let removed = self.gap(graph.node, old_vertices, vertices);
         if removed.len > 0 {
-            old = graph::contract(&old, old_vertices, removed);
+            old = graph::contract(&old, graph.kind, old_vertices, removed);
         }
-        let unwanted = self.gap(at.0, old.len(), edges);
-        let mended = graph::mend(&old, vertices, edges, unwanted);
-        mended.iter().flatten().map(|end| *end as i64 + 1).collect()
-    }
-
-    fn retry(&mut self, _: &[Redraw], _: u32) -> bool {
-        false
-    }
-}
-
-/// Keeps the relative order of a permutation that has lost some of its values.
-fn renumber_in_order(values: &mut [i64], bounds: Bounds) {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by_key(|index| values[*index]);
-    for (index, value) in order.into_iter().zip(bounds.low..=bounds.high) {
-        values[index] = value;
-    }
-}
-
-/// Replaces repeated and out-of-range values with the unused ones nearest zero.
-fn make_distinct(values: &mut [i64], bounds: Bounds) {
-    let mut used = HashSet::with_capacity(values.len());
-    let misfits: Vec<_> =
-        values.iter_mut().filter(|value| !(bounds.contains(**value) && used.insert(**value))).collect();
-    let centre = bounds.clamp(0);
-    let unused = (0..=bounds.span())
-        .flat_map(|far| [centre.checked_add_unsigned(far), centre.checked_sub_unsigned(far)])
-        .flatten()
-        .filter(|value| bounds.contains(*value) && used.insert(*value));
-    for (misfit, value) in misfits.into_iter().zip(unused) {
-        *misfit = value;
+        let unwanted = self.gap(graph.node, old.len(), edges);
+        let mended;
+        (mended, self.edge_origins) =
+            graph::mend(&old, graph.kind, vertices, edges, unwanted).into_iter().unzip();
+        self.edge_block = graph.edges.block.node;
+        mended
     }
 }

@@ -60,7 +60,7 @@ impl Shrinker<'_> {
 
     fn fresh_starts(&mut self, count: u64) -> Result<(), SearchEnded> {
         for index in 0..count {
-            if let Ok(sample) = evaluate(self.shape, &mut Random::hunting(0, index)) {
+            if let Ok(sample) = evaluate(self.shape, &mut Random::hunting(&self.shape.nodes, 0, index)) {
                 self.spend(&sample.choices)?;
                 self.offer(sample)?;
             } else {

@@ -84,7 +84,7 @@ impl<'a> Shrinker<'a> {
         cut: Cut,
     ) -> Result<(Option<Sample>, Shortened), SearchEnded> {
         self.spend(choices)?;
-        let mut replay = Replay::new(choices, cut);
+        let mut replay = Replay::new(&self.shape.nodes, choices, cut);
         let (sample, outcome) = evaluate_partly(self.shape, &mut replay);
         // Lowering `n` in `ints(1e6 - n, ..)` makes far more than was replayed.
         self.work_since_call += sample.choices.len().saturating_sub(choices.len());
@@ -118,7 +118,7 @@ impl<'a> Shrinker<'a> {
         let sets_size = self.shape.nodes[node].sets_size;
         choices.columns[node].values.fill(simplest(sets_size));
         // The goal is worth knowing even if it leads to a dead end: a value near it may not.
-        let (reset, _) = evaluate_partly(self.shape, &mut Replay::new(&choices, Cut::END));
+        let (reset, _) = evaluate_partly(self.shape, &mut Replay::new(&self.shape.nodes, &choices, Cut::END));
         let goals = &reset.choices.columns[node].values;
         let values = self.best.choices.columns[node].values.iter().enumerate();
         let unsettled = values.filter_map(|(index, value)| {

@@ -55,7 +55,7 @@ fn arithmetic_is_exact() {
 
 #[test]
 fn layout_and_names_are_flexible() {
-    let source = "\r\n\t\t개수 = 2 # two\r\n\r\n\t\trepeat 개수\r\n# aside\r\n\t\t\t개수 = 개수+1, \"x\"\r\n\t\t개수\r\n";
+    let source = "\r\n\t\t개수 = 2 # two\r\n\r\n\t\trepeat 개수\r\n# aside\r\n\t\t\t개수 = 개수*3/2, \"x\"\r\n\t\t개수\r\n";
     assert_eq!(smallest(source), "2\n3 x\n3 x\n2\n");
     assert_eq!(smallest("min = 4, repeat = min(min, 9)"), "4 4\n");
 }

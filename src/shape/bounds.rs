@@ -1,0 +1,89 @@
+//! Ranges of integers, and the search for the part of one where a condition can hold.
+
+/// Bounds a search whose condition rules out few ranges as a whole.
+const MAX_PROBES: usize = 400;
+
+/// A range of integers that is not empty, both ends included.
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+pub struct Bounds {
+    pub low: i64,
+    pub high: i64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum End {
+    Low,
+    High,
+}
+
+impl Bounds {
+    pub const ALL: Bounds = Bounds { low: i64::MIN, high: i64::MAX };
+
+    pub const fn only(value: i64) -> Bounds {
+        Bounds { low: value, high: value }
+    }
+
+    /// The indexes of a slice that is not empty.
+    pub fn indexes(len: usize) -> Bounds {
+        Bounds { low: 0, high: len as i64 - 1 }
+    }
+
+    /// One less than the number of values, so that it always fits.
+    pub fn span(self) -> u64 {
+        self.high.abs_diff(self.low)
+    }
+
+    pub fn is_single(self) -> bool {
+        self.low == self.high
+    }
+
+    pub fn clamp(self, value: i64) -> i64 {
+        value.clamp(self.low, self.high)
+    }
+
+    pub fn contains(self, value: i64) -> bool {
+        self.clamp(value) == value
+    }
+
+    /// The part within `other`, or the end nearest to it.
+    pub fn toward(self, other: Bounds) -> Bounds {
+        Bounds { low: self.clamp(other.low), high: self.clamp(other.high) }
+    }
+
+    pub fn end(self, end: End) -> i64 {
+        match end {
+            End::Low => self.low,
+            End::High => self.high,
+        }
+    }
+
+    /// The value nearest `end` that is not ruled out. `may_hold` is false only of a range in
+    /// which no value will do.
+    pub fn nearest(self, end: End, may_hold: &mut impl FnMut(Bounds) -> bool) -> Option<i64> {
+        if may_hold(Bounds::only(self.end(end))) {
+            return Some(self.end(end));
+        }
+        let mut parts = vec![self];
+        for _ in 0..MAX_PROBES {
+            let part = parts.pop()?;
+            if !may_hold(part) {
+                continue;
+            }
+            if part.is_single() {
+                return Some(part.low);
+            }
+            let middle = part.low.saturating_add_unsigned(part.span() / 2);
+            let lower = Bounds { high: middle, ..part };
+            let upper = Bounds { low: middle + 1, ..part };
+            parts.extend(if end == End::Low { [upper, lower] } else { [lower, upper] });
+        }
+        parts.pop().map(|part| part.end(end))
+    }
+
+    /// Moves both ends in to values that are not ruled out.
+    pub fn tightened(self, may_hold: &mut impl FnMut(Bounds) -> bool) -> Option<Bounds> {
+        let low = self.nearest(End::Low, may_hold)?;
+        let high = Bounds { low, ..self }.nearest(End::High, may_hold)?;
+        Some(Bounds { low, high })
+    }
+}

@@ -1,0 +1,284 @@
+//! Makes blocks and their rounds, again when their draws lead to a dead end.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::super::bounds::Bounds;
+use super::super::choices::{Chooser, round_fingerprint};
+use super::super::limits::{self, MAX_INPUT_BYTES};
+use super::super::node::NodeId;
+use super::super::syntax::{Block, Either, Graph, LINE_LEVEL, Repeat, Statement, Sum};
+use super::state::{Budget, Evaluator, Failure, dead_end};
+
+/// A dead end is an item left with no possible value by earlier draws. A block is tried this often
+/// before its dead end is passed to the block around it.
+const MAX_ATTEMPTS: u32 = 256;
+/// The last free value among n takes about n draws to hit, so distinct rounds get more attempts.
+const ATTEMPTS_PER_EARLIER_ROUND: usize = 12;
+/// Bounds all the retries of one input, in bytes thrown away.
+const MAX_WASTE: u64 = 2 * MAX_INPUT_BYTES;
+const WASTE_PER_ATTEMPT: u64 = 32;
+/// Bounds the time and memory that go into items and repeats, whatever they yield.
+const MAX_STEPS: u64 = 2 * MAX_INPUT_BYTES;
+/// What yielding nothing costs, so that a repeat that prints nothing is stopped early.
+const IDLE_STEPS: u64 = 32;
+
+/// A place in the text to go back to.
+#[derive(Clone, Copy)]
+struct Mark {
+    len: usize,
+    level: usize,
+}
+
+impl<S: Chooser> Evaluator<'_, S> {
+    /// Makes one round of a block, again if its own draws lead to a dead end. Retrying the whole
+    /// input instead would never get through a long repeat.
+    pub(super) fn block(&mut self, block: &Block, round: S::Round) -> Result<(), Failure> {
+        let start = self.mark();
+        let Err(first) = self.statements(&block.body, round) else {
+            return Ok(());
+        };
+        let mut latest = None;
+        let mut redraws = Vec::new();
+        let mut succeeded = false;
+        for attempt in 1..MAX_ATTEMPTS {
+            let failure: &Failure = latest.as_ref().unwrap_or(&first);
+            let Some(dead_end) = failure.dead_end else {
+                break;
+            };
+            let involved = self.add_redraws(dead_end, block.node, &mut redraws);
+            if !involved || self.waste > MAX_WASTE || !self.chooser.retry(&redraws, attempt) {
+                break;
+            }
+            self.undo(start, block.node + 1..block.end);
+            latest = self.statements(&block.body, round).err();
+            succeeded = latest.is_none();
+            if succeeded {
+                break;
+            }
+        }
+        self.chooser.end_retries(&redraws);
+        if succeeded {
+            return Ok(());
+        }
+        match latest {
+            // If the same node failed again, the first error is reported, as its values are the simplest.
+            Some(latest) if latest.dead_end != first.dead_end => Err(latest),
+            _ => Err(first),
+        }
+    }
+
+    /// Notes the numbers of `block` that `dead_end` depends on; false if none of them can help.
+    fn add_redraws(&self, dead_end: NodeId, block: NodeId, redraws: &mut Vec<NodeId>) -> bool {
+        let causes = &self.nodes[dead_end].depends_on;
+        // A number can be stuck through one that the dead end itself does not depend on.
+        let stuck = causes.iter().filter(|node| self.is_stuck[**node]);
+        let guarded = stuck.flat_map(|node| &self.nodes[*node].guards).flat_map(|guard| &guard.nodes);
+        let mut involved = false;
+        for &node in causes.iter().chain(guarded) {
+            let was_drawn = self.columns[node].values.len() > self.rows[block];
+            if was_drawn && self.nodes[node].owner == block {
+                involved |= !self.is_stuck[node];
+                if !redraws.contains(&node) {
+                    redraws.push(node);
+                }
+            }
+        }
+        involved
+    }
+
+    fn mark(&self) -> Mark {
+        Mark { len: self.text.len(), level: self.level }
+    }
+
+    /// Drops the text since `start`, and what `nodes` chose in the rounds that are not finished.
+    fn undo(&mut self, start: Mark, nodes: Range<NodeId>) {
+        self.waste += WASTE_PER_ATTEMPT + (self.text.len() - start.len) as u64;
+        self.text.truncate(start.len);
+        self.level = start.level;
+        for id in nodes {
+            let node = &self.nodes[id];
+            self.columns[id].truncate(self.rows[node.owner], node.is_list());
+            self.rows[id] = self.columns[id].ends.last().map_or(0, |end| *end as usize);
+            self.budgets[id].used = 0;
+        }
+    }
+
+    fn statements(&mut self, body: &[Statement], round: S::Round) -> Result<(), Failure> {
+        for statement in body {
+            let start = self.text.len();
+            self.statement(statement, round)?;
+            let is_silent =
+                matches!(statement, Statement::Let(_) | Statement::Require(_) | Statement::Sum(_));
+            self.steps += if self.text.len() == start && !is_silent { IDLE_STEPS } else { 1 };
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &Statement, round: S::Round) -> Result<(), Failure> {
+        match statement {
+            Statement::Line(at, parts) => {
+                self.statements(parts, round)?;
+                self.end_line();
+                self.check_size(*at, 0)
+            }
+            Statement::Join { level, parts } => {
+                self.statements(parts, round)?;
+                self.level = self.level.min(*level);
+                Ok(())
+            }
+            Statement::Item(item) => self.item(item, round),
+            Statement::Grid(grid) => self.grid(grid, round),
+            Statement::Graph(graph) => self.graph(graph, round),
+            Statement::Repeat(repeat) => self.repeat(repeat, round),
+            Statement::Either(either) => self.either(either, round),
+            Statement::Let(number) => self.number(number, Bounds::ALL, round).map(drop),
+            Statement::Require(require) => match self.integer(require.node, &require.condition)? {
+                0 => Err(dead_end(require.node, require.at, "no values were found that meet this condition")),
+                _ => Ok(()),
+            },
+            Statement::Sum(sum) => self.spend(sum),
+        }
+    }
+
+    fn graph(&mut self, graph: &Graph, outer: S::Round) -> Result<(), Failure> {
+        let edges = self.edges(graph, outer)?;
+        let columns = &graph.edges.block;
+        self.columns[columns.node].end_row(edges.len());
+        for (index, [from, to]) in edges.iter().enumerate() {
+            self.write_integer(*from as i64 + 1);
+            self.text.push(b' ');
+            self.write_integer(*to as i64 + 1);
+            self.level = LINE_LEVEL;
+            let round = self.chooser.round((columns.node, outer), index, edges.len());
+            self.block(columns, round)?;
+            self.rows[columns.node] += 1;
+            self.end_line();
+            self.check_size(graph.edges.at, 0)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the block that is chosen or, if that is a dead end, the next one that is not.
+    fn either(&mut self, either: &Either, outer: S::Round) -> Result<(), Failure> {
+        let start = self.mark();
+        let len = either.branches.len();
+        let chosen = self.chooser.number((either.node, outer), Bounds::indexes(len)) as usize;
+        let mut outcome = self.branch(either, chosen, outer);
+        for other in 1..len {
+            if !outcome.as_ref().is_err_and(|failure| failure.dead_end.is_some()) {
+                break;
+            }
+            self.undo(start, either.node..either.branches[len - 1].end);
+            outcome = self.branch(either, (chosen + other) % len, outer);
+        }
+        outcome
+    }
+
+    /// Each branch is kept like a repeat of one round or none.
+    fn branch(&mut self, either: &Either, chosen: usize, outer: S::Round) -> Result<(), Failure> {
+        self.columns[either.node].values.push(chosen as i64);
+        for (index, branch) in either.branches.iter().enumerate() {
+            self.columns[branch.node].end_row((index == chosen).into());
+        }
+        let branch = &either.branches[chosen];
+        let round = self.chooser.branch((branch.node, outer));
+        self.block(branch, round)?;
+        self.rows[branch.node] += 1;
+        Ok(())
+    }
+
+    fn repeat(&mut self, repeat: &Repeat, outer: S::Round) -> Result<(), Failure> {
+        let block = &repeat.block;
+        let count = self.count(&repeat.count, outer)?;
+        if count > 1 {
+            let each = limits::least_round_bytes(repeat, &self.cells);
+            self.check_size(repeat.at, count.saturating_mul(each))?;
+        }
+        if count > MAX_STEPS {
+            return Err(limits::too_many_steps(repeat.at).into());
+        }
+        let count = count as usize;
+        self.columns[block.node].end_row(count);
+        repeat.sums.iter().try_for_each(|sum| self.open_budget(sum, block.node))?;
+        let mut seen = HashSet::new();
+        for index in 0..count {
+            if let Some(counter) = &repeat.counter {
+                self.cells[counter.node] =
+                    Bounds::only(self.integer(block.node, &counter.first)? + index as i64);
+            }
+            repeat.sums.iter().for_each(|sum| self.allow(sum, (count - index) as i64));
+            let round = self.chooser.round((block.node, outer), index, count);
+            let start = self.text.len();
+            if repeat.is_distinct {
+                self.distinct_round(repeat, round, &mut seen)?;
+            } else {
+                self.block(block, round)?;
+            }
+            self.rows[block.node] += 1;
+            self.steps += if self.text.len() == start { IDLE_STEPS } else { 0 };
+            if self.steps > MAX_STEPS {
+                return Err(limits::too_many_steps(repeat.at).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn distinct_round(
+        &mut self,
+        repeat: &Repeat,
+        round: S::Round,
+        seen: &mut HashSet<u64>,
+    ) -> Result<(), Failure> {
+        let block = &repeat.block;
+        let start = self.mark();
+        let attempts = MAX_ATTEMPTS as usize + ATTEMPTS_PER_EARLIER_ROUND * seen.len();
+        let mut collisions = 0;
+        let outcome = loop {
+            let made = self.block(block, round);
+            if made.is_err() || seen.insert(round_fingerprint(&self.text[start.len..])) {
+                break made;
+            }
+            collisions += 1;
+            if collisions > attempts || self.waste > MAX_WASTE || !self.chooser.vary(collisions) {
+                let message = format!("only {} different rounds were found, and more are needed", seen.len());
+                break Err(dead_end(block.node, repeat.at, message));
+            }
+            self.undo(start, block.node + 1..block.end);
+        };
+        if collisions > 0 {
+            self.chooser.vary(0);
+        }
+        outcome
+    }
+
+    fn open_budget(&mut self, sum: &Sum, repeat: NodeId) -> Result<(), Failure> {
+        let left = self.integer(sum.node, &sum.limit)?;
+        let term = sum.term.bounds(self.nodes, &mut self.cells, repeat).filter(|_| sum.is_in_every_round);
+        let least = term.map_or(0, |term| term.low.max(0));
+        self.budgets[sum.node] = Budget { left, least, ..Budget::default() };
+        Ok(())
+    }
+
+    /// Sets what the first of the `rounds` that are left may use.
+    fn allow(&mut self, sum: &Sum, rounds: i64) {
+        let budget = &mut self.budgets[sum.node];
+        budget.left = budget.left.saturating_sub(std::mem::take(&mut budget.used));
+        budget.most = budget.left.saturating_sub(budget.least.saturating_mul(rounds - 1));
+        let even = (budget.left / rounds).max(budget.least + i64::from(!sum.is_in_every_round));
+        let shares = Bounds { low: even.min(budget.most), high: budget.most };
+        self.cells[sum.node] = Bounds::only(self.chooser.allowance(shares));
+    }
+
+    fn spend(&mut self, sum: &Sum) -> Result<(), Failure> {
+        let used = self.integer(sum.node, &sum.term.expr)?;
+        let budget = &mut self.budgets[sum.node];
+        if used > budget.most {
+            let message =
+                format!("a round needs {used} of this sum, and only {} is left for it", budget.most.max(0));
+            return Err(dead_end(sum.node, sum.at, message));
+        }
+        budget.used = used;
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! Draws single numbers, within their bounds and so that the conditions ahead stay possible.
+
+use super::super::bounds::{Bounds, End};
+use super::super::choices::Chooser;
+use super::super::error::Position;
+use super::super::expr::{Expr, Range};
+use super::super::node::NodeId;
+use super::super::syntax::Number;
+use super::state::{Evaluator, Failure, dead_end, undefined};
+
+impl<S: Chooser> Evaluator<'_, S> {
+    pub(super) fn integer(&self, node: NodeId, expr: &Expr) -> Result<i64, Failure> {
+        expr.integer(&self.cells).map_err(|cause| undefined(node, cause))
+    }
+
+    pub(super) fn bounds(&self, node: NodeId, at: Position, range: &Range) -> Result<Bounds, Failure> {
+        let low = self.integer(node, &range.low)?;
+        let high = self.integer(node, &range.high)?;
+        if low > high {
+            return Err(dead_end(node, at, format!("the range {low}..{high} is empty")));
+        }
+        Ok(Bounds { low, high })
+    }
+
+    pub(super) fn draw(&mut self, node: NodeId, bounds: Bounds, round: S::Round) -> i64 {
+        let value = if self.nodes[node].guards.is_empty() {
+            self.chooser.number((node, round), bounds)
+        } else {
+            self.draw_guarded(node, bounds, round)
+        };
+        self.columns[node].values.push(value);
+        value
+    }
+
+    fn draw_guarded(&mut self, node: NodeId, bounds: Bounds, round: S::Round) -> i64 {
+        let nodes = self.nodes;
+        let mut may_hold = |part| {
+            self.cells[node] = part;
+            nodes[node].guards.iter().all(|guard| guard.may_hold(nodes, &mut self.cells, node))
+        };
+        let possible = bounds.tightened(&mut may_hold);
+        self.is_stuck[node] = possible.is_none();
+        let drawn = self.chooser.number((node, round), possible.unwrap_or(bounds));
+        let up_to_drawn = possible.map(|possible| Bounds { high: drawn, ..possible });
+        up_to_drawn.and_then(|part| part.nearest(End::High, &mut may_hold)).unwrap_or(drawn)
+    }
+
+    /// Keeps a number that is drawn within `wanted`, as far as its own bounds allow.
+    pub(super) fn number(
+        &mut self,
+        number: &Number,
+        wanted: Bounds,
+        round: S::Round,
+    ) -> Result<i64, Failure> {
+        let value = if number.is_drawn {
+            let written = self.bounds(number.node, number.at, &number.range)?;
+            self.draw(number.node, written.toward(wanted), round)
+        } else {
+            self.integer(number.node, &number.range.low)?
+        };
+        self.cells[number.node] = Bounds::only(value);
+        Ok(value)
+    }
+
+    pub(super) fn count(&mut self, count: &Number, round: S::Round) -> Result<u64, Failure> {
+        self.count_within(count, 0, u64::MAX, round)
+    }
+
+    pub(super) fn count_within(
+        &mut self,
+        count: &Number,
+        least: u64,
+        most: u64,
+        round: S::Round,
+    ) -> Result<u64, Failure> {
+        let [low, high] = [least, most].map(|end| end.try_into().unwrap_or(i64::MAX));
+        let value = self.number(count, Bounds { low, high }, round)?;
+        u64::try_from(value).map_err(|_| {
+            dead_end(count.node, count.at, format!("a count cannot be negative, and this one is {value}"))
+        })
+    }
+}

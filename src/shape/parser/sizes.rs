@@ -1,0 +1,119 @@
+//! Works out what each number has to do with how large an input is.
+
+use super::super::bounds::{Bounds, End};
+use super::super::expr::{Expr, Operator};
+use super::super::node::{Lookahead, Node, NodeId, ROOT, Role};
+use super::state::{Parser, Rival};
+
+impl Parser<'_> {
+    pub(super) fn study_sizes(&mut self) {
+        let mut widest = vec![Bounds::ALL; self.nodes.len()];
+        for (id, node) in self.nodes.iter().enumerate() {
+            widest[id] = node.range.as_ref().and_then(|range| range.bounds(&widest)).unwrap_or(Bounds::ALL);
+        }
+        let has_counts = self.nodes.iter().any(is_drawn_count);
+        let mut holds_rows = vec![false; self.nodes.len()];
+        holds_rows[ROOT] = true;
+        for node in &self.nodes {
+            holds_rows[node.owner] |= node.is_list() || node.role == Role::Repeat;
+        }
+        for node in &mut self.nodes {
+            let is_integer = matches!(node.role, Role::Drawn | Role::Integers);
+            node.measures_size = if has_counts { is_drawn_count(node) } else { is_integer };
+            node.is_parameter = node.role == Role::Drawn && holds_rows[node.owner];
+        }
+        self.find_rivals(&widest);
+        find_pairs(&mut self.nodes, &widest);
+    }
+
+    /// Finds the counts that cannot be at their largest together with later ones.
+    fn find_rivals(&mut self, widest: &[Bounds]) {
+        for later in 0..self.nodes.len() {
+            let node = &self.nodes[later];
+            if let (true, Some(range)) = (node.sets_size, &node.range) {
+                let at = range.high.at;
+                let is_full =
+                    Expr::literal(at, widest[later].high).with(Operator::AtMost, range.high.clone());
+                self.leave_room(&node.depends_on.clone(), &self.lookahead(is_full), widest);
+            }
+        }
+        for rival in std::mem::take(&mut self.rivals) {
+            match rival {
+                Rival::Rounds(count, sum) => {
+                    let term = sum.term.expr.bounds(widest).unwrap_or(Bounds::ALL).high;
+                    let total =
+                        Expr::name(sum.at, count).with(Operator::Multiply, Expr::literal(sum.at, term));
+                    let fits = self.lookahead(total.with(Operator::AtMost, sum.limit));
+                    let counts = [&self.nodes[count].depends_on[..], &[count]].concat();
+                    self.leave_room(&counts, &fits, widest);
+                }
+                Rival::Named(mut named) => {
+                    named.retain(|node| is_drawn_count(&self.nodes[*node]));
+                    let last = named.iter().max().copied();
+                    for node in named.into_iter().filter(|node| Some(*node) != last) {
+                        self.nodes[node].leaves_room_at = Some(widest[node].low);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Notes for each of `counts` the largest value at which `has_room` can hold.
+    fn leave_room(&mut self, counts: &[NodeId], has_room: &Lookahead, widest: &[Bounds]) {
+        let mut cells = widest.to_vec();
+        for &count in counts.iter().filter(|count| has_room.nodes.contains(count)) {
+            if self.nodes[count].role != Role::Drawn {
+                continue;
+            }
+            cells.copy_from_slice(widest);
+            let mut may_hold = |part| {
+                cells[count] = part;
+                has_room.may_hold(&self.nodes, &mut cells, count)
+            };
+            let largest = widest[count].nearest(End::High, &mut may_hold).unwrap_or(widest[count].low);
+            if largest < self.nodes[count].leaves_room_at.unwrap_or(widest[count].high) {
+                self.nodes[count].leaves_room_at = Some(largest);
+            }
+        }
+    }
+}
+
+fn is_drawn_count(node: &Node) -> bool {
+    node.sets_size && node.role == Role::Drawn
+}
+
+/// Finds the numbers of a block that are two ends of something: one bounds the other, or they
+/// are neighbours with one range.
+fn find_pairs(nodes: &mut [Node], widest: &[Bounds]) {
+    for second in 1..nodes.len() {
+        let is_value =
+            |node: &Node| node.role == Role::Drawn && !node.sets_size && node.owner == nodes[second].owner;
+        let (true, Some(range)) = (is_value(&nodes[second]), &nodes[second].range) else {
+            continue;
+        };
+        let value_in = |bound: &Expr| bound.named().into_iter().find(|node| is_value(&nodes[*node]));
+        let before = second - 1;
+        let is_twin = is_value(&nodes[before])
+            && nodes[before].widens_toward.is_none()
+            && widest[before] == widest[second];
+        let (low, high) = match (value_in(&range.low), value_in(&range.high)) {
+            (Some(first), _) => (first, second),
+            // A length, as in `l = 1..n, 1..n-l+1`, is widest when its start is low.
+            (None, Some(first)) if falls_with(&range.high, first, widest) => (first, second),
+            (None, Some(first)) => (second, first),
+            (None, None) if is_twin => (before, second),
+            (None, None) => continue,
+        };
+        nodes[low].widens_toward.get_or_insert(End::Low);
+        nodes[high].widens_toward.get_or_insert(End::High);
+    }
+}
+
+fn falls_with(expr: &Expr, node: NodeId, widest: &[Bounds]) -> bool {
+    let most_at = |end| {
+        let mut cells = widest.to_vec();
+        cells[node] = Bounds::only(widest[node].end(end));
+        expr.bounds(&cells).map(|bounds| bounds.high)
+    };
+    most_at(End::High) < most_at(End::Low)
+}
