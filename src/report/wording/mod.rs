@@ -7,6 +7,7 @@ mod hunts;
 mod plan;
 mod problem;
 mod results;
+mod shape;
 
 pub use hints::file_and_line;
 pub use plan::note_lines;
