@@ -1,0 +1,221 @@
+//! One line of an outline: its columns, how they relate, and its tail.
+
+use std::collections::BTreeMap;
+
+use super::super::formula::{Formula, Place, Term, Variable};
+use super::super::model::{Count, Item, Part, Scored};
+use super::super::outline::{Line, Tail};
+use super::super::table::Token;
+use super::fitter::{Cell, Fitter, unstated_count};
+use super::integers::Context;
+
+const DIGITS: f64 = 2.0;
+const DIFFER: f64 = 2.5;
+const MAX_QUERY_KINDS: usize = 12;
+const MAX_QUERY_WIDTH: usize = 9;
+/// Kinds of query are numbered from about 1.
+const LARGEST_QUERY_NUMBER: i64 = 12;
+const QUERY_KIND: f64 = 2.0;
+const MAX_WORDS_IN_LIST: usize = 30;
+const MAX_LIST_LENGTHS: usize = 6;
+
+impl Fitter<'_> {
+    /// Adds the line's integers to `scope`.
+    pub(super) fn line(&self, line: &Line, scope: &mut Vec<Variable>) -> Option<Scored<Vec<Part>>> {
+        let places: Vec<&Place> = self.reader.visits[line.id].iter().collect();
+        if places.is_empty() {
+            // None of its rows is among those scored.
+            scope.extend((0..line.singles).map(|at| line.variable(at)));
+            return Some(Scored { value: vec![Part::Line(Vec::new())], bits: 0.0 });
+        }
+        if line.tail == Tail::Query {
+            return self.queries(line, &places, scope);
+        }
+        let Scored { value: mut items, mut bits } = self.columns(line, 0..line.singles, &places, scope)?;
+        let differ = self.differ(&items, &places);
+        let rest = |place| &self.tokens(line.id, place)[line.singles..];
+        let mut lists: Vec<(&[Token], &Place)> = places.iter().map(|place| (rest(place), *place)).collect();
+        let mut closing = None;
+        let tail = match line.tail {
+            Tail::Nothing | Tail::Query => None,
+            Tail::List(count) => match self.list(&lists, Count::Exactly(count), scope) {
+                Some(list) => Some(list),
+                None => return self.list_of_words(Scored { value: items, bits }, &lists, count),
+            },
+            Tail::Integers | Tail::IntegersUntil(_) => {
+                if let Tail::IntegersUntil(last) = line.tail {
+                    lists.iter_mut().for_each(|list| list.0 = &list.0[..list.0.len() - 1]);
+                    closing = Some(last);
+                }
+                let count = unstated_count(lists.iter().map(|list| list.0.len() as i64))?;
+                let list = self.list(&lists, count.value, scope)?;
+                if closing.is_some_and(|last| list.value.bounds().is_some_and(|bounds| bounds.seen.least <= last)) {
+                    return None;
+                }
+                bits += count.bits;
+                Some(list)
+            }
+            Tail::Text => Some(self.rest_of_line(line, &places, scope)?),
+        };
+        if let Some(tail) = tail {
+            items.push(tail.value);
+            bits += tail.bits;
+        }
+        if let Some(last) = closing {
+            items.push(Item::literal(&last.to_string()));
+        }
+        let mut parts = vec![Part::Line(items)];
+        parts.extend(differ);
+        Some(Scored { value: parts, bits })
+    }
+
+    pub(super) fn columns(
+        &self,
+        line: &Line,
+        columns: std::ops::Range<usize>,
+        places: &[&Place],
+        scope: &mut Vec<Variable>,
+    ) -> Option<Scored<Vec<Item>>> {
+        let mut fitted: Vec<Scored<Item>> = Vec::new();
+        for at in columns {
+            let neighbour = fitted.last().and_then(|last| last.value.bounds()).map(|bounds| bounds.high);
+            let column = self.column(line, at, places, scope, neighbour)?;
+            if let Item::Integer(variable, bounds) = column.value {
+                if let Some(last) = fitted.last_mut()
+                    && let Item::Integer(before, last_bounds) = &mut last.value
+                    && bounds.high.variable().is_some_and(|high| high < *before)
+                    && last_bounds.high != bounds.high
+                {
+                    if bounds.low.variable() == Some(*before) && last_bounds.low != last_bounds.high {
+                        // The start of a range can go as far as its end.
+                        last_bounds.high = bounds.high.term.plus(bounds.high.offset - bounds.low.offset);
+                        last_bounds.cap = None;
+                    } else {
+                        *last = self.column(line, at - 1, places, &scope[..scope.len() - 1], Some(bounds.high))?;
+                    }
+                }
+                scope.push(variable);
+            }
+            fitted.push(column);
+        }
+        let bits = fitted.iter().map(|column| column.bits).sum();
+        Some(Scored { value: fitted.into_iter().map(|column| column.value).collect(), bits })
+    }
+
+    pub(super) fn column(
+        &self,
+        line: &Line,
+        at: usize,
+        places: &[&Place],
+        scope: &[Variable],
+        neighbour: Option<Formula>,
+    ) -> Option<Scored<Item>> {
+        let variable = line.variable(at);
+        let token = |place: &Place| self.tokens(line.id, place)[at];
+        let texts: Vec<Cell<&str>> = places.iter().map(|place| (token(place).text, *place)).collect();
+        let integers: Option<Vec<Cell<i64>>> = places.iter().map(|place| Some((token(place).integer?, *place))).collect();
+        let Some(integers) = integers else {
+            return self.text(&texts, scope);
+        };
+        let bounds = self.bounds(&integers, Context { scope, variable: Some(variable), neighbour })?;
+        let integer = bounds.map(|bounds| Item::Integer(variable, bounds));
+        let is_alone = self.tokens(line.id, places[0]).len() == 1 && !self.sizes.contains(&variable);
+        let digits = if is_alone { self.digits(&texts, scope) } else { None };
+        let digits = digits.map(|word| Scored { bits: word.bits + DIGITS, ..word });
+        Scored::cheapest([integer].into_iter().chain(digits))
+    }
+
+    /// Two columns side by side that are never equal. For two vertices, that needs no more evidence.
+    fn differ(&self, items: &[Item], places: &[&Place]) -> Option<Part> {
+        items.windows(2).find_map(|pair| {
+            let [Item::Integer(a, first), Item::Integer(b, second)] = pair else {
+                return None;
+            };
+            let is_related = second.formulas().any(|bound| bound.term == Term::Plain(*a));
+            let equal_at = |place: &&Place| a.value(self.table, place) == b.value(self.table, place);
+            if is_related || self.sizes.contains(a) || self.sizes.contains(b) || places.iter().any(equal_at) {
+                return None;
+            }
+            let vertices = first.cap.unwrap_or(first.high);
+            let are_vertices = vertices.variable().is_some() && vertices == second.cap.unwrap_or(second.high);
+            let span = |least: i64, most: i64| (most as f64 - least as f64 + 1.0).max(0.0);
+            let shared = span(first.seen.least.max(second.seen.least), first.seen.most.min(second.seen.most));
+            let chance = shared / span(first.seen.least, first.seen.most) / span(second.seen.least, second.seen.most);
+            let saved = -(1.0 - chance).log2() * places.len() as f64;
+            (are_vertices || saved > DIFFER).then(|| Part::Differ(vec![(*a, Formula::of(*b))]))
+        })
+    }
+
+    fn queries(&self, line: &Line, places: &[&Place], scope: &[Variable]) -> Option<Scored<Vec<Part>>> {
+        let mut kinds: BTreeMap<(&str, usize), Vec<&Place>> = BTreeMap::new();
+        for place in places {
+            let tokens = self.tokens(line.id, place);
+            let is_kind = tokens[0].integer.is_none_or(|number| (0..=LARGEST_QUERY_NUMBER).contains(&number));
+            kinds.entry((tokens[0].text, tokens.len())).or_default().push(place);
+            if !is_kind || tokens.len() > MAX_QUERY_WIDTH || kinds.len() > MAX_QUERY_KINDS {
+                return None;
+            }
+        }
+        let names: Vec<&str> = kinds.keys().map(|kind| kind.0).collect();
+        let is_one_width = kinds.keys().all(|kind| kind.1 == self.tokens(line.id, places[0]).len());
+        let is_numbered = names.iter().all(|name| Token::new(name).integer.is_some());
+        // Lines of one width that start with many different numbers are just columns.
+        let is_columns = is_one_width && is_numbered && (names.len() > 3 || names[0] > "1" || names[names.len() - 1] > "3");
+        if names.len() < 2 || is_columns || names.windows(2).any(|pair| pair[0] == pair[1]) || places[0].round == 0 {
+            return None;
+        }
+        let mut blocks = Vec::new();
+        let mut bits = places.len() as f64 * (kinds.len() as f64).log2();
+        for ((name, width), places) in kinds {
+            let columns = self.columns(line, 1..width, &places, &mut scope.to_vec())?;
+            let mut items = columns.value;
+            let differ = self.differ(&items, &places);
+            items.insert(0, Item::literal(name));
+            bits += columns.bits + QUERY_KIND + if is_numbered { 0.0 } else { 4.0 * name.len() as f64 };
+            blocks.push([Part::Line(items)].into_iter().chain(differ).collect());
+        }
+        Some(Scored { value: vec![Part::Either(blocks)], bits })
+    }
+
+    fn rest_of_line(&self, line: &Line, places: &[&Place], scope: &[Variable]) -> Option<Scored<Item>> {
+        let rest = |place: &Place| self.table.rest(place.rows[line.id] as usize, line.singles);
+        let cells: Vec<Cell<&str>> = places.iter().map(|place| (rest(place), *place)).collect();
+        let is_numbers = |text: &str| !text.is_empty() && text.split(' ').all(|word| word.parse::<f64>().is_ok());
+        // Numbers that nothing explains are no text, and random ones would make a useless draft.
+        if 4 * cells.iter().filter(|cell| is_numbers(cell.0)).count() > cells.len() {
+            return None;
+        }
+        self.text(&cells, scope)
+    }
+
+    /// A shape has lists only of integers, so any other list is written out, once for each length seen.
+    fn list_of_words(
+        &self,
+        before: Scored<Vec<Item>>,
+        lists: &[(&[Token], &Place)],
+        count: Formula,
+    ) -> Option<Scored<Vec<Part>>> {
+        let mut lengths: Vec<usize> = lists.iter().map(|list| list.0.len()).collect();
+        lengths.sort_unstable();
+        lengths.dedup();
+        if lengths.len() > MAX_LIST_LENGTHS || !(3..=MAX_WORDS_IN_LIST).contains(lengths.last()?) {
+            return None;
+        }
+        let cells = lists.iter().flat_map(|(tokens, place)| tokens.iter().map(|token| (token.text, *place)));
+        let word = self.text(&cells.collect::<Vec<_>>(), &[])?;
+        let block = |length: usize| {
+            let mut items = before.value.clone();
+            items.extend(vec![word.value.clone(); length]);
+            let mut parts = vec![Part::Line(items)];
+            if count.as_number().is_none() {
+                parts.push(Part::Equal(count, length as i64));
+            }
+            parts
+        };
+        let parts = match lengths[..] {
+            [length] => block(length),
+            _ => vec![Part::Either(lengths.into_iter().map(block).collect())],
+        };
+        Some(Scored { value: parts, bits: before.bits + word.bits })
+    }
+}

@@ -1,0 +1,134 @@
+//! The expressions that a draft uses as counts and bounds, and their values at a place in an input.
+
+use super::table::Table;
+
+/// An outline has at most this many lines.
+pub const MAX_LINES: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Variable {
+    /// Token `at` of the outline's line number `line`.
+    Token { line: usize, at: usize },
+    /// The round of the innermost repeat, from 1.
+    Round,
+}
+
+/// How far an outline has read one input.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub next: usize,
+    pub end: usize,
+    /// The row that each of the outline's lines read last.
+    pub rows: [u32; MAX_LINES],
+    /// 0 outside a repeat.
+    pub round: u32,
+}
+
+impl Variable {
+    pub fn value(self, table: &Table, place: &Place) -> Option<i64> {
+        match self {
+            Self::Token { line, at } => table.tokens(place.rows[line] as usize).get(at)?.integer,
+            Self::Round => (place.round > 0).then_some(place.round.into()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Term {
+    Zero,
+    Plain(Variable),
+    Times(i64, Variable),
+    Product(Variable, Variable),
+    Sum(Variable, Variable),
+    Difference(Variable, Variable),
+    PowerOfTwo(Variable),
+    /// n*(n-1)/2
+    Pairs(Variable),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Formula {
+    pub term: Term,
+    pub offset: i64,
+}
+
+impl Term {
+    pub fn plus(self, offset: i64) -> Formula {
+        Formula { term: self, offset }
+    }
+}
+
+impl Formula {
+    pub fn number(value: i64) -> Self {
+        Term::Zero.plus(value)
+    }
+
+    pub fn of(variable: Variable) -> Self {
+        Term::Plain(variable).plus(0)
+    }
+
+    pub fn as_number(self) -> Option<i64> {
+        (self.term == Term::Zero).then_some(self.offset)
+    }
+
+    /// The variable, if this is one with at most a number added.
+    pub fn variable(self) -> Option<Variable> {
+        match self.term {
+            Term::Plain(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    pub fn variables(self) -> impl Iterator<Item = Variable> {
+        let both = match self.term {
+            Term::Zero => [None, None],
+            Term::Plain(a) | Term::Times(_, a) | Term::PowerOfTwo(a) | Term::Pairs(a) => [Some(a), None],
+            Term::Product(a, b) | Term::Sum(a, b) | Term::Difference(a, b) => [Some(a), Some(b)],
+        };
+        both.into_iter().flatten()
+    }
+
+    pub fn value(self, table: &Table, place: &Place) -> Option<i64> {
+        let of = |variable: Variable| variable.value(table, place);
+        let term = match self.term {
+            Term::Zero => 0,
+            Term::Plain(a) => of(a)?,
+            Term::Times(factor, a) => of(a)?.checked_mul(factor)?,
+            Term::Product(a, b) => of(a)?.checked_mul(of(b)?)?,
+            Term::Sum(a, b) => of(a)?.checked_add(of(b)?)?,
+            Term::Difference(a, b) => of(a)?.checked_sub(of(b)?)?,
+            Term::PowerOfTwo(a) => 2i64.checked_pow(of(a)?.try_into().ok()?)?,
+            Term::Pairs(a) => of(a)?.checked_mul(of(a)?.checked_sub(1)?)? / 2,
+        };
+        term.checked_add(self.offset)
+    }
+
+    /// Every count that can be made of these variables.
+    pub fn counts(scope: &[Variable]) -> Vec<Self> {
+        let mut counts = Vec::new();
+        for (index, &a) in scope.iter().enumerate() {
+            counts.extend([0, -1, 1].map(|offset| Term::Plain(a).plus(offset)));
+            counts.extend([2, 3].map(|factor| Term::Times(factor, a).plus(0)));
+            counts.extend([-1, 1].map(|offset| Term::Times(2, a).plus(offset)));
+            if a == Variable::Round {
+                let before = scope[..index].iter().map(|&b| Term::Difference(b, a));
+                counts.extend(before.flat_map(|term| [term.plus(0), term.plus(1)]));
+                continue;
+            }
+            counts.extend([0, -1].map(|offset| Term::PowerOfTwo(a).plus(offset)));
+            counts.extend([Term::Product(a, a).plus(0), Term::Pairs(a).plus(0)]);
+            for &b in &scope[..index] {
+                counts.extend([Term::Product(b, a).plus(0), Term::Sum(b, a).plus(0)]);
+            }
+        }
+        counts
+    }
+}
+
+/// The variables worth trying: the first ones, which are the input's sizes, and the latest.
+pub fn likeliest(scope: &[Variable]) -> Vec<Variable> {
+    const FIRST: usize = 4;
+    const LATEST: usize = 5;
+    let (first, rest) = scope.split_at(FIRST.min(scope.len()));
+    [first, &rest[rest.len().saturating_sub(LATEST)..]].concat()
+}
