@@ -1,7 +1,7 @@
-//! Reasons for verdicts, the origin of limits, notes on a plan, and progress.
+//! Reasons for verdicts, the origin of limits, and progress.
 
 use super::Worded;
-use crate::engine::{Activity, Note, PlanNote, Progress, SolutionReason};
+use crate::engine::{Activity, Note, Progress, SolutionReason};
 use crate::explain::{FirstDifference, Piece};
 use crate::judge::{LimitsOrigin, Reason, TimeOrigin};
 use crate::limits::Limits;
@@ -21,6 +21,12 @@ impl Worded for Reason {
                 )
             }
             Self::Run(message) | Self::Jury(message) | Self::Fault(message) => message.clone(),
+            Self::JuryAcceptsAnything { is_interactor } => format!(
+                "the {} accepts both junk and an empty output, so its verdicts mean nothing. It is called by the \
+                 \"testlib\" protocol, where exit code 0 accepts and 1 rejects; for one that speaks \"icpc\" or \
+                 \"boj\", set `protocol` in problem.toml",
+                if *is_interactor { "interactor" } else { "checker" }
+            ),
             Self::SkippedAfterFailure => "skipped after the first failure".into(),
             Self::SkippedAfterTimeLimits => "skipped after three TLEs; --all-cases runs it".into(),
         }
@@ -70,23 +76,9 @@ impl Worded for Note {
         match self {
             Self::Build(note) => note.words(),
             Self::Hunt(note) => note.words(),
-        }
-    }
-}
-
-impl Worded for PlanNote {
-    fn words(&self) -> String {
-        match self {
-            Self::Discovery(note) => note.words(),
-            Self::Problem { id, note } => format!("{id}: {}", note.words()),
-            Self::SolutionWithoutCases(solution) => {
-                format!("{solution} is not judged, as no case bears its name")
+            Self::LaxJury => {
+                "the program that accepted its outputs also accepts junk and an empty output".into()
             }
-            Self::ContainmentGaps(gaps) => gaps.join("; "),
-            Self::NeverJudged(solutions) => {
-                format!("not judged before, so run once without --failed: {}", text::some_of(solutions))
-            }
-            Self::NothingFailed => "nothing failed last time".into(),
         }
     }
 }
