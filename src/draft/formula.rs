@@ -25,6 +25,9 @@ pub struct Place {
 }
 
 impl Variable {
+    /// The very first number is often a size even if it counts nothing, as the number of vertices is.
+    pub const FIRST: Self = Self::Token { line: 0, at: 0 };
+
     pub fn value(self, table: &Table, place: &Place) -> Option<i64> {
         match self {
             Self::Token { line, at } => table.tokens(place.rows[line] as usize).get(at)?.integer,

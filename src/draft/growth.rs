@@ -7,6 +7,8 @@ use super::model::{self, Bounds, Count, Item, Order, Part, Repeat};
 
 /// About how many values the largest input has in each of its lists.
 const GROWN_SIZE: f64 = 1e6;
+/// Values up to this may name kinds of thing, so they do not grow with the size that caps them.
+const LARGEST_KIND: i64 = 2;
 const GROWN_EXPONENT: i64 = 20;
 const GROWN_DISTINCT_VALUE: i64 = 1_000_000_000;
 const GROWN_LONE_VALUE: i64 = 1_000_000_000_000_000_000;
@@ -48,6 +50,9 @@ pub fn open(parts: &mut [Part]) {
     model::each_item_mut(parts, |item, _| match item {
         Item::Integer(variable, bounds) if sizes.grown.contains_key(variable) => raise(bounds, sizes.grown[variable]),
         Item::Integer(_, bounds) | Item::List { bounds, .. } if !is_opened => raise(bounds, GROWN_LONE_VALUE),
+        Item::Integer(_, bounds) | Item::List { bounds, .. } if bounds.cap.is_some() && bounds.seen.most > LARGEST_KIND => {
+            raise(bounds, GROWN_SIZE as i64);
+        }
         Item::List { order: Order::Distinct | Order::Sorted, .. } => widen(item),
         _ => {}
     });
@@ -83,10 +88,8 @@ impl Sizes {
         if let Item::Graph { vertices, .. } = item {
             self.limit(*vertices, each);
         }
-        // The very first number is a size too if the values of a list lie within it.
-        let first = Variable::Token { line: 0, at: 0 };
-        if degree > 0 && item.bounds().is_some_and(|bounds| bounds.high.variable() == Some(first)) {
-            self.limit(first, GROWN_SIZE as i64);
+        if degree > 0 && item.bounds().is_some_and(|bounds| bounds.high.variable() == Some(Variable::FIRST)) && !around.iter().any(|repeat| has_own_sizes(repeat)) {
+ self.limit(Variable::FIRST, GROWN_SIZE as i64);
         }
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::fit::Fitter;
 use super::model::{Part, Scored};
-use super::outline::{self, Statement};
+use super::outline::Statement;
 use super::read::{self, Extent, Reader};
 use super::table::Table;
 use super::{growth, price, print, search, sizes};
@@ -74,12 +74,14 @@ pub fn infer(inputs: &[&[u8]]) -> Option<Draft> {
 fn model_of(table: &Table, outline: &[Statement]) -> Option<Scored<Vec<Part>>> {
     let mut reader = Reader::new(table, Extent::Whole);
     reader.read_each(outline, &read::starts(table))?;
-    let counters = outline::counters(outline);
-    let mut model = Fitter::new(&reader, counters.clone()).block(outline, &[])?;
+    let mut fitter = Fitter::new(&reader, outline);
+    let mut model = fitter.block(outline, &[])?;
     // Only now is it known which numbers are the lengths of words or the numbers of vertices.
     let sizes = sizes::of(&model.value);
-    if sizes.iter().any(|size| !counters.contains(size)) {
-        model.value = Fitter::new(&reader, sizes).block(outline, &[])?.value;
+    fitter.from_zero = sizes::numbered_from_zero(&model.value);
+    if !fitter.from_zero.is_empty() || sizes.iter().any(|size| !fitter.sizes.contains(size)) {
+        fitter.sizes = sizes;
+        model.value = fitter.block(outline, &[])?.value;
     }
     model.bits = price::outline(outline) + search::weight(table.token_count()) * model.bits;
     Some(model)

@@ -10,6 +10,7 @@ const MAX_SINGLES: usize = 12;
 const MAX_SINGLES_BEFORE_TAIL: usize = 3;
 /// Fewer tokens than this are never a list of fixed length.
 const SHORTEST_FIXED_LIST: usize = 4;
+const SHORTEST_FIXED_REPEAT: i64 = 3;
 /// Of the formulas that give the same counts, only the cheapest few are tried.
 const FORMULAS_PER_COUNT: usize = 3;
 /// A dearer count is believed only if it ends about where the lines change.
@@ -99,7 +100,7 @@ pub fn rounds(reader: &mut Reader, before: &[Statement], body: &[Statement], pla
     }
     let counters = outline::counters(before);
     let mut counts = Formula::counts(&formula::likeliest(&outline::scope_after(before)));
-    if longest > 2 || (longest == 2 && body.iter().any(|part| matches!(part, Statement::Repeat(..)))) {
+    if longest >= SHORTEST_FIXED_REPEAT {
         counts.push(Formula::number(longest));
     }
     let values_of = |count: Formula| -> Option<Vec<i64>> {

@@ -20,10 +20,10 @@ impl Names {
         model::walk(parts, &mut Vec::new(), &mut |part, around| {
             used.extend(part.variables());
             match part {
-                Part::Repeat(repeat) if around.is_empty() && repeat.body.len() > 1 && growth::has_own_sizes(repeat) => {
+                Part::Repeat(repeat) if around.is_empty() && matches!(repeat.body[..], [_, Part::Line(_) | Part::Repeat(_), ..]) && growth::has_own_sizes(repeat) => {
                     wish(repeat.count, &["T"]);
                 }
-                Part::Repeat(repeat) if matches!(repeat.body[..], [Part::Either(_)]) => wish(repeat.count, &["q"]),
+                Part::Repeat(repeat) if matches!(repeat.body[..], [Part::Either(_)]) && !growth::has_own_sizes(repeat) => wish(repeat.count, &["q"]),
                 _ => {}
             }
         });
@@ -32,7 +32,7 @@ impl Names {
                 wish(*height, &["h"]);
                 wish(*width, &["w"]);
             }
-            Item::Integer(_, bounds) => wish(Count::Exactly(bounds.low), &["l"]),
+            Item::Integer(_, bounds) if bounds.low.offset >= 0 => wish(Count::Exactly(bounds.low), &["l"]),
             _ => {}
         });
         used.sort_unstable();
@@ -40,7 +40,7 @@ impl Names {
         let sizes = sizes::of(parts);
         let mut names = Self::default();
         for variable in used.into_iter().filter(|variable| *variable != Variable::Round) {
-            let is_first = variable == Variable::Token { line: 0, at: 0 } && !sizes.is_empty();
+            let is_first = variable == Variable::FIRST && !sizes.is_empty();
             let usual = if sizes.contains(&variable) || is_first { SIZES } else { VALUES };
             let wished = wishes.get(&variable).copied().unwrap_or_default();
             let is_free = |name: &&&str| !names.0.values().any(|taken| taken == **name);

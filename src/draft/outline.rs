@@ -68,6 +68,19 @@ pub fn scope_after(statements: &[Statement]) -> Vec<Variable> {
     scope
 }
 
+/// The variables that count rounds of several statements, such as the tests in a file.
+pub fn test_counters(statements: &[Statement]) -> Vec<Variable> {
+    let mut found = Vec::new();
+    for statement in statements {
+        if let Statement::Repeat(Rounds::Counted(count), body) = statement
+            && body.len() > 1
+        {
+            found.extend(count.variables());
+        }
+    }
+    found
+}
+
 /// The variables that count something.
 pub fn counters(statements: &[Statement]) -> Vec<Variable> {
     let mut found = Vec::new();

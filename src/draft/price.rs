@@ -3,19 +3,25 @@
 use super::formula::{Formula, Term, Variable};
 use super::outline::{Line, Rounds, Statement, Tail};
 
-const LINE: f64 = 5.0;
+const LINE: f64 = 6.0;
 const SINGLE: f64 = 0.5;
+/// Few lines have more single values than this, so each further one costs more.
+const USUAL_SINGLES: usize = 4;
+const UNUSUAL_SINGLE: f64 = 1.5;
 const LIST: f64 = 2.0;
 const UNCOUNTED_LIST: f64 = 12.0;
 const TEXT: f64 = 6.0;
-const QUERY: f64 = 1.0;
+const QUERY: f64 = 3.0;
 const REPEAT: f64 = 2.0;
-const UNTIL_END: f64 = 16.0;
-const UNTIL_MARKER: f64 = 5.0;
-const FIXED_COUNT: f64 = 7.0;
-/// An input's very first number nearly always counts something.
-const FIRST_NUMBER_COUNTS: f64 = -3.0;
-const COUNTS_AGAIN: f64 = 2.0;
+const UNTIL_END: f64 = 12.0;
+const UNTIL_MARKER: f64 = 2.0;
+const FIXED_COUNT: f64 = 5.0;
+/// A number alone on the first line nearly always counts something.
+const FIRST_NUMBER_COUNTS: f64 = -4.0;
+/// A line like the rounds beside it is more likely one of them.
+const BESIDE_ITS_LIKE: f64 = 3.0;
+const COUNTS_AGAIN: f64 = 2.5;
+const OUT_OF_ORDER: f64 = 1.5;
 /// For each token before a count on its line, as counts come first and in the order of their use.
 const LATER_IN_LINE: f64 = 0.4;
 
@@ -37,33 +43,58 @@ pub fn count(count: Formula, counters: &[Variable]) -> f64 {
     };
     let of_variable = |variable| match variable {
         Variable::Token { at, .. } if counters.contains(&variable) => COUNTS_AGAIN + LATER_IN_LINE * at as f64,
-        Variable::Token { line: 0, at: 0 } => FIRST_NUMBER_COUNTS,
-        Variable::Token { at, .. } => LATER_IN_LINE * at as f64,
+        
+        Variable::Token { line, at } => {
+let is_overtaken = (at + 1..at + USUAL_SINGLES).any(|at| counters.contains(&Variable::Token { line, at }));
+LATER_IN_LINE * at as f64 + if is_overtaken { OUT_OF_ORDER } else { 0.0 } }
         Variable::Round => COUNTS_AGAIN,
     };
     form + count.variables().map(of_variable).sum::<f64>()
 }
 
 pub fn outline(statements: &[Statement]) -> f64 {
-    block(statements, &mut Vec::new())
+    let mut counters = Vec::new();
+    let bits = block(statements, &mut counters);
+    match statements.first() {
+        Some(Statement::Line(first)) if first.singles == 1 && counters.contains(&first.variable(0)) => {
+            bits + FIRST_NUMBER_COUNTS
+        }
+        _ => bits,
+    }
 }
 
 fn block(statements: &[Statement], counters: &mut Vec<Variable>) -> f64 {
     let mut bits = 0.0;
     for statement in statements {
         bits += match statement {
-            Statement::Line(line) => LINE + SINGLE * line.singles as f64 + tail(line, counters),
+            Statement::Line(line) => {
+let unusual = line.singles.saturating_sub(USUAL_SINGLES);
+LINE + SINGLE * line.singles as f64 + UNUSUAL_SINGLE * unusual as f64 + tail(line, counters) }
             Statement::Repeat(rounds, body) => {
                 let rounds = match rounds {
                     Rounds::Counted(formula) => new_count(*formula, counters),
                     Rounds::UntilEnd => UNTIL_END,
                     Rounds::UntilMarker(_) => UNTIL_MARKER,
                 };
-                REPEAT + rounds + block(body, counters)
+                REPEAT + rounds + block(body, counters) + if is_doubled(body) { BESIDE_ITS_LIKE } else { 0.0 }
             }
         };
     }
-    bits
+    let after_first = statements.get(1..).unwrap_or_default();
+    bits + BESIDE_ITS_LIKE * after_first.windows(2).filter(|pair| is_split_repeat(pair, counters)).count() as f64
+}
+
+fn is_doubled(body: &[Statement]) -> bool {
+    matches!(body, [Statement::Line(a), Statement::Line(b)] if a.singles == b.singles && a.tail == b.tail)
+}
+
+fn is_split_repeat(pair: &[Statement], counters: &[Variable]) -> bool {
+    let ([Statement::Line(line), Statement::Repeat(_, body)] | [Statement::Repeat(_, body), Statement::Line(line)]) = pair
+    else {
+        return false;
+    };
+    let has_count = (0..line.singles).any(|at| counters.contains(&line.variable(at)));
+    !has_count && matches!(body[..], [Statement::Line(round)] if round.singles == line.singles && round.tail == line.tail)
 }
 
 fn tail(line: &Line, counters: &mut Vec<Variable>) -> f64 {

@@ -25,7 +25,9 @@ const OUTLINES_PER_POSITION: usize = 10;
 /// An outline this many bits behind the best may still win when all of the inputs is scored.
 const MARGIN: f64 = 8.0;
 /// Real values are not drawn at random, so more tokens than this are no further evidence of structure.
-const TELLING_TOKENS: f64 = 120.0;
+const TELLING_TOKENS: f64 = 60.0;
+/// Examples are made by hand and full of patterns, which would make it pay to cut their lists in pieces.
+const GREATEST_WEIGHT: f64 = 0.35;
 
 /// What is known after a statement.
 struct Progress {
@@ -70,7 +72,7 @@ struct Search<'a> {
 
 /// How much a bit of the values weighs against a bit of the outline.
 pub fn weight(token_count: usize) -> f64 {
-    (TELLING_TOKENS / token_count as f64).min(1.0)
+    GREATEST_WEIGHT * (TELLING_TOKENS / token_count as f64).min(1.0)
 }
 
 /// The outlines found that read every input to its end, best first.
@@ -197,7 +199,7 @@ impl<'a> Search<'a> {
             let width = |place: &Place| self.table.tokens(place.rows[line] as usize).len().min(SCORED_WIDTH);
             self.work += WORK_PER_SCORED_TOKEN * visits.iter().map(width).sum::<usize>();
         }
-        let fitter = Fitter::new(&reader, outline::counters(statements));
+        let fitter = Fitter::new(&reader, statements);
         Some((places, fitter.block(last, &outline::scope_after(before))?.bits))
     }
 }

@@ -22,14 +22,32 @@ pub fn of(parts: &[Part]) -> Vec<Variable> {
         Part::Equal(count, _) => sizes.extend(count.variables()),
         _ => {}
     });
-    model::each_item(parts, |item, _| {
+        model::each_item(parts, |item, around| {
         sizes.extend(item.counts().into_iter().flat_map(Count::variables));
+        sizes.extend(bound_of_many(item, around).and_then(Formula::variable).filter(|size| *size == Variable::FIRST));
         if let Item::Graph { vertices, .. } = item {
             sizes.push(*vertices);
         }
     });
     sizes.retain(|size| *size != Variable::Round);
     sizes
+}
+
+/// The sizes `n` for which some list or column holds values in `0..n-1`.
+pub fn numbered_from_zero(parts: &[Part]) -> Vec<Variable> {
+    let mut sizes = Vec::new();
+    model::each_item(parts, |item, around| {
+        if item.bounds().is_some_and(|bounds| bounds.seen.least == 0) {
+            sizes.extend(bound_of_many(item, around).filter(|high| high.offset < 0).and_then(Formula::variable));
+        }
+    });
+    sizes
+}
+
+/// The upper bound of a list, or of a column in a repeat.
+fn bound_of_many(item: &Item, around: &[&Repeat]) -> Option<Formula> {
+    let is_many = !around.is_empty() || !item.counts().is_empty();
+    item.bounds().filter(|_| is_many).map(|bounds| bounds.cap.unwrap_or(bounds.high))
 }
 
 /// What the structure asks of each variable.

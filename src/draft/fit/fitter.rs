@@ -2,6 +2,7 @@
 
 use super::super::formula::{self, Formula, Place, Variable};
 use super::super::model::{Bounds, Count, Scored, Seen};
+use super::super::outline::{self, Statement};
 use super::super::price;
 use super::super::read::{Extent, Reader};
 use super::super::table::{SCORED_WIDTH, Table, Token};
@@ -14,11 +15,16 @@ pub struct Fitter<'a> {
     pub reader: &'a Reader<'a>,
     /// The variables that are known to set the input's size.
     pub sizes: Vec<Variable>,
+    /// The sizes of things that are known to be numbered from 0.
+    pub from_zero: Vec<Variable>,
+    pub(super) tests: Vec<Variable>,
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(reader: &'a Reader<'a>, sizes: Vec<Variable>) -> Self {
-        Self { table: reader.table, reader, sizes }
+    pub fn new(reader: &'a Reader<'a>, statements: &[Statement]) -> Self {
+let sizes = outline::counters(statements);
+let tests = outline::test_counters(statements);
+Self { table: reader.table, reader, sizes, from_zero: Vec::new(), tests }
     }
 
     pub(super) fn tokens(&self, line: usize, place: &Place) -> &'a [Token<'a>] {

@@ -7,10 +7,9 @@ use super::blocks::runs;
 use super::fitter::{Fitter, all_differ};
 
 /// Edges that join all the vertices seldom do so by accident.
-const CONNECTED: f64 = -5.0;
-const TREE: f64 = -7.0;
+const CONNECTED: f64 = -7.0;
 /// The number of vertices is stated before the number of edges, and is seldom the same variable.
-const VERTICES_NOT_FIRST: f64 = 4.5;
+const VERTICES_NOT_FIRST: f64 = 6.5;
 
 struct Graph {
     vertices: usize,
@@ -33,12 +32,16 @@ impl Fitter<'_> {
             let kind = kind_of(&self.graphs(line, edges, vertices)?, edges == Term::Plain(vertices).plus(-1))?;
             let is_bound = [from, to].iter().all(|end| end.formulas().any(|bound| bound.variable() == Some(vertices)));
             let bits = match kind {
-                GraphKind::Tree => TREE,
-                GraphKind::General(Allowed { disconnected: false, .. }) => CONNECTED,
+                GraphKind::Tree | GraphKind::General(Allowed { disconnected: false, loops: false, multi: false, .. }) => CONNECTED,
+GraphKind::General(Allowed { disconnected: false, .. }) if is_bound => 0.0,
                 _ if is_bound && !is_range => 0.0,
                 _ => return None,
             };
+            let starts_line = matches!(vertices, Variable::Token { at: 0, .. });
             let is_first = kind == GraphKind::Tree || edges.variables().all(|edges| vertices < edges);
+            if !starts_line && !is_first {
+                return None;
+            }
             Some(Scored { value: (vertices, kind), bits: if is_first { bits } else { bits + VERTICES_NOT_FIRST } })
         });
         let Scored { value: (vertices, kind), bits } = Scored::cheapest(kinds).filter(|best| best.bits <= 0.0)?;

@@ -7,10 +7,25 @@ use super::fitter::{Cell, Fitter};
 
 /// A size that is never passed stays as a second bound, unless it is this many bits worse than the number.
 const CAP_MARGIN: f64 = 9.0;
+/// A bound that no value reaches stands alone only if it is this many bits better than the number.
+const SURE_MARGIN: f64 = 3.0;
 const NEIGHBOUR_HAS_IT: f64 = -3.0;
 /// A size is seldom bound by another, and a hunt loses much by wrongly thinking so.
-const SIZE_DEPENDS: f64 = 7.0;
-const EQUALS_FORMULA: f64 = 9.0;
+const SIZE_DEPENDS: f64 = 6.0;
+const NUMBERS_ROUNDS: f64 = 12.0;
+
+// The prices of upper bounds, by what they are made of.
+const FIRST_SIZE: f64 = 0.5;
+const LATER_SIZE: f64 = 2.5;
+const OTHER_VALUE: f64 = 5.0;
+const NUMBER_OF_TESTS: f64 = 7.0;
+const VALUE_OF_SAME_ROUND: f64 = 8.0;
+const MULTIPLE_OF_SIZE: f64 = 11.0;
+const ROUND_OF_PARENTS: f64 = 5.0;
+/// Any sorted column stays below the number of its round.
+const ROUND: f64 = 30.0;
+const LATER_VARIABLE: f64 = 0.3;
+const ONE_BELOW: f64 = 3.5;
 
 /// What a column's bounds may be made of.
 #[derive(Clone, Copy)]
@@ -37,13 +52,15 @@ impl Fitter<'_> {
         let seen = Seen::of(cells.iter().map(|cell| cell.0))?;
         let mut lows = self.lows(seen, context);
         lows.retain(|low| self.holds(cells, low.value, |value, low| value >= low));
-        let mut highs = self.highs(cells, context);
+        let mut highs = if seen.least < -1 { Vec::new() } else { self.highs(cells, context) };
         highs.retain(|high| self.holds(cells, high.value, |value, high| value <= high));
 
         let mut choices = Vec::new();
         for low in &lows {
             let above = seen.most as f64 - low.value.as_number().unwrap_or(0).max(0) as f64;
-            let number = Scored { value: Formula::number(seen.most), bits: 1.0 + price::number(above) };
+            // The bound is one of the values, so that value need not be told again.
+            let told = ((above.abs() + 1.0) / seen.count as f64).log2().max(0.0);
+            let number = Scored { value: Formula::number(seen.most), bits: 1.0 + price::number(above) - told };
             for high in highs.iter().chain([&number]) {
                 let bounds = Bounds { low: low.value, high: high.value, cap: None, seen };
                 choices.push(Scored { value: bounds, bits: low.bits + high.bits + self.draws(cells, &bounds) });
@@ -54,7 +71,15 @@ impl Fitter<'_> {
         let cap = Scored::cheapest(with_cap.map(|choice| Scored { value: choice.value.high, bits: choice.bits }));
         choices.extend(self.exact(cells, seen, context));
 
+        let as_number = choices.iter().filter(|choice| choice.value.high.as_number().is_some());
+        let as_number = as_number.map(|choice| choice.bits).fold(f64::INFINITY, f64::min);
         let mut best = Scored::cheapest(choices)?;
+        let high = best.value.high;
+        let is_reached = cells.iter().any(|(value, place)| high.value(self.table, place) == Some(*value));
+        if !is_reached && context.neighbour != Some(high) && as_number < best.bits + SURE_MARGIN {
+            best.value.high = Formula::number(seen.most);
+            best.value.cap = Some(high);
+        } else
         if best.value.high.as_number().is_some() {
             let may_cap = !self.is_size(context) && seen.least >= 0 && seen.most > 1;
             best.value.cap = cap.filter(|cap| may_cap && cap.bits < best.bits + CAP_MARGIN).map(|cap| cap.value);
@@ -72,9 +97,8 @@ impl Fitter<'_> {
         context.variable.is_some_and(|variable| self.sizes.contains(&variable))
     }
 
-    /// The very first number is often a size that counts nothing, such as the number of vertices.
     fn is_like_size(&self, variable: Variable) -> bool {
-        self.sizes.contains(&variable) || (variable == Variable::Token { line: 0, at: 0 } && !self.sizes.is_empty())
+        self.sizes.contains(&variable) || (variable == Variable::FIRST && !self.sizes.is_empty())
     }
 
     fn holds(&self, cells: &[Cell<i64>], bound: Formula, test: impl Fn(i64, i64) -> bool) -> bool {
@@ -100,23 +124,18 @@ impl Fitter<'_> {
     fn highs(&self, cells: &[Cell<i64>], context: Context) -> Vec<Scored<Formula>> {
         let scope = formula::likeliest(context.scope);
         let has_zero = cells.iter().any(|cell| cell.0 == 0);
-        let in_repeat = cells[0].1.round > 0;
         let mut highs = Vec::new();
         for (index, &variable) in scope.iter().enumerate() {
-            let kind = match variable {
-                Variable::Round => 6.0,
-                _ if self.is_like_size(variable) => 0.5,
-                _ if in_repeat && context.is_on_same_line(variable) => 7.0,
-                _ => 3.5,
-            };
-            let bits = kind + 0.7 * index.min(4) as f64;
-            highs.push(Scored { value: Formula::of(variable), bits });
-            let below = if has_zero { 0.0 } else { 3.5 };
+            let bits = self.price_as_high(variable, cells, context) + LATER_VARIABLE * index as f64;
+            let is_from_zero = self.from_zero.contains(&variable);
+            let below = if has_zero || is_from_zero { 0.0 } else { ONE_BELOW };
+            let up_to = if is_from_zero { ONE_BELOW } else { 0.0 };
+            highs.push(Scored { value: Formula::of(variable), bits: bits + up_to });
             highs.push(Scored { value: Term::Plain(variable).plus(-1), bits: bits + below });
             if self.sizes.contains(&variable) {
-                highs.push(Scored { value: Term::Times(2, variable).plus(0), bits: 9.0 });
+                highs.push(Scored { value: Term::Times(2, variable).plus(0), bits: MULTIPLE_OF_SIZE });
                 let sides = scope[..=index].iter().filter(|other| self.sizes.contains(other));
-                highs.extend(sides.map(|&side| Scored { value: Term::Product(side, variable).plus(0), bits: 9.0 }));
+                highs.extend(sides.map(|&side| Scored { value: Term::Product(side, variable).plus(0), bits: MULTIPLE_OF_SIZE }));
             }
         }
         for high in &mut highs {
@@ -130,6 +149,20 @@ impl Fitter<'_> {
         highs
     }
 
+    fn price_as_high(&self, variable: Variable, cells: &[Cell<i64>], context: Context) -> f64 {
+        let (_, last) = cells[cells.len() - 1];
+        let has_one_more = |size: &Variable| size.value(self.table, last) == Some(i64::from(last.round) + 1);
+        match variable {
+            Variable::Round if context.scope.iter().any(has_one_more) => ROUND_OF_PARENTS,
+            Variable::Round => ROUND,
+            _ if self.tests.contains(&variable) => NUMBER_OF_TESTS,
+            Variable::Token { at: 0, .. } if self.is_like_size(variable) => FIRST_SIZE,
+            _ if self.is_like_size(variable) => LATER_SIZE,
+            _ if last.round > 0 && context.is_on_same_line(variable) => VALUE_OF_SAME_ROUND,
+            _ => OTHER_VALUE,
+        }
+    }
+
     /// A column that only numbers its rounds.
     fn exact(&self, cells: &[Cell<i64>], seen: Seen, context: Context) -> Option<Scored<Bounds>> {
         let offset = cells[0].0.checked_sub(cells[0].1.round.into())?;
@@ -137,7 +170,7 @@ impl Fitter<'_> {
         let is_possible = context.scope.contains(&Variable::Round) && (-1..=1).contains(&offset);
         let bounds = Bounds { low: formula, high: formula, cap: None, seen };
         (is_possible && self.holds(cells, formula, |value, round| value == round))
-            .then_some(Scored { value: bounds, bits: EQUALS_FORMULA })
+            .then_some(Scored { value: bounds, bits: NUMBERS_ROUNDS })
     }
 
     /// How many values the bounds allow where this cell was read.

@@ -1,7 +1,5 @@
 //! One line of an outline: its columns, how they relate, and its tail.
 
-use std::collections::BTreeMap;
-
 use super::super::formula::{Formula, Place, Term, Variable};
 use super::super::model::{Count, Item, Part, Scored};
 use super::super::outline::{Line, Tail};
@@ -11,11 +9,6 @@ use super::integers::Context;
 
 const DIGITS: f64 = 2.0;
 const DIFFER: f64 = 2.5;
-const MAX_QUERY_KINDS: usize = 12;
-const MAX_QUERY_WIDTH: usize = 9;
-/// Kinds of query are numbered from about 1.
-const LARGEST_QUERY_NUMBER: i64 = 12;
-const QUERY_KIND: f64 = 2.0;
 const MAX_WORDS_IN_LIST: usize = 30;
 const MAX_LIST_LENGTHS: usize = 6;
 
@@ -126,7 +119,7 @@ impl Fitter<'_> {
     }
 
     /// Two columns side by side that are never equal. For two vertices, that needs no more evidence.
-    fn differ(&self, items: &[Item], places: &[&Place]) -> Option<Part> {
+    pub(super) fn differ(&self, items: &[Item], places: &[&Place]) -> Option<Part> {
         items.windows(2).find_map(|pair| {
             let [Item::Integer(a, first), Item::Integer(b, second)] = pair else {
                 return None;
@@ -137,44 +130,13 @@ impl Fitter<'_> {
                 return None;
             }
             let vertices = first.cap.unwrap_or(first.high);
-            let are_vertices = vertices.variable().is_some() && vertices == second.cap.unwrap_or(second.high);
+            let are_vertices = vertices.variable().is_some() && first.low != first.high && second.low != second.high && vertices == second.cap.unwrap_or(second.high);
             let span = |least: i64, most: i64| (most as f64 - least as f64 + 1.0).max(0.0);
             let shared = span(first.seen.least.max(second.seen.least), first.seen.most.min(second.seen.most));
             let chance = shared / span(first.seen.least, first.seen.most) / span(second.seen.least, second.seen.most);
             let saved = -(1.0 - chance).log2() * places.len() as f64;
             (are_vertices || saved > DIFFER).then(|| Part::Differ(vec![(*a, Formula::of(*b))]))
         })
-    }
-
-    fn queries(&self, line: &Line, places: &[&Place], scope: &[Variable]) -> Option<Scored<Vec<Part>>> {
-        let mut kinds: BTreeMap<(&str, usize), Vec<&Place>> = BTreeMap::new();
-        for place in places {
-            let tokens = self.tokens(line.id, place);
-            let is_kind = tokens[0].integer.is_none_or(|number| (0..=LARGEST_QUERY_NUMBER).contains(&number));
-            kinds.entry((tokens[0].text, tokens.len())).or_default().push(place);
-            if !is_kind || tokens.len() > MAX_QUERY_WIDTH || kinds.len() > MAX_QUERY_KINDS {
-                return None;
-            }
-        }
-        let names: Vec<&str> = kinds.keys().map(|kind| kind.0).collect();
-        let is_one_width = kinds.keys().all(|kind| kind.1 == self.tokens(line.id, places[0]).len());
-        let is_numbered = names.iter().all(|name| Token::new(name).integer.is_some());
-        // Lines of one width that start with many different numbers are just columns.
-        let is_columns = is_one_width && is_numbered && (names.len() > 3 || names[0] > "1" || names[names.len() - 1] > "3");
-        if names.len() < 2 || is_columns || names.windows(2).any(|pair| pair[0] == pair[1]) || places[0].round == 0 {
-            return None;
-        }
-        let mut blocks = Vec::new();
-        let mut bits = places.len() as f64 * (kinds.len() as f64).log2();
-        for ((name, width), places) in kinds {
-            let columns = self.columns(line, 1..width, &places, &mut scope.to_vec())?;
-            let mut items = columns.value;
-            let differ = self.differ(&items, &places);
-            items.insert(0, Item::literal(name));
-            bits += columns.bits + QUERY_KIND + if is_numbered { 0.0 } else { 4.0 * name.len() as f64 };
-            blocks.push([Part::Line(items)].into_iter().chain(differ).collect());
-        }
-        Some(Scored { value: vec![Part::Either(blocks)], bits })
     }
 
     fn rest_of_line(&self, line: &Line, places: &[&Place], scope: &[Variable]) -> Option<Scored<Item>> {
@@ -206,11 +168,13 @@ impl Fitter<'_> {
         let block = |length: usize| {
             let mut items = before.value.clone();
             items.extend(vec![word.value.clone(); length]);
-            let mut parts = vec![Part::Line(items)];
-            if count.as_number().is_none() {
-                parts.push(Part::Equal(count, length as i64));
+            let is_count = |item: &&mut Item| matches!(item, Item::Integer(own, _) if Formula::of(*own) == count);
+            if let Some(stated) = items.iter_mut().find(is_count) {
+                *stated = Item::literal(&length.to_string());
+            } else if count.as_number().is_none() {
+                return vec![Part::Equal(count, length as i64), Part::Line(items)];
             }
-            parts
+            vec![Part::Line(items)]
         };
         let parts = match lengths[..] {
             [length] => block(length),

@@ -11,7 +11,7 @@ const DISTINCT: f64 = 3.0;
 const PERMUTATION: f64 = 1.0;
 const PARENTS: f64 = 0.0;
 /// By the length of the longest list. Examples are seldom so short, so such lines are more likely single values.
-const SHORT_LIST: [f64; 4] = [20.0, 12.0, 12.0, 4.0];
+const SHORT_LIST: [f64; 4] = [30.0, 24.0, 22.0, 12.0];
 
 impl Fitter<'_> {
     pub(super) fn list(

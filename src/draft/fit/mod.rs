@@ -9,6 +9,7 @@ mod graphs;
 mod integers;
 mod lines;
 mod lists;
+mod queries;
 mod words;
 
 pub use fitter::Fitter;

@@ -12,9 +12,10 @@ use super::fitter::{Cell, Fitter, unstated_count};
 const WORD: f64 = 4.0;
 const LISTED_LETTER: f64 = 4.0;
 const MAX_CHOICES: usize = 12;
+const FEWEST_BITS: usize = 6;
 const MAX_DECIMALS: usize = 12;
 /// Each class of letters, and how many of it must be seen to stand for all of it.
-const CLASSES: [(RangeInclusive<char>, usize); 4] = [('a'..='z', 9), ('A'..='Z', 12), ('0'..='9', 10), ('가'..='힣', 40)];
+const CLASSES: [(RangeInclusive<char>, usize); 4] = [('a'..='z', 6), ('A'..='Z', 9), ('0'..='9', 7), ('가'..='힣', 40)];
 const SEPARATORS: [char; 5] = [':', '/', '-', ',', '.'];
 /// A letter that is in this many words, once in each, is so by rule.
 const WORDS_FOR_ONCE: usize = 4;
@@ -39,12 +40,16 @@ impl Fitter<'_> {
         }
     }
 
-    /// Integers as rows of digits, if the input states their length.
+    /// Integers as rows of digits, if the input states their length or they look binary.
     pub(super) fn digits(&self, cells: &[Cell<&str>], scope: &[Variable]) -> Option<Scored<Item>> {
         if cells.iter().all(|cell| cell.0.len() < 3) || cells.iter().any(|cell| cell.0.starts_with('-')) {
             return None;
         }
-        self.word(cells, self.stated_count(&lengths(cells), scope)?)
+        let lengths = lengths(cells);
+        let is_bits = cells.iter().all(|cell| cell.0.bytes().all(|digit| digit <= b'1'))
+            && cells.iter().any(|cell| cell.0.len() >= FEWEST_BITS && cell.0.matches('1').count() > 1);
+        let unstated = if is_bits { unstated_count(lengths.iter().map(|cell| cell.0)) } else { None };
+        self.word(cells, self.stated_count(&lengths, scope).or(unstated)?)
     }
 
     fn word(&self, cells: &[Cell<&str>], length: Scored<Count>) -> Option<Scored<Item>> {
@@ -62,7 +67,10 @@ impl Fitter<'_> {
         }
         let words: Vec<Vec<&str>> = cells.iter().map(|cell| vec![cell.0]).collect();
         for (class, enough) in CLASSES {
-            if alphabet.range(class.clone()).count() >= enough {
+            // The first few letters of a class may well be all that the statement allows.
+            let seen = alphabet.range(class.clone()).count();
+            let is_its_start = class.clone().take(seen).all(|letter| alphabet.contains(&letter));
+            if seen >= if is_its_start { 2 * enough } else { enough } {
                 alphabet.extend(class);
             }
         }
@@ -121,12 +129,12 @@ fn choice(cells: &[Cell<&str>]) -> Option<Scored<Item>> {
         if !words.contains(word) {
             words.push(word);
         }
-        if words.len() > MAX_CHOICES || word.contains(' ') {
+        if words.len() > MAX_CHOICES || word.is_empty() || word.contains(' ') {
             return None;
         }
     }
     let letters: usize = words.iter().map(|word| word.chars().count()).sum();
-    if words.len() == cells.len() && letters > words.len() {
+    if 2 * words.len() > cells.len() + 1 && letters > words.len() || cells.len() == 1 {
         return None;
     }
     let bits = WORD + LISTED_LETTER * (letters + words.len()) as f64 + cells.len() as f64 * (words.len() as f64).log2();
