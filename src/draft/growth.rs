@@ -41,13 +41,13 @@ pub fn open(parts: &mut [Part]) {
                 is_opened |= open_unstated(vec![&mut repeat.count]);
             }
             if repeat.is_distinct {
-                model::each_item_mut(&mut repeat.body, |item, _| widen(item));
+                model::each_item_mut(&mut repeat.body, widen);
             }
         }
         Part::Line(items) if depth == 0 => items.iter_mut().for_each(|item| is_opened |= open_unstated(item.counts_mut())),
         _ => {}
     });
-    model::each_item_mut(parts, |item, _| match item {
+    model::each_item_mut(parts, |item| match item {
         Item::Integer(variable, bounds) if sizes.grown.contains_key(variable) => raise(bounds, sizes.grown[variable]),
         Item::Integer(_, bounds) | Item::List { bounds, .. } if !is_opened => raise(bounds, GROWN_LONE_VALUE),
         Item::Integer(_, bounds) | Item::List { bounds, .. } if bounds.cap.is_some() && bounds.seen.most > LARGEST_KIND => {

@@ -74,7 +74,8 @@ pub fn infer(inputs: &[&[u8]]) -> Option<Draft> {
 fn model_of(table: &Table, outline: &[Statement]) -> Option<Scored<Vec<Part>>> {
     let mut reader = Reader::new(table, Extent::Whole);
     reader.read_each(outline, &read::starts(table))?;
-    let mut fitter = Fitter::new(&reader, outline);
+    let weight = search::weight(table.token_count());
+let mut fitter = Fitter::new(&reader, outline, weight);
     let mut model = fitter.block(outline, &[])?;
     // Only now is it known which numbers are the lengths of words or the numbers of vertices.
     let sizes = sizes::of(&model.value);
@@ -83,7 +84,7 @@ fn model_of(table: &Table, outline: &[Statement]) -> Option<Scored<Vec<Part>>> {
         fitter.sizes = sizes;
         model.value = fitter.block(outline, &[])?.value;
     }
-    model.bits = price::outline(outline) + search::weight(table.token_count()) * model.bits;
+    model.bits = price::outline(outline) + weight * model.bits;
     Some(model)
 }
 

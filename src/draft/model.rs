@@ -232,10 +232,10 @@ pub fn walk_mut(parts: &mut [Part], depth: usize, visit: &mut impl FnMut(&mut Pa
     }
 }
 
-pub fn each_item_mut(parts: &mut [Part], mut visit: impl FnMut(&mut Item, usize)) {
-    walk_mut(parts, 0, &mut |part, depth| {
+pub fn each_item_mut(parts: &mut [Part], mut visit: impl FnMut(&mut Item)) {
+ walk_mut(parts, 0, &mut |part, _| {
         if let Part::Line(items) = part {
-            items.iter_mut().for_each(|item| visit(item, depth));
+            items.iter_mut().for_each(&mut visit);
         }
     });
 }

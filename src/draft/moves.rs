@@ -61,7 +61,9 @@ fn lines_at(table: &Table, before: &[Statement], id: usize, mut place: Place) ->
         if singles > 0 {
             counts.extend(counters.iter().filter(|counter| is_in_scope(before, **counter)).map(|n| Formula::of(*n)));
         }
-        counts.retain(|count| count.value(table, &place) == Some((width - singles) as i64));
+        // A first line of a few numbers is a heading, even if one of them happens to count the rest.
+let is_heading = id == 0 && singles > 0 && width <= SHORTEST_FIXED_LIST;
+counts.retain(|count| !is_heading && count.value(table, &place) == Some((width - singles) as i64));
         let (by_round, plain) = counts.into_iter().partition(|count| count.variables().any(|n| n == Variable::Round));
         for mut counts in [plain, by_round] {
             sort_by_price(&mut counts, &counters);

@@ -9,18 +9,19 @@ const SINGLE: f64 = 0.5;
 const USUAL_SINGLES: usize = 4;
 const UNUSUAL_SINGLE: f64 = 1.5;
 const LIST: f64 = 2.0;
-const UNCOUNTED_LIST: f64 = 12.0;
+const UNCOUNTED_LIST: f64 = 4.0;
 const TEXT: f64 = 6.0;
-const QUERY: f64 = 3.0;
+const QUERY: f64 = 2.0;
 const REPEAT: f64 = 2.0;
-const UNTIL_END: f64 = 12.0;
+const UNTIL_END: f64 = 15.0;
 const UNTIL_MARKER: f64 = 2.0;
-const FIXED_COUNT: f64 = 5.0;
-/// A number alone on the first line nearly always counts something.
-const FIRST_NUMBER_COUNTS: f64 = -4.0;
+const FIXED_COUNT: f64 = 7.0;
+/// One of the first two lines nearly always has a count.
+const HEADING_COUNTS: f64 = -4.0;
 /// A line like the rounds beside it is more likely one of them.
-const BESIDE_ITS_LIKE: f64 = 3.0;
+const BESIDE_ITS_LIKE: f64 = 6.0;
 const COUNTS_AGAIN: f64 = 2.5;
+const REPEAT_OF_REPEAT: f64 = 6.0;
 const OUT_OF_ORDER: f64 = 1.5;
 /// For each token before a count on its line, as counts come first and in the order of their use.
 const LATER_IN_LINE: f64 = 0.4;
@@ -35,9 +36,10 @@ pub fn count(count: Formula, counters: &[Variable]) -> f64 {
     let form = match (count.term, count.offset) {
         (Term::Zero, value) => FIXED_COUNT + number(value as f64),
         (Term::Plain(_), 0) => 0.0,
-        (Term::Plain(_), -1) => 3.5,
+        (Term::Plain(_), -1) => 2.5,
         (Term::Times(2, _), 0) => 5.0,
-        (Term::Plain(_) | Term::Difference(..), _) => 7.0,
+        (Term::Difference(..), _) => 7.0,
+(Term::Plain(_), _) => 10.0,
         (Term::Product(..) | Term::Sum(..) | Term::PowerOfTwo(_), 0) => 9.0,
         _ => 11.0,
     };
@@ -55,12 +57,15 @@ LATER_IN_LINE * at as f64 + if is_overtaken { OUT_OF_ORDER } else { 0.0 } }
 pub fn outline(statements: &[Statement]) -> f64 {
     let mut counters = Vec::new();
     let bits = block(statements, &mut counters);
-    match statements.first() {
-        Some(Statement::Line(first)) if first.singles == 1 && counters.contains(&first.variable(0)) => {
-            bits + FIRST_NUMBER_COUNTS
-        }
-        _ => bits,
-    }
+    let mut heading = statements.iter().take(2).map_while(|statement| match statement {
+        Statement::Line(line) => Some(line),
+        Statement::Repeat(..) => None,
+    });
+    if heading.any(|line| has_count(line, &counters)) { bits + HEADING_COUNTS } else { bits }
+}
+
+fn has_count(line: &Line, counters: &[Variable]) -> bool {
+    (0..line.singles).any(|at| counters.contains(&line.variable(at)))
 }
 
 fn block(statements: &[Statement], counters: &mut Vec<Variable>) -> f64 {
@@ -71,12 +76,14 @@ fn block(statements: &[Statement], counters: &mut Vec<Variable>) -> f64 {
 let unusual = line.singles.saturating_sub(USUAL_SINGLES);
 LINE + SINGLE * line.singles as f64 + UNUSUAL_SINGLE * unusual as f64 + tail(line, counters) }
             Statement::Repeat(rounds, body) => {
-                let rounds = match rounds {
+                let is_counted_alike = |inner: &Statement| matches!(inner, Statement::Repeat(its, _) if its == rounds);
+let own_count = if body.iter().any(is_counted_alike) { REPEAT_OF_REPEAT } else { 0.0 };
+let rounds = match rounds {
                     Rounds::Counted(formula) => new_count(*formula, counters),
                     Rounds::UntilEnd => UNTIL_END,
                     Rounds::UntilMarker(_) => UNTIL_MARKER,
                 };
-                REPEAT + rounds + block(body, counters) + if is_doubled(body) { BESIDE_ITS_LIKE } else { 0.0 }
+                REPEAT + rounds + block(body, counters) + oddness(body) + own_count
             }
         };
     }
@@ -84,17 +91,23 @@ LINE + SINGLE * line.singles as f64 + UNUSUAL_SINGLE * unusual as f64 + tail(lin
     bits + BESIDE_ITS_LIKE * after_first.windows(2).filter(|pair| is_split_repeat(pair, counters)).count() as f64
 }
 
-fn is_doubled(body: &[Statement]) -> bool {
-    matches!(body, [Statement::Line(a), Statement::Line(b)] if a.singles == b.singles && a.tail == b.tail)
+/// Such bodies can read any number of lines that are alike, so they often fit by accident.
+fn oddness(body: &[Statement]) -> f64 {
+    match body {
+        [Statement::Line(a), Statement::Line(b)] if a.singles == b.singles && a.tail == b.tail => BESIDE_ITS_LIKE,
+        [Statement::Repeat(..)] => REPEAT_OF_REPEAT,
+        _ => 0.0,
+    }
 }
 
 fn is_split_repeat(pair: &[Statement], counters: &[Variable]) -> bool {
-    let ([Statement::Line(line), Statement::Repeat(_, body)] | [Statement::Repeat(_, body), Statement::Line(line)]) = pair
+    let ([Statement::Line(line), Statement::Repeat(rounds, body)] | [Statement::Repeat(rounds, body), Statement::Line(line)]) = pair
     else {
         return false;
     };
-    let has_count = (0..line.singles).any(|at| counters.contains(&line.variable(at)));
-    !has_count && matches!(body[..], [Statement::Line(round)] if round.singles == line.singles && round.tail == line.tail)
+    let is_plainly_counted = matches!(rounds, Rounds::Counted(Formula { term: Term::Plain(_), offset: 0 }));
+let is_tree = line.singles == 2 && matches!(pair[0], Statement::Repeat(Rounds::Counted(Formula { offset: -1, .. }), _));
+!has_count(line, counters) && !is_plainly_counted && !is_tree && matches!(body[..], [Statement::Line(round)] if round.singles == line.singles && round.tail == line.tail)
 }
 
 fn tail(line: &Line, counters: &mut Vec<Variable>) -> f64 {

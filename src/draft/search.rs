@@ -19,15 +19,17 @@ const MAX_WORK: usize = 12_000_000;
 const WORK_PER_SCORED_TOKEN: usize = 20;
 const WORK_PER_STATEMENT: usize = 400;
 /// The search ends after growing this many outlines in a row with no better whole one.
-const PATIENCE: usize = 250;
+const PATIENCE: usize = 500;
 /// Of the outlines that have read equally far, only the best few are grown.
-const OUTLINES_PER_POSITION: usize = 10;
+const OUTLINES_PER_POSITION: usize = 20;
 /// An outline this many bits behind the best may still win when all of the inputs is scored.
 const MARGIN: f64 = 8.0;
+/// Unread values are guessed to cost this many times their bits, as they need statements too.
+const EAGERNESS: f64 = 2.0;
 /// Real values are not drawn at random, so more tokens than this are no further evidence of structure.
 const TELLING_TOKENS: f64 = 60.0;
 /// Examples are made by hand and full of patterns, which would make it pay to cut their lists in pieces.
-const GREATEST_WEIGHT: f64 = 0.35;
+const GREATEST_WEIGHT: f64 = 0.2;
 
 /// What is known after a statement.
 struct Progress {
@@ -72,7 +74,7 @@ struct Search<'a> {
 
 /// How much a bit of the values weighs against a bit of the outline.
 pub fn weight(token_count: usize) -> f64 {
-    GREATEST_WEIGHT * (TELLING_TOKENS / token_count as f64).min(1.0)
+    (super::sizes::knob("W", 20) as f64 / 100.0) * (TELLING_TOKENS / token_count as f64).min(1.0)
 }
 
 /// The outlines found that read every input to its end, best first.
@@ -172,7 +174,7 @@ impl<'a> Search<'a> {
         let value_bits = bits_before + new_bits;
         let bits = outline_bits + self.weight * value_bits;
         let unread = |place: &Place| self.guessed_bits[place.end] - self.guessed_bits[place.next];
-        let expected = bits + self.weight * places.iter().map(unread).sum::<f64>();
+        let expected = bits + EAGERNESS * self.weight * places.iter().map(unread).sum::<f64>();
         let index = self.candidates.len();
         if places.iter().all(|place| place.next == place.end) {
             self.whole.push(index);
@@ -199,7 +201,7 @@ impl<'a> Search<'a> {
             let width = |place: &Place| self.table.tokens(place.rows[line] as usize).len().min(SCORED_WIDTH);
             self.work += WORK_PER_SCORED_TOKEN * visits.iter().map(width).sum::<usize>();
         }
-        let fitter = Fitter::new(&reader, statements);
+        let fitter = Fitter::new(&reader, statements, self.weight);
         Some((places, fitter.block(last, &outline::scope_after(before))?.bits))
     }
 }

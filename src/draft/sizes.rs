@@ -62,7 +62,8 @@ pub fn settle(parts: &mut [Part]) {
     let sizes = of(parts);
     let mut needs = Needs::default();
     model::walk(parts, &mut Vec::new(), &mut |part, _| needs.of_part(part));
-    model::each_item_mut(parts, |item, _| {
+    let mut greatest = HashMap::new();
+model::each_item_mut(parts, |item| {
         item.counts_mut().into_iter().for_each(lower_count);
         if let Item::Integer(variable, bounds) = item {
             let need = needs.least.get(variable).copied().unwrap_or(1);
@@ -73,14 +74,23 @@ pub fn settle(parts: &mut [Part]) {
             bounds.low = needs.low.get(variable).copied().unwrap_or(bounds.low);
             if bounds.high.as_number().is_some() {
                 bounds.cap = needs.cap.get(variable).copied().or(bounds.cap);
-            }
-        }
+ }
+ greatest.insert(*variable, bounds.seen.most);
+ }
+ if let Item::Integer(_, bounds) | Item::List { bounds, .. } = item && bounds.cap.is_some_and(|cap| is_below(cap, bounds.high, &greatest)) {
+ bounds.high = bounds.cap.take().unwrap_or(bounds.high);
+ }
     });
     model::walk_mut(parts, 0, &mut |part, _| {
         if let Part::Repeat(repeat) = part {
             lower_count(&mut repeat.count);
         }
     });
+}
+
+fn is_below(cap: Formula, high: Formula, greatest: &HashMap<Variable, i64>) -> bool {
+    let most = cap.variable().and_then(|variable| greatest.get(&variable)?.checked_add(cap.offset));
+    most.zip(high.as_number()).is_some_and(|(most, high)| most <= high)
 }
 
 fn lower_count(count: &mut Count) {
@@ -95,7 +105,7 @@ fn is_least_by_rule(seen: Seen) -> bool {
 }
 
 fn least_size(seen: Seen, need: i64) -> i64 {
-    let is_fixed = seen.least == seen.most && seen.count > 3;
+    let is_fixed = seen.least == seen.most && seen.count > 5;
     if is_fixed || (seen.least <= LARGEST_LEAST_SIZE && seen.count > 3 && is_least_by_rule(seen)) { seen.least } else { seen.least.min(need) }
 }
 

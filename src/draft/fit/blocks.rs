@@ -1,10 +1,12 @@
 //! Blocks and repeats, and what holds across the rounds of a repeat.
 
 use super::super::formula::{Formula, Place, Variable};
-use super::super::model::{self, Count, Item, Part, Repeat, Scored};
+use super::super::model::{self, Bounds, Count, Item, Part, Repeat, Scored};
 use super::super::outline::{Line, Rounds, Statement, Tail};
 use super::fitter::{Fitter, all_differ, bits_of_distinct, unstated_count};
 
+/// Pairs of vertices are seldom counted by the number of vertices.
+const BOUND_BY_OWN_COUNT: f64 = 1.0;
 const DISTINCT_VALUES: f64 = 3.0;
 /// Rows of several values, such as points, are more often promised to differ.
 const DISTINCT_ROWS: f64 = 0.3;
@@ -21,7 +23,7 @@ impl Fitter<'_> {
         for statement in statements {
             let fitted = match statement {
                 Statement::Line(line) => self.line(line, &mut scope)?,
-                Statement::Repeat(rounds, body) => self.repeat(*rounds, body, &scope)?,
+                Statement::Repeat(rounds, body) => self.repeat(*rounds, body, &scope, &whole.value)?,
             };
             whole.value.extend(fitted.value);
             whole.bits += fitted.bits;
@@ -29,8 +31,8 @@ impl Fitter<'_> {
         Some(whole)
     }
 
-    fn repeat(&self, rounds: Rounds, statements: &[Statement], scope: &[Variable]) -> Option<Scored<Vec<Part>>> {
-        let outer: Vec<Variable> = scope.iter().copied().filter(|variable| *variable != Variable::Round).collect();
+    fn repeat(&self, rounds: Rounds, statements: &[Statement], scope: &[Variable], before: &[Part]) -> Option<Scored<Vec<Part>>> {
+ let outer: Vec<Variable> = scope.iter().copied().filter(|variable| *variable != Variable::Round).collect();
         let mut inner = outer.clone();
         if statements.len() == 1 {
             inner.push(Variable::Round);
@@ -50,13 +52,14 @@ impl Fitter<'_> {
         let mut whole = None;
         let mut is_distinct = false;
         if let [Statement::Line(line)] = statements {
-            if let Some(graph) = self.graph(line, count, &body, &outer) {
-                bits += graph.bits;
+            if let Some(graph) = self.graph(line, count, &body, &outer) && !before.iter().any(is_graph) {
+ bits += graph.bits;
                 whole = Some(Part::Line(graph.value));
             } else if let Some(grid) = self.grid(line, count, &body) {
                 whole = Some(Part::Line(vec![grid]));
             } else {
                 is_distinct = self.has_distinct_rounds(line, &body);
+if is_bound_by_own_count(count, &body) { bits += self.in_full(BOUND_BY_OWN_COUNT); }
             }
         }
         let mut marker = None;
@@ -108,7 +111,9 @@ impl Fitter<'_> {
         };
         let runs = runs(&self.reader.visits[line.id]);
         let text = |place: &Place| self.table.rest(place.rows[line.id] as usize, 0);
-        if uses_round(body) || !runs.iter().all(|run| all_differ(run.iter().map(text).collect())) {
+        // Ranges within a list are queries, which may well be asked twice.
+let is_range_end = |bounds: &Bounds| bounds.low.variable().is_some() && bounds.low.offset == 0 && bounds.high.variable().is_some();
+if uses_round(body) || items.iter().filter_map(Item::bounds).any(is_range_end) || !runs.iter().all(|run| all_differ(run.iter().map(text).collect())) {
             return false;
         }
         let choices_of = |item: &Item| match item {
@@ -133,6 +138,20 @@ fn unlike_marker(body: &[Part], marker: i64) -> Option<Part> {
     };
     let pairs: Vec<_> = items.iter().map(unlike).collect::<Option<_>>()?;
     (!pairs.is_empty()).then_some(Part::Differ(pairs))
+}
+
+/// Pairs of vertices after a graph are queries, and not a second graph.
+fn is_graph(part: &Part) -> bool {
+    matches!(part, Part::Line(items) if matches!(items.first(), Some(Item::Graph { .. })))
+}
+
+fn is_bound_by_own_count(count: Count, body: &[Part]) -> bool {
+    let Some(Part::Line(items)) = body.first() else {
+        return false;
+    };
+    let counter = count.formula().filter(|count| count.offset == 0).and_then(Formula::variable);
+    let high_of = |item: &Item| item.bounds().and_then(|bounds| bounds.cap.unwrap_or(bounds.high).variable());
+    counter.is_some() && items.iter().filter(|item| high_of(item) == counter).count() >= 2
 }
 
 fn uses_round(body: &[Part]) -> bool {

@@ -7,9 +7,9 @@ use super::blocks::runs;
 use super::fitter::{Fitter, all_differ};
 
 /// Edges that join all the vertices seldom do so by accident.
-const CONNECTED: f64 = -7.0;
+const CONNECTED: f64 = -3.0;
 /// The number of vertices is stated before the number of edges, and is seldom the same variable.
-const VERTICES_NOT_FIRST: f64 = 6.5;
+const VERTICES_NOT_FIRST: f64 = 2.8;
 
 struct Graph {
     vertices: usize,
@@ -33,6 +33,7 @@ impl Fitter<'_> {
             let is_bound = [from, to].iter().all(|end| end.formulas().any(|bound| bound.variable() == Some(vertices)));
             let bits = match kind {
                 GraphKind::Tree | GraphKind::General(Allowed { disconnected: false, loops: false, multi: false, .. }) => CONNECTED,
+GraphKind::General(Allowed { loops: true, multi: true, .. }) => return None,
 GraphKind::General(Allowed { disconnected: false, .. }) if is_bound => 0.0,
                 _ if is_bound && !is_range => 0.0,
                 _ => return None,
@@ -50,7 +51,7 @@ GraphKind::General(Allowed { disconnected: false, .. }) if is_bound => 0.0,
         for at in 2..line.singles {
             items.push(self.column(line, at, &places, scope, None)?.value);
         }
-        Some(Scored { value: items, bits })
+        Some(Scored { value: items, bits: self.in_full(bits) })
     }
 
     /// `None` if an end is not a vertex, or no graph was noted whole.

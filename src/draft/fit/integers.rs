@@ -78,7 +78,7 @@ impl Fitter<'_> {
         let is_reached = cells.iter().any(|(value, place)| high.value(self.table, place) == Some(*value));
         if !is_reached && context.neighbour != Some(high) && as_number < best.bits + SURE_MARGIN {
             best.value.high = Formula::number(seen.most);
-            best.value.cap = Some(high);
+            best.value.cap = Some(high).filter(|_| seen.most > 1);
         } else
         if best.value.high.as_number().is_some() {
             let may_cap = !self.is_size(context) && seen.least >= 0 && seen.most > 1;

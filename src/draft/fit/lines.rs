@@ -8,6 +8,8 @@ use super::fitter::{Cell, Fitter, unstated_count};
 use super::integers::Context;
 
 const DIGITS: f64 = 2.0;
+/// The most that lists pay for having lengths that nothing explains.
+const UNEXPLAINED_LENGTHS: f64 = 40.0;
 const DIFFER: f64 = 2.5;
 const MAX_WORDS_IN_LIST: usize = 30;
 const MAX_LIST_LENGTHS: usize = 6;
@@ -45,7 +47,7 @@ impl Fitter<'_> {
                 if closing.is_some_and(|last| list.value.bounds().is_some_and(|bounds| bounds.seen.least <= last)) {
                     return None;
                 }
-                bits += count.bits;
+                bits += self.in_full(count.bits.min(UNEXPLAINED_LENGTHS));
                 Some(list)
             }
             Tail::Text => Some(self.rest_of_line(line, &places, scope)?),

@@ -10,8 +10,9 @@ const SORTED: f64 = 6.0;
 const DISTINCT: f64 = 3.0;
 const PERMUTATION: f64 = 1.0;
 const PARENTS: f64 = 0.0;
-/// By the length of the longest list. Examples are seldom so short, so such lines are more likely single values.
-const SHORT_LIST: [f64; 4] = [30.0, 24.0, 22.0, 12.0];
+/// By the length of the longest list. Examples seldom have only such short rows, so they are more likely columns.
+const SHORT_ROWS: [f64; 4] = [10.0, 6.0, 5.0, 2.0];
+const ONE_VALUE: f64 = 2.0;
 
 impl Fitter<'_> {
     pub(super) fn list(
@@ -56,7 +57,13 @@ impl Fitter<'_> {
         if order.value == Order::Distinct && bounds.cap.take().is_some() {
             bounds.low = Formula::number(bounds.seen.least);
         }
-        let bits = fitted.bits + order.bits + SHORT_LIST.get(longest).unwrap_or(&0.0);
+        let are_rows = lists.iter().any(|list| list.1.round > 1) && lists.iter().all(|list| list.0.len() == longest);
+        let shortness = match SHORT_ROWS.get(longest) {
+            Some(price) if are_rows => *price,
+            _ if longest == 1 => ONE_VALUE,
+            _ => 0.0,
+        };
+        let bits = fitted.bits + order.bits + self.in_full(shortness);
         Some(Scored { value: Item::List { count, bounds, order: order.value }, bits })
     }
 }

@@ -10,12 +10,12 @@ use super::fitter::Fitter;
 
 const MAX_KINDS: usize = 14;
 const MAX_WIDTH: usize = 9;
-const KIND: f64 = 5.0;
+const KIND: f64 = 1.0;
 /// Kinds are numbered from 0 or 1, and examples tend to show them all.
-const MISSING_NUMBER: f64 = 10.0;
-const LETTER_OF_NAME: f64 = 4.0;
+const MISSING_NUMBER: f64 = 4.0;
+const LETTER_OF_NAME: f64 = 0.5;
 /// Lines of one width are more often plain columns.
-const ONE_WIDTH: f64 = 4.0;
+const ONE_WIDTH: f64 = 0.5;
 const MAX_KINDS_OF_ONE_WIDTH: usize = 4;
 
 impl Fitter<'_> {
@@ -29,24 +29,25 @@ impl Fitter<'_> {
                 return None;
             }
         }
-        let mut bits = price_of_names(&kinds.keys().copied().collect::<Vec<_>>())?;
+        let mut price = price_of_names(&kinds.keys().copied().collect::<Vec<_>>())?;
         if places.iter().all(|place| width(place) == width(places[0])) {
             if width(places[0]) < 2 || kinds.len() > MAX_KINDS_OF_ONE_WIDTH || kinds.len() == places.len() {
                 return None;
             }
-            bits += ONE_WIDTH;
+            price += ONE_WIDTH;
         }
         if kinds.len() < 2 || places[0].round == 0 {
             return None;
         }
-        bits += places.len() as f64 * (kinds.len() as f64).log2();
+        let kind_count = kinds.len() as f64;
+let mut bits = self.in_full(price + KIND * kind_count) + places.len() as f64 * kind_count.log2();
         let mut blocks = Vec::new();
         for (name, places) in kinds {
             let columns = self.columns(line, 1..width(places[0]), &places, &mut scope.to_vec())?;
             let mut items = columns.value;
             let differ = self.differ(&items, &places);
             items.insert(0, Item::literal(name));
-            bits += KIND + columns.bits;
+            bits += columns.bits;
             blocks.push([Part::Line(items)].into_iter().chain(differ).collect());
         }
         Some(Scored { value: vec![Part::Either(blocks)], bits })
