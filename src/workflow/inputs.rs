@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::generator::{Generator, LARGEST_SIZE};
-use super::pending as draft;
 use crate::build::Builder;
 use crate::config::ShapeText;
+use crate::draft;
 use crate::judge::CaseRunner;
 use crate::limits::MAX_CASE_BYTES;
 use crate::problem::{Case, Problem};

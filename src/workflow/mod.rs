@@ -4,7 +4,6 @@ pub mod bundle;
 mod generator;
 mod inputs;
 mod one_solution;
-mod pending;
 pub mod stress;
 pub mod try_once;
 pub mod watch;

@@ -256,5 +256,8 @@ fn a_package_runs_python_with_pypy_unless_python_is_asked_for() {
     workspace.write("p/submissions/accepted/a.py", "print(open('table.txt').read())");
     assert_eq!(workspace.json(&["p"]).verdicts("AC").says("run with pypy").results("language"), ["pypy"]);
     assert_eq!(workspace.json(&["p", "--lang", "python"]).verdicts("AC").results("language"), ["python"]);
-    Workspace::with_sum().submit("a.py", "while True: pass", &["-t", "0.2"]).verdicts("TLE").says("--lang pypy");
+    Workspace::with_sum()
+        .submit("a.py", "while True: pass", &["-t", "0.2"])
+        .verdicts("TLE")
+        .says("--lang pypy");
 }
