@@ -60,7 +60,7 @@ impl Plan {
             ..Self::default()
         };
         // The first word may be meant as a command, and then the others are not meant as targets.
-        if let Some(UnknownName { name, advice }) =
+        if let Some(UnknownName { name, advice, may_be_command: true }) =
             discovery.errors.first().and_then(|error| error.downcast_ref())
             && selection.targets.first() == Some(name)
         {

@@ -39,6 +39,8 @@ pub enum Unused {
     /// It is named like a jury program, but another program or a shape has that role.
     Replaced,
     InputValidator,
+    /// A folder of data that the format sets aside for testing validators.
+    ValidatorTests,
     MarkedDoNotRun,
     /// A source that lies where solutions are not looked for.
     OtherSource,
@@ -58,7 +60,7 @@ pub enum Unused {
 impl Unused {
     /// Whether a note names such files on every run.
     pub fn is_noted(self) -> bool {
-        !matches!(self, Self::Compiled | Self::Unrecognised)
+        !matches!(self, Self::Compiled | Self::ValidatorTests | Self::Unrecognised)
     }
 }
 

@@ -173,7 +173,7 @@ mod tests {
             ("problems/p/data/secret/1.ans", "", FileRole::Answer),
             ("problems/p/data/secret/2.ans", "", FileRole::Unused(Unused::AnswerWithoutInput)),
             ("problems/p/data/3.in", "", FileRole::Unused(Unused::OutsideCaseFolders)),
-            ("problems/p/data/invalid_input/1.in", "", FileRole::Unused(Unused::OtherCaseFile)),
+            ("problems/p/data/secret/1.out", "", FileRole::Unused(Unused::OtherCaseFile)),
             ("problems/p/submissions/accepted/a.py", "", FileRole::Solution),
             ("problems/p/statement/problem.tex", "", FileRole::Unused(Unused::Unrecognised)),
             ("solutions/p.py", "", FileRole::Solution),

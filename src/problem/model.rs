@@ -20,6 +20,7 @@ pub struct ProblemFolder {
 
 pub struct Problem {
     pub id: String,
+    /// As in [`ProblemFolder`], so no two problems have the same.
     pub dir: PathBuf,
     pub format: Format,
     /// The flags, then `problem.toml`, then the package's own settings or the workspace's defaults.
@@ -122,6 +123,7 @@ impl Problem {
     pub fn secrets(&self) -> impl Iterator<Item = PathBuf> {
         let linked_cases = self.cases.iter().filter(|case| case.is_linked);
         let linked_answers = linked_cases.filter_map(|case| case.answer.as_ref()?.path());
-        [&*self.dir].into_iter().chain(linked_answers).map(files::real)
+        let folder = if self.dir.is_file() { files::parent(&self.dir) } else { &self.dir };
+        [folder].into_iter().chain(linked_answers).map(files::real)
     }
 }

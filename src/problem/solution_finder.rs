@@ -158,8 +158,6 @@ impl<'a> SolutionFinder<'a> {
                 }
             } else if languages.is_source(&path) {
                 candidates.push(path);
-            } else if files::is_compiled(&path) {
-                self.roles.add_unused(path, Unused::Compiled);
             } else if may_be_solution(&path) {
                 self.roles.add_unused(path, Unused::NotSource);
             }

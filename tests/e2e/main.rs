@@ -21,6 +21,7 @@ mod listening;
 mod machine;
 mod manual;
 mod omissions;
+mod other_tools;
 mod packages;
 mod polygon;
 #[cfg(target_os = "linux")]

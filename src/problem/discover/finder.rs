@@ -126,7 +126,7 @@ impl<'a> ProblemFinder<'a> {
             if formats::is_marker(&as_path) {
                 return search.walk_named(files::parent(&as_path));
             }
-            return self.find_for_source(as_path, search);
+            return self.find_for_file(as_path, search);
         }
         let counterpart = counterpart_in_problems(workspace, &as_path).filter(|_| as_path.is_dir());
         if counterpart.is_some()
@@ -144,14 +144,19 @@ impl<'a> ProblemFinder<'a> {
         Ok(())
     }
 
-    fn find_for_source(&self, source: PathBuf, search: &mut Search) -> Result<()> {
+    fn find_for_file(&self, source: PathBuf, search: &mut Search) -> Result<()> {
         let workspace = self.workspace;
         // A Cargo package lies two folders above its `src/bin`.
         let homes = source.ancestors().skip(1).take(3);
         let mut problems: Vec<_> = homes
             .flat_map(|home| recognise::problem_files(workspace, home, home))
-            .filter_map(|(problem, own)| (own == source).then_some(problem))
+            .filter_map(|(problem, own)| (own == source || problem.dir == source).then_some(problem))
             .collect();
+        // The command that repeats a run names the problem's own file.
+        if let Some(problem) = problems.iter().find(|problem| problem.dir == source) {
+            search.add_named(problem.clone(), None);
+            return Ok(());
+        }
         let is_in_workspace = workspace.problems.is_dir() && source.starts_with(&workspace.solutions);
         if problems.is_empty() {
             problems.push(named::problem_of_source(workspace, &source)?);

@@ -19,6 +19,8 @@ const LEVELS_OUTSIDE_WORKSPACE: usize = 5;
 pub struct UnknownName {
     pub name: String,
     pub advice: String,
+    /// It is a plain word, and no slip in typing an id.
+    pub may_be_command: bool,
 }
 
 impl fmt::Display for UnknownName {
@@ -115,7 +117,10 @@ pub fn by_short_name(all: &[ProblemFolder], name: &str) -> Result<ProblemFolder>
             } else {
                 format!("the nearest ids are {nearest} (`judge list` shows all)")
             };
-            Err(UnknownName { name: name.to_owned(), advice }.into())
+            let is_slip = all.iter().any(|problem| strsim::damerau_levenshtein(name, &problem.id) == 1);
+            let may_be_command =
+                name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_lowercase()) && !is_slip;
+            Err(UnknownName { name: name.to_owned(), advice, may_be_command }.into())
         }
         several => {
             let ids: Vec<_> = several.iter().map(|problem| &problem.id).collect();

@@ -55,6 +55,6 @@ pub fn read(context: &ReadContext, file: &Path) -> Result<Problem> {
     parts.solutions = finder.at(sources, context.dir, &Expectation::Accepted);
     parts.roles.add(file, FileRole::Cases);
     // The folder's other files belong to other problems, and discovery accounts for them.
-    parts.roles.walked.push(context.dir.to_owned());
-    parts.into_problem(context, format)
+    parts.roles.walked.push(file.to_owned());
+    Ok(Problem { dir: file.to_owned(), ..parts.into_problem(context, format)? })
 }

@@ -119,6 +119,7 @@ fn why_unused(reason: Unused) -> &'static str {
         Unused::Compiled => "not used: a compiled program",
         Unused::Replaced => "not used: something else has its role",
         Unused::InputValidator => "not run: an input validator",
+        Unused::ValidatorTests => "not run: tests of the validators",
         Unused::MarkedDoNotRun => "not judged: tagged do-not-run",
         Unused::OtherCaseFile => "not run: not a case in this format",
         Unused::Unreadable => "could not be listed",

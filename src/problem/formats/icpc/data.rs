@@ -18,10 +18,9 @@ use crate::problem::file_roles::{FileRole, FileRoles, Unused};
 use crate::problem::{Case, CaseOptions, Group};
 
 const MAX_LINK_BYTES: u64 = 255;
-/// The folders of `data/` that the format defines. Only the first two hold cases to run.
-const KNOWN_FOLDERS: &[&str] = &[
-    "sample",
-    "secret",
+const CASE_FOLDERS: [&str; 2] = ["sample", "secret"];
+/// The other folders of `data/` that the format defines.
+const VALIDATOR_TEST_FOLDERS: &[&str] = &[
     "invalid_input",
     "invalid_inputs",
     "invalid_answer",
@@ -66,7 +65,7 @@ pub fn read(dir: &Path, metadata: &Metadata, roles: &mut FileRoles) -> Result<(V
         links: files::LinkCounter::default(),
     };
     let arguments = reader.group_arguments(&data_dir, Arguments::default())?;
-    for folder in [data_dir.join("sample"), data_dir.join("secret")] {
+    for folder in CASE_FOLDERS.map(|name| data_dir.join(name)) {
         if folder.is_dir() {
             reader.read_group(&folder, arguments.clone(), 1)?;
             reader.roles.walked.push(folder);
@@ -77,12 +76,15 @@ pub fn read(dir: &Path, metadata: &Metadata, roles: &mut FileRoles) -> Result<(V
 
 fn record_misplaced_cases(data_dir: &Path, roles: &mut FileRoles) -> Result<()> {
     for entry in files::list(data_dir)? {
+        let name = files::name(&entry.path);
         let is_misplaced = if entry.is_dir {
-            !KNOWN_FOLDERS.contains(&files::name(&entry.path).as_str())
+            !CASE_FOLDERS.contains(&name.as_str())
         } else {
             files::extension(&entry.path) == "in"
         };
-        if is_misplaced {
+        if entry.is_dir && VALIDATOR_TEST_FOLDERS.contains(&name.as_str()) {
+            roles.add_unused(entry.path, Unused::ValidatorTests);
+        } else if is_misplaced {
             roles.add_unused(entry.path, Unused::OutsideCaseFolders);
         }
     }

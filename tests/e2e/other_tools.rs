@@ -1,0 +1,89 @@
+//! The folders of CPH, cargo-compete, CMS and Library Checker.
+
+use serde_json::json;
+
+use crate::harness::{SUM_RS, Workspace};
+
+fn prob(limit: u32, answer: &str) -> serde_json::Value {
+    json!({"name": "A", "timeLimit": limit, "memoryLimit": 128, "srcPath": "c:\\moved\\A.rs",
+        "tests": [{"id": 1, "input": "1 2", "output": answer}]})
+}
+
+#[test]
+fn cph_problems_are_judged_in_place_each_with_its_limits() {
+    let workspace = Workspace::new();
+    for (name, limit, answer) in [("A", 3000, "3"), ("B_2", 4000, "4")] {
+        workspace.write(&format!("round/.cph/.{name}.rs_0f.prob"), prob(limit, answer).to_string());
+        workspace.write(&format!("round/{name}.rs"), SUM_RS);
+    }
+    let run = workspace.write("round/C.rs", SUM_RS).json(&[]);
+    assert_eq!(run.verdicts("AC WA").says("round/C.rs").results("problem"), ["round/A", "round/B_2"]);
+    assert_eq!(run.document()["results"][1]["time_limit_ms"], 4000.0);
+    for target in ["round/A.rs", "round/A", "A", "round/.cph/.A.rs_0f.prob"] {
+        workspace.json(&[target]).verdicts("AC").exits(0);
+    }
+    workspace.judge(&["add", "A"]).exits(2).says("add cases in CPH");
+
+    let mut checked = prob(3000, "3");
+    checked["customCheckerPath"] = "c.py".into();
+    workspace.write("round/.cph/.A.rs_0f.prob", checked.to_string());
+    workspace.json(&["A"]).verdicts("SKIP").says("written for CPH");
+}
+
+#[test]
+fn cargo_compete_problems_are_judged_in_place_with_their_comparison() {
+    let workspace = Workspace::new();
+    workspace.write("abc/Cargo.toml", "[package]\nname = 'abc'\nversion = '0.1.0'\nedition = '2021'\n");
+    let float = "\n  Float:\n    relative_error: 1e-3\n    absolute_error: ~";
+    for (name, comparison) in [("a", float), ("b", "Lines")] {
+        let cases = "cases:\n  - name: sample1\n    in: |\n      1 2\n    out: |\n      3.0001\n";
+        let extend = "extend:\n  - type: Text\n    path: ./a\n    in: /in/*.txt\n    out: /out/*.txt\n";
+        let suite = format!("---\ntype: Batch\ntimelimit: 2s 500ms\nmatch: {comparison}\n{cases}{extend}");
+        workspace
+            .write(&format!("abc/testcases/{name}.yml"), suite)
+            .write(&format!("abc/src/bin/{name}.rs"), SUM_RS);
+    }
+    workspace.write("abc/testcases/a/in/x.txt", "2 2\n").write("abc/testcases/a/out/x.txt", "4\n");
+    let run = workspace.write("abc/src/bin/c.rs", SUM_RS).json(&[]);
+    assert_eq!(run.verdicts("AC WA").says("src/bin/c.rs").cases("name"), ["sample1", "x"]);
+    assert_eq!(run.result()["time_limit_ms"], 2500.0);
+    workspace.json(&["abc/src/bin/a.rs"]).verdicts("AC");
+    workspace.judge(&["add", "abc/a"]).exits(2).says("add cases in cargo-compete");
+}
+
+#[test]
+fn a_cms_task_has_its_limits_and_only_its_solutions() {
+    let workspace = Workspace::new();
+    workspace.write("t/task.yaml", "time_limit: 3\nmemory_limit: 64\ninfile: ''\noutfile: ''\n");
+    workspace
+        .write("t/sol/solution.rs", SUM_RS)
+        .write("t/sol/template.rs", "")
+        .write("t/gen/generator.rs", "");
+    workspace.judge(&[]).exits(2).says("make them with cmsMake");
+    workspace.write("t/input/input0.txt", "1 2\n").write("t/output/output0.txt", "3\n");
+    let run = workspace.json(&[]);
+    assert_eq!(run.verdicts("AC").says("the subtasks").says("template.rs").result()["time_limit_ms"], 3000.0);
+    workspace.write("t/check/checker.cpp", "").json(&[]).verdicts("SKIP").says("written for CMS");
+}
+
+#[test]
+fn a_library_checker_problem_has_its_limit_and_only_its_solutions() {
+    let workspace = Workspace::new();
+    workspace.write("p/info.toml", "timelimit = 5.0\n[[solutions]]\nname = 'wa.cpp'\nexpect = 'WA'\n");
+    for name in ["sol/correct", "sol/wa", "gen/random", "verifier", "checker"] {
+        workspace.write(&format!("p/{name}.cpp"), "");
+    }
+    workspace.judge(&[]).exits(2).says("generate.py");
+    let run = workspace.write("p/in/x_00.in", "1 2\n").write("p/out/x_00.out", "3\n").json(&["list"]);
+    let problem = &run.says("the expected verdicts").document()["problems"][0];
+    assert_eq!(problem["solutions"], json!(["p/sol/correct.cpp", "p/sol/wa.cpp"]));
+    assert_eq!(problem["time_limit_ms"], 5000.0);
+}
+
+#[test]
+fn a_hunt_on_a_cph_problem_says_that_it_cannot_save() {
+    let workspace = Workspace::new();
+    workspace.write(".cph/.A.rs_0f.prob", prob(3000, "3").to_string()).write("right.rs", SUM_RS);
+    workspace.write("A.rs", "fn main() { println!(\"3\"); }").write("problem.toml", "input = '5..9, 5..9'");
+    workspace.judge(&["stress", "A", "--reference", "right.rs"]).exits(1).says("add cases in CPH");
+}
