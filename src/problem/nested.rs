@@ -24,11 +24,11 @@ pub fn other_problems(workspace: &Workspace, dir: &Path, below: &[Found]) -> BTr
     }
     for (folder, entries) in &by_folder {
         let Some(holder) = folder.ancestors().find(|holder| holder.parent() == Some(dir)) else { continue };
-        if holders.contains(holder) || is_solution_folder(holder) {
+        if holders.contains(holder) || is_always_own(holder) {
             continue;
         }
         let is_marked = entries.iter().any(|entry| formats::is_marker(&entry.path));
-        if is_marked || (!is_case_folder(holder) && is_solved(workspace, dir, folder, &by_folder)) {
+        if is_marked || is_solved(workspace, dir, folder, &by_folder) {
             holders.insert(holder.to_owned());
         }
     }
@@ -41,11 +41,16 @@ pub fn other_problems_in(workspace: &Workspace, dir: &Path) -> BTreeSet<PathBuf>
         return BTreeSet::new();
     }
     // Loading the problem reports what cannot be listed.
-    other_problems(workspace, dir, &files::walk(dir, |_, _| true).unwrap_or_default())
+    let below = files::walk(dir, |folder, depth| depth > 1 || !is_always_own(folder));
+    other_problems(workspace, dir, &below.unwrap_or_default())
 }
 
-fn is_case_folder(folder: &Path) -> bool {
-    case_names::is_case_folder(&files::name(folder))
+pub fn holds_solutions(entry: &Found) -> bool {
+    entry.is_dir && (is_solution_folder(&entry.path) || entry.path.ends_with("src"))
+}
+
+fn is_always_own(folder: &Path) -> bool {
+    case_names::is_case_folder(&files::name(folder)) || is_solution_folder(folder)
 }
 
 /// Whether `folder`, which lies below `outer`, has both cases and a solution of its own.
@@ -59,7 +64,7 @@ fn is_solved(
     let is_solved_in_workspace = |dir: &Path| id_of(dir).is_some_and(|id| workspace.has_solutions(&id));
     let is_solution = |entry: &&Found| {
         if entry.is_dir {
-            return is_solution_folder(&entry.path) || entry.path.ends_with("src");
+            return holds_solutions(entry);
         }
         workspace.languages.is_source(&entry.path)
             && !files::stem(&entry.path).to_lowercase().starts_with("gen")

@@ -85,5 +85,6 @@ fn a_hunt_on_a_cph_problem_says_that_it_cannot_save() {
     let workspace = Workspace::new();
     workspace.write(".cph/.A.rs_0f.prob", prob(3000, "3").to_string()).write("right.rs", SUM_RS);
     workspace.write("A.rs", "fn main() { println!(\"3\"); }").write("problem.toml", "input = '5..9, 5..9'");
-    workspace.judge(&["stress", "A", "--reference", "right.rs"]).exits(1).says("add cases in CPH");
+    workspace.judge(&["stress", "A", "--against", "right.rs"]).exits(2).says("add cases in CPH");
+    workspace.json(&[]).verdicts("AC").exits(0).never_says("problem.toml");
 }

@@ -46,7 +46,8 @@ pub fn is_case_folder(folder: &Path) -> bool {
 pub fn confidence(workspace: &Workspace, dir: &Path, entries: &[Found]) -> Result<Confidence> {
     let has_marker = |entries: &[Found]| entries.iter().any(|entry| formats::is_marker(&entry.path));
     let is_data = |entry: &Found| !workspace.languages.is_source(&entry.path);
-    if has_marker(entries) {
+    // Beside problems that are kept in a file each, settings are for those.
+    if has_marker(entries) && formats::one_file::all_in(dir).is_empty() {
         return Ok(Confidence::High);
     }
     let mut data: Vec<Found> = entries.iter().filter(|entry| is_data(entry)).cloned().collect();

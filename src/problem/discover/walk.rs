@@ -6,11 +6,10 @@ use anyhow::{Error, Result, bail};
 
 use super::recognise::{self, is_case_folder, problem_at};
 use crate::case_names;
-use crate::config::{SETTINGS_FILE, Workspace};
+use crate::config::{PROBLEM_FILE, SETTINGS_FILE, Workspace};
 use crate::files::{self, Found};
 use crate::problem::file_roles::{FileRoles, Unused};
 use crate::problem::pairing::Confidence;
-use crate::problem::solution_finder::is_solution_folder;
 use crate::problem::{Note, ProblemFolder, inventory, nested};
 
 /// A problem to be judged, and how the user asked for it.
@@ -174,7 +173,10 @@ impl<'a> Search<'a> {
         let workspace = self.workspace;
         files::check_depth(dir, depth)?;
         let entries = files::list(dir)?;
-        let taken = self.add_problem_files(dir, top);
+        let mut taken = self.add_problem_files(dir, top);
+        if !taken.is_empty() {
+            taken.push(dir.join(PROBLEM_FILE));
+        }
         if taken.iter().any(|source| files::parent(source) != dir) {
             // This is a Cargo package, whose case folder has been read through those files.
             let binaries = files::list(&dir.join("src/bin")).unwrap_or_default();
@@ -195,7 +197,7 @@ impl<'a> Search<'a> {
         if self.results() > results_before || is_problems_folder || has_files_alone {
             let folder = problem_at(workspace, dir, top);
             let has_solutions = has_sources
-                || entries.iter().any(|entry| entry.is_dir && is_solution_folder(&entry.path))
+                || entries.iter().any(nested::holds_solutions)
                 || workspace.has_solutions(&folder.id);
             if confidence == Confidence::High && has_solutions && !is_problems_folder {
                 self.add_found(folder);
