@@ -97,7 +97,10 @@ fn drafted(problem: &Problem, source: Option<&Path>, cleaning: Cleaning) -> Resu
     let id = &problem.id;
     let mut inputs: Vec<&Data> = problem.cases.iter().map(|case| &case.input).collect();
     if problem.shares_out_cases() {
-        let named = problem.solutions.iter().find(|solution| Some(solution.source.path.as_path()) == source);
+        let named = problem
+            .solutions
+            .iter()
+            .find(|solution| solution.source().is_some_and(|own| Some(own.path.as_path()) == source));
         let Some(own_cases) = named.and_then(|solution| solution.own_cases.as_ref()) else {
             bail!(
                 "in {id} each source has the cases that bear its name; name a source, as in `judge shape a.cpp`"

@@ -14,7 +14,7 @@ use crate::exec::Cancel;
 use crate::problem::SolutionKind;
 use crate::{case_names, files, lang};
 
-const SETTINGS_EXTENSIONS: &[&str] = &["toml", "yaml", "xml", "ini", "testcases"];
+const SETTINGS_EXTENSIONS: &[&str] = &["toml", "yaml", "yml", "prob", "xml", "ini", "testcases"];
 
 /// Folders are watched, not files, as editors save by renaming.
 #[derive(Clone, Default)]
