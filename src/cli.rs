@@ -66,7 +66,7 @@ pub enum Command {
     New(New),
     /// Add a case to a problem
     #[command(
-        after_help = "Examples:\n  judge add 1000\n  judge add 1000 big --input big.txt --output big-answer.txt"
+        after_help = "Examples:\n  judge add 1000\n  judge add 1000 big --input big.txt --output big-answer.txt\n  judge add 1000 stress-1 --output answer.txt"
     )]
     Add(Add),
     /// Make a problem from cases, a package, a zip, a Companion .json or a CPH .prob

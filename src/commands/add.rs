@@ -13,7 +13,10 @@ use crate::engine::Status;
 use crate::exec::os;
 use crate::import::CaseWriter;
 use crate::limits::{MAX_CASE_BYTES, MIB};
-use crate::problem::{Problem, ProblemFinder};
+use crate::problem::{Case, Problem, ProblemFinder};
+use crate::report::screen;
+use crate::report::wording::Worded;
+use crate::shape::{MAX_INPUT_BYTES, Shape};
 
 const END_MARK: &str = "---";
 const MARK_IN_DATA: &str =
@@ -25,6 +28,20 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
     let folder = ProblemFinder::new(&workspace).one(&arguments.id)?.folder;
     let problem = Problem::load(&folder, &workspace, &ProblemKeys::default())?;
     let mut writer = CaseWriter::new(&problem)?;
+    let is_named =
+        |case: &&Case| arguments.name.as_deref().map(|name| name.trim_end_matches(".in")) == Some(&case.name);
+    if let (Some(case), None, Some(output)) =
+        (problem.cases.iter().find(is_named), &arguments.input, &arguments.output)
+        && case.answer.is_none()
+    {
+        let created = writer.write_answer(case, &from_file(output)?)?;
+        return Ok(super::announce(
+            global,
+            Some(&folder.id),
+            &[created],
+            &format!("next: {}", super::judging(&folder.id)),
+        ));
+    }
     let name = match &arguments.name {
         Some(name) => writer.check_name(name)?,
         None if problem.shares_out_cases() => {
@@ -63,6 +80,9 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
         }
     };
     let created = writer.write(&name, &input, answer.as_ref())?;
+    if let Some(misfit) = misfit(&problem, &input) {
+        screen::note(&misfit);
+    }
     let caveat =
         if answer.is_none() { "it has no answer, so its output will be shown but not checked; " } else { "" };
     Ok(super::announce(
@@ -70,6 +90,21 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
         Some(&folder.id),
         &created,
         &format!("{caveat}next: {}", super::judging(&folder.id)),
+    ))
+}
+
+/// A case that the problem's shape does not read shows a slip in the one or the other.
+fn misfit(problem: &Problem, input: &Data) -> Option<String> {
+    let shape = Shape::parse(&problem.keys.shape.as_ref()?.text).ok()?;
+    let mut reader = input.open().ok().filter(|reader| reader.length <= MAX_INPUT_BYTES)?;
+    let cleaning =
+        if input.path().is_some() { problem.cleaning() } else { Cleaning::From(CaseEncoding::Bytes) };
+    let misfit = shape.read(&cleaning.apply(reader.slice(0, MAX_INPUT_BYTES).ok()?)).err()?;
+    Some(format!(
+        "the case does not fit the shape in problem.toml, and was added all the same: line {}, column {}: {}",
+        misfit.line,
+        misfit.column,
+        misfit.words()
     ))
 }
 

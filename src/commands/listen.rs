@@ -22,6 +22,7 @@ pub fn run(arguments: &Listen, global: &Global) -> Result<Status> {
     ));
     let mut count_by_batch: HashMap<String, usize> = HashMap::new();
     let mut status = Status::AsExpected;
+    let mut unopened = Vec::new();
     loop {
         let request = if arguments.once && !count_by_batch.is_empty() {
             requests.recv_timeout(NEXT_PROBLEM_TIMEOUT).ok()
@@ -37,12 +38,23 @@ pub fn run(arguments: &Listen, global: &Global) -> Result<Status> {
             None => anyhow::bail!("the rest of the contest did not arrive; click the extension again"),
         };
         match problem.import(&workspace, None, Some(&starter)) {
-            Ok(imported) => drop(super::import::announce(&imported, global)),
+            Ok(imported) => {
+                super::import::announce(&imported, global);
+                unopened.extend(imported.created);
+            }
             Err(error) => status = super::fail(global.format, &error),
         }
         let count = count_by_batch.entry(problem.batch.id).or_default();
         *count += 1;
-        if arguments.once && *count >= problem.batch.size {
+        if *count < problem.batch.size {
+            continue;
+        }
+        // A contest's solutions are opened together, since an editor in the terminal would hold up the rest.
+        let created = std::mem::take(&mut unopened);
+        if arguments.open {
+            super::editor::open_sources(&workspace, &created);
+        }
+        if arguments.once {
             return Ok(status);
         }
     }

@@ -6,6 +6,7 @@ mod clean;
 mod common;
 mod dispatch;
 mod doctor;
+mod editor;
 mod generate;
 mod import;
 mod init;

@@ -40,10 +40,10 @@ pub fn run(arguments: &New, global: &Global) -> Result<Status> {
     if created.is_empty() {
         bail!("{id} exists already, and was left as it is; judge it with {}", judging(id));
     }
-    Ok(super::announce(
-        global,
-        Some(id),
-        &created,
-        &format!("next: add a case with {}, then run {}", suggestion(&["add", id]), judging(id)),
-    ))
+    let advice = format!("next: add a case with {}, then run {}", suggestion(&["add", id]), judging(id));
+    let status = super::announce(global, Some(id), &created, &advice);
+    if arguments.open {
+        super::editor::open_sources(&workspace, &created);
+    }
+    Ok(status)
 }

@@ -84,6 +84,16 @@ impl RunCommand<'_> {
 
     fn judge_plan(&self, workspace: &Workspace, mut plan: Plan, cancel: &Cancel) -> Result<Status> {
         let Self { arguments, global } = *self;
+        // It is said first, since the user may have meant one problem and should not wait for all.
+        let ids: BTreeSet<&String> =
+            plan.submissions.iter().map(|submission| &submission.problem.id).collect();
+        if arguments.targets.is_empty() && !arguments.solution.is_empty() && ids.len() > 1 {
+            screen::note(&format!(
+                "no problem is named, so what -s names is run on all {}: {}; name one, as in `judge ID -s FILE`",
+                ids.len(),
+                text::some_of(&Vec::from_iter(ids))
+            ));
+        }
         let builder = arguments.judging.builder(workspace, &mut plan, cancel)?;
         let stop = match (arguments.fail_fast, arguments.all_cases) {
             (true, _) => StopRule::FirstFailure,

@@ -116,6 +116,15 @@ impl CaseWriter {
         Ok(written)
     }
 
+    /// Gives a case the answer that it lacks.
+    pub fn write_answer(&self, case: &Case, answer: &Data) -> Result<PathBuf> {
+        let Some(input) = case.input.path().filter(|path| files::extension(path) == "in") else {
+            bail!("the input of `{}` is not a .in file, so put its answer beside it by hand", case.name);
+        };
+        let path = input.with_extension(self.answer_extension);
+        files::create(&path, self.encoded(answer).open()?).map(|()| path)
+    }
+
     /// Writes all of the `cases` whose input is not among `existing`, or none.
     pub(super) fn merge(&mut self, existing: &[Case], cases: &[Case], imported: &mut Imported) -> Result<()> {
         self.try_merge(existing, cases, imported).inspect_err(|_| imported.undo(&self.dir))

@@ -9,6 +9,7 @@ mod checkers;
 mod commands;
 #[cfg(target_os = "linux")]
 mod containment;
+mod contest;
 mod drafts;
 mod encodings;
 mod examples;

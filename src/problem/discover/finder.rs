@@ -140,7 +140,7 @@ impl<'a> ProblemFinder<'a> {
         if let Some(dir) = folders.find(|dir| dir.is_dir() && !name.is_empty()) {
             return search.walk_named(&dir);
         }
-        search.add_named(named::by_short_name(self.all_problems(), name)?, None);
+        search.add_named(named::by_short_name(workspace, self.all_problems(), name)?, None);
         Ok(())
     }
 

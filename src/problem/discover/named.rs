@@ -101,14 +101,22 @@ fn first_word(name: &str) -> &str {
 }
 
 /// `a` stands for `abc300/a` and `1039` for `Gold/1039. Swap`, if no other problem fits.
-pub fn by_short_name(all: &[ProblemFolder], name: &str) -> Result<ProblemFolder> {
+pub fn by_short_name(workspace: &Workspace, all: &[ProblemFolder], name: &str) -> Result<ProblemFolder> {
     let is_numbered = name.starts_with(|c: char| c.is_ascii_digit());
     let fits = |problem: &&ProblemFolder| {
         let folder_name =
             files::name(if problem.dir.is_file() { Path::new(&problem.id) } else { &problem.dir });
         folder_name == name || problem.id == name || (is_numbered && first_word(&folder_name) == name)
     };
-    match all.iter().filter(fits).collect::<Vec<_>>().as_slice() {
+    let mut fitting: Vec<&ProblemFolder> = all.iter().filter(fits).collect();
+    // In a contest's folder, or in its folder of solutions, `a` is that contest's.
+    let here =
+        counterpart_in_problems(workspace, files::current_dir()).unwrap_or(files::current_dir().to_owned());
+    let nearness =
+        |problem: &ProblemFolder| problem.dir.iter().zip(&here).take_while(|(a, b)| a == b).count();
+    let nearest = fitting.iter().map(|problem| nearness(problem)).max();
+    fitting.retain(|problem| Some(nearness(problem)) == nearest);
+    match fitting.as_slice() {
         [only] => Ok((*only).clone()),
         [] => {
             let nearest = text::nearest(name, all.iter().map(|problem| problem.id.as_str()), 3).join(", ");
