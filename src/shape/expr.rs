@@ -1,9 +1,8 @@
 //! Expressions and their exact arithmetic.
 
-use std::fmt;
-
 use super::bounds::Bounds;
 use super::error::{Position, ShapeError};
+use super::fraction::Fraction;
 
 /// An index into a shape's nodes, and into the cells that hold their values. A node comes after
 /// all those it depends on.
@@ -140,7 +139,7 @@ impl Expr {
     fn wide_integer(&self, cells: &[Bounds]) -> Result<i128, Undefined> {
         let (operator, a, b) = match &self.kind {
             // The parser allows decimals only where `fraction` is used.
-            ExprKind::Literal(value) => return Ok(value.numerator),
+            ExprKind::Literal(value) => return Ok(value.numerator()),
             ExprKind::Name(node) => return Ok(cells[*node].low.into()),
             ExprKind::Whole(inner) => return inner.wide_integer(cells),
             ExprKind::Binary(operator, left, right) => {
@@ -185,100 +184,23 @@ impl Expr {
             Operator::Add => a.plus(b),
             Operator::Subtract => a.minus(b),
             Operator::Multiply => a.times(b),
-            Operator::Divide if b.numerator == 0 => return Err(Undefined::DivisionByZero(self.at)),
-            Operator::Divide => b.power(-1).and_then(|inverse| a.times(inverse)),
-            Operator::Power if !b.is_whole() => return Err(Undefined::BadExponent(self.at)),
-            Operator::Power if a.numerator == 0 && b.numerator < 0 => {
+            Operator::Divide | Operator::Remainder if b.numerator() == 0 => {
                 return Err(Undefined::DivisionByZero(self.at));
             }
-            Operator::Power => a.power(b.numerator),
-            Operator::Min => a.minus(b).map(|gap| if gap.numerator < 0 { a } else { b }),
-            Operator::Max => a.minus(b).map(|gap| if gap.numerator < 0 { b } else { a }),
-            // The parser gives these only integers.
-            Operator::Remainder
-            | Operator::Less
-            | Operator::AtMost
-            | Operator::Equal
-            | Operator::And
-            | Operator::Or => self.wide_integer(cells).map(Fraction::whole).map(Some)?,
+            Operator::Divide => b.power(-1).and_then(|inverse| a.times(inverse)),
+            Operator::Power if !b.is_whole() => return Err(Undefined::BadExponent(self.at)),
+            Operator::Power if a.numerator() == 0 && b.numerator() < 0 => {
+                return Err(Undefined::DivisionByZero(self.at));
+            }
+            Operator::Power => a.power(b.numerator()),
+            Operator::Min => a.minus(b).map(|gap| if gap.numerator() < 0 { a } else { b }),
+            Operator::Max => a.minus(b).map(|gap| if gap.numerator() < 0 { b } else { a }),
+            Operator::Remainder => a.remainder(b),
+            // Only conditions have these, and they hold no decimals.
+            Operator::Less | Operator::AtMost | Operator::Equal | Operator::And | Operator::Or => {
+                self.wide_integer(cells).map(Fraction::whole).map(Some)?
+            }
         }
         .ok_or(Undefined::Overflow(self.at))
-    }
-}
-
-/// In lowest terms, with a positive denominator. Operations give `None` on overflow.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Fraction {
-    numerator: i128,
-    denominator: i128,
-}
-
-impl Fraction {
-    pub fn whole(numerator: i128) -> Fraction {
-        Fraction { numerator, denominator: 1 }
-    }
-
-    fn reduced(numerator: i128, denominator: i128) -> Option<Fraction> {
-        let mut divisor = denominator.checked_abs()?;
-        let mut rest = numerator.checked_abs()?;
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
-        divisor *= denominator.signum();
-        Some(Fraction {
-            numerator: numerator.checked_div(divisor)?,
-            denominator: denominator.checked_div(divisor)?,
-        })
-    }
-
-    pub fn numerator(self) -> i128 {
-        self.numerator
-    }
-
-    pub fn is_whole(self) -> bool {
-        self.denominator == 1
-    }
-
-    fn plus(self, other: Fraction) -> Option<Fraction> {
-        let left = self.numerator.checked_mul(other.denominator)?;
-        let right = other.numerator.checked_mul(self.denominator)?;
-        let denominator = self.denominator.checked_mul(other.denominator)?;
-        Fraction::reduced(left.checked_add(right)?, denominator)
-    }
-
-    fn minus(self, other: Fraction) -> Option<Fraction> {
-        self.plus(other.times(Fraction::whole(-1))?)
-    }
-
-    pub fn times(self, other: Fraction) -> Option<Fraction> {
-        Fraction::reduced(
-            self.numerator.checked_mul(other.numerator)?,
-            self.denominator.checked_mul(other.denominator)?,
-        )
-    }
-
-    pub fn power(self, exponent: i128) -> Option<Fraction> {
-        let size = u32::try_from(exponent.unsigned_abs()).ok()?;
-        let numerator = self.numerator.checked_pow(size)?;
-        let denominator = self.denominator.checked_pow(size)?;
-        if exponent < 0 {
-            Fraction::reduced(denominator, numerator)
-        } else {
-            Fraction::reduced(numerator, denominator)
-        }
-    }
-
-    /// The nearest multiples of 10^-digits below and above, in that unit.
-    pub fn round_both_ways(self, digits: u32) -> Option<(i64, i64)> {
-        let scaled = self.numerator.checked_mul(10i128.checked_pow(digits)?)?;
-        let below = i64::try_from(scaled.div_euclid(self.denominator)).ok()?;
-        let above = below.checked_add((scaled % self.denominator != 0).into())?;
-        Some((below, above))
-    }
-}
-
-impl fmt::Display for Fraction {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}", self.numerator as f64 / self.denominator as f64)
     }
 }

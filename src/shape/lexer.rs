@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::error::{Position, ShapeError};
-use super::expr::Fraction;
+use super::fraction::Fraction;
 
 #[derive(Clone, PartialEq)]
 pub enum Token {

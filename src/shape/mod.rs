@@ -7,10 +7,12 @@
 
 mod bounds;
 mod choices;
+mod column;
 mod edges;
 mod error;
 mod evaluate;
 mod expr;
+mod fraction;
 mod interval;
 mod lexer;
 mod limits;
@@ -35,13 +37,26 @@ use syntax::ParsedShape;
 
 /// A description of valid inputs.
 pub struct Shape {
+    text: String,
+    conditions: Vec<String>,
     parsed: ParsedShape,
     ways: Vec<Plan>,
 }
 
 impl Shape {
     pub fn parse(text: &str) -> Result<Shape, ShapeError> {
-        parser::parse(text).map(|parsed| Shape { ways: random::ways(&parsed.nodes), parsed })
+        Shape::new(text, Vec::new())
+    }
+
+    /// The inputs that also meet `condition`, in which a list's name stands for each of its values.
+    /// The position of an error is within `condition`. That no input meets it shows only in making one.
+    pub fn narrowed(&self, condition: &str) -> Result<Shape, ShapeError> {
+        Shape::new(&self.text, [&self.conditions[..], &[condition.to_owned()]].concat())
+    }
+
+    fn new(text: &str, conditions: Vec<String>) -> Result<Shape, ShapeError> {
+        let parsed = parser::parse(text, &conditions)?;
+        Ok(Shape { text: text.to_owned(), conditions, ways: random::ways(&parsed.nodes), parsed })
     }
 
     /// Input number `index` of a hunt; a pure function of its arguments. Index 0 is the smallest

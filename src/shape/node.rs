@@ -14,7 +14,7 @@ pub struct Node {
     pub owner: NodeId,
     pub name: Option<String>,
     pub role: Role,
-    /// The range of a single integer.
+    /// The range of a single integer, or of the values of a named list.
     pub range: Option<Range>,
     /// The numbers its bounds and counts are computed from, directly or not.
     pub depends_on: Vec<NodeId>,

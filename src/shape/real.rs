@@ -1,7 +1,8 @@
 //! Decimals, which are drawn and read as whole numbers of their last digit.
 
 use super::bounds::Bounds;
-use super::expr::{Expr, Fraction, Range, Undefined};
+use super::expr::{Expr, Range, Undefined};
+use super::fraction::Fraction;
 
 const MAX_DIGITS: u32 = 18;
 

@@ -1,5 +1,7 @@
 //! A parsed shape.
 
+use super::bounds::Bounds;
+use super::column::Column;
 use super::edges::GraphKind;
 use super::error::Position;
 use super::expr::{Expr, Range};
@@ -61,6 +63,30 @@ pub struct Require {
     pub node: NodeId,
     pub at: Position,
     pub condition: Expr,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Shape,
+    /// Added by `Shape::narrowed`. If it names a list, it must hold of each value.
+    Narrowing {
+        list: Option<NodeId>,
+    },
+}
+
+impl Require {
+    /// Whether it can hold, of each value of its list's last row if it has one.
+    pub fn may_hold(&self, cells: &[Bounds], columns: &[Column]) -> bool {
+        let Origin::Narrowing { list: Some(list) } = self.origin else {
+            return self.condition.may_hold(cells);
+        };
+        let mut cells = cells.to_vec();
+        columns[list].last_row().iter().all(|value| {
+            cells[list] = Bounds::only(*value);
+            self.condition.may_hold(&cells)
+        })
+    }
 }
 
 #[derive(Clone)]

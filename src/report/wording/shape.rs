@@ -6,7 +6,7 @@ use crate::text;
 
 impl Worded for Misfit {
     fn words(&self) -> String {
-        let reason = reason(&self.reason, &text::escape(self.found.as_bytes()));
+        let reason = reason(&self.reason, &text::escape(&self.found));
         if self.is_uncertain {
             return format!("{reason} (a guess: the shape can read this in too many ways to try them all)");
         }
@@ -53,13 +53,14 @@ fn reason(departure: &Departure, found: &str) -> String {
         Departure::Disconnected => "the edges that end here do not connect all the vertices".into(),
         Departure::Cycle => "the edges that end here have a cycle".into(),
         Departure::RepeatedRound => "this round of a `distinct` repeat is the same as an earlier one".into(),
+        Departure::Narrowing => "this does not meet `where`".into(),
         Departure::Require(line) => format!("the `require` on line {line} of the shape does not hold"),
         Departure::Sum(line) => format!("the `sum` on line {line} of the shape passes its limit"),
     }
 }
 
 fn shown(letter: char) -> String {
-    text::escape(letter.to_string().as_bytes()).to_string()
+    text::escape(letter.to_string())
 }
 
 impl Worded for Bounds {
@@ -74,7 +75,7 @@ impl Worded for Expected {
             Self::Integer => "an integer".into(),
             Self::Decimal => "a decimal".into(),
             Self::Word => "a word".into(),
-            Self::Text(word) => format!("`{}`", text::escape(word.as_bytes())),
+            Self::Text(word) => format!("`{}`", text::escape(word)),
             Self::Space => "a space".into(),
             Self::EndOfLine => "the end of the line".into(),
             Self::EndOfInput => "the end of the input".into(),

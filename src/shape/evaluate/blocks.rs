@@ -7,7 +7,7 @@ use super::super::bounds::Bounds;
 use super::super::choices::{Chooser, round_fingerprint};
 use super::super::limits::{self, MAX_INPUT_BYTES};
 use super::super::node::NodeId;
-use super::super::syntax::{Block, Either, Graph, LINE_LEVEL, Repeat, Statement, Sum};
+use super::super::syntax::{Block, Either, Graph, LINE_LEVEL, Origin, Repeat, Require, Statement, Sum};
 use super::state::{Budget, Evaluator, Failure, dead_end};
 
 /// A dead end is an item left with no possible value by earlier draws. A block is tried this often
@@ -133,12 +133,22 @@ impl<S: Chooser> Evaluator<'_, S> {
             Statement::Repeat(repeat) => self.repeat(repeat, round),
             Statement::Either(either) => self.either(either, round),
             Statement::Let(number) => self.number(number, Bounds::ALL, round).map(drop),
-            Statement::Require(require) => match self.integer(require.node, &require.condition)? {
-                0 => Err(dead_end(require.node, require.at, "no values were found that meet this condition")),
-                _ => Ok(()),
-            },
+            Statement::Require(require) => self.require(require),
             Statement::Sum(sum) => self.spend(sum),
         }
+    }
+
+    fn require(&self, require: &Require) -> Result<(), Failure> {
+        let (holds, message) = match require.origin {
+            Origin::Shape => (
+                self.integer(require.node, &require.condition)? != 0,
+                "no values were found that meet this condition",
+            ),
+            Origin::Narrowing { .. } => {
+                (require.may_hold(&self.cells, &self.columns), "no values were found here that meet `where`")
+            }
+        };
+        if holds { Ok(()) } else { Err(dead_end(require.node, require.at, message)) }
     }
 
     fn graph(&mut self, graph: &Graph, outer: S::Round) -> Result<(), Failure> {

@@ -72,6 +72,7 @@ impl<S: Chooser> Evaluator<'_, S> {
             return Ok((len, Bounds { low: 1, high: count.max(1) as i64 }));
         }
         let bounds = self.bounds(item.node, item.at, range)?;
+        let bounds = self.possible(item.node, bounds).unwrap_or(bounds);
         let most = if rule == Rule::Distinct { bounds.span().saturating_add(1) } else { u64::MAX };
         let len = self.count_within(count, 0, most, round)?;
         if len > most {
@@ -92,7 +93,10 @@ impl<S: Chooser> Evaluator<'_, S> {
     ) -> Result<(), Failure> {
         let (len, bounds) = self.extent(item, count, range, rule, round)?;
         self.check_size(item.at, limits::least_list_bytes(len, bounds, rule))?;
-        let values = self.chooser.list((item.node, round), len as usize, bounds, rule);
+        let mut values = self.chooser.list((item.node, round), len as usize, bounds, rule);
+        if rule != Rule::Distinct && !self.nodes[item.node].guards.is_empty() {
+            values.iter_mut().for_each(|value| *value = self.lowered_to_possible(item.node, bounds, *value));
+        }
         for value in &values {
             self.separate(item);
             self.write_integer(*value);

@@ -6,7 +6,8 @@ mod numbers;
 mod state;
 
 use super::bounds::Bounds;
-use super::choices::{Choices, Chooser, Column, Sample};
+use super::choices::{Choices, Chooser, Sample};
+use super::column::Column;
 use super::error::ShapeError;
 use super::syntax::ParsedShape;
 use state::{Budget, Evaluator};

@@ -33,16 +33,25 @@ impl<S: Chooser> Evaluator<'_, S> {
     }
 
     fn draw_guarded(&mut self, node: NodeId, bounds: Bounds, round: S::Round) -> i64 {
-        let nodes = self.nodes;
-        let mut may_hold = |part| {
-            self.cells[node] = part;
-            nodes[node].guards.iter().all(|guard| guard.may_hold(nodes, &mut self.cells, node))
-        };
-        let possible = bounds.tightened(&mut may_hold);
+        let possible = self.possible(node, bounds);
         self.is_stuck[node] = possible.is_none();
         let drawn = self.chooser.number((node, round), possible.unwrap_or(bounds));
-        let up_to_drawn = possible.map(|possible| Bounds { high: drawn, ..possible });
-        up_to_drawn.and_then(|part| part.nearest(End::High, &mut may_hold)).unwrap_or(drawn)
+        possible.map_or(drawn, |possible| self.lowered_to_possible(node, possible, drawn))
+    }
+
+    fn guards_may_hold(&mut self, node: NodeId, values: Bounds) -> bool {
+        self.cells[node] = values;
+        self.nodes[node].guards.iter().all(|guard| guard.may_hold(self.nodes, &mut self.cells, node))
+    }
+
+    /// The part of `bounds` whose ends the node's guards do not rule out.
+    pub(super) fn possible(&mut self, node: NodeId, bounds: Bounds) -> Option<Bounds> {
+        bounds.tightened(&mut |part| self.guards_may_hold(node, part))
+    }
+
+    pub(super) fn lowered_to_possible(&mut self, node: NodeId, possible: Bounds, value: i64) -> i64 {
+        let up_to_value = Bounds { high: value, ..possible };
+        up_to_value.nearest(End::High, &mut |part| self.guards_may_hold(node, part)).unwrap_or(value)
     }
 
     /// Keeps a number that is drawn within `wanted`, as far as its own bounds allow.

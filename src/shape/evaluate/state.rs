@@ -1,7 +1,7 @@
 //! The input that is being made, and why making it can fail.
 
 use super::super::bounds::Bounds;
-use super::super::choices::Column;
+use super::super::column::Column;
 use super::super::error::{Position, ShapeError};
 use super::super::expr::Undefined;
 use super::super::limits::{self, MAX_INPUT_BYTES};

@@ -108,8 +108,7 @@ impl ExprReader<'_, '_> {
             (Token::Symbol('/'), Operator::Divide),
             (Token::Symbol('%'), Operator::Remainder),
         ];
-        let operators = if self.domain == Domain::Integers { &operators[..] } else { &operators[..2] };
-        self.chain(operators, Self::signed)
+        self.chain(&operators, Self::signed)
     }
 
     fn chain(

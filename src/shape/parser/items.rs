@@ -55,16 +55,30 @@ impl Parser<'_> {
         };
         self.token += 2;
         let statement = self.item()?;
-        let mut value = None;
-        if let Statement::Item(item) = &statement {
-            self.nodes[item.node].name = Some(name.to_owned());
-            if let ItemKind::Integer(number) = &item.kind {
+        let Statement::Item(item) = &statement else {
+            self.bind(name, None, None);
+            return Ok(statement);
+        };
+        self.nodes[item.node].name = Some(name.to_owned());
+        match &item.kind {
+            ItemKind::Integer(number) => {
                 self.refuse_counting(name, number)?;
-                value = Some(ExprKind::Name(item.node));
+                self.bind(name, Some(ExprKind::Name(item.node)), None);
             }
+            ItemKind::Integers { range, .. } => {
+                self.nodes[item.node].range = Some(range.clone());
+                self.bind(name, None, Some(item.node));
+            }
+            _ => self.bind(name, None, None),
         }
-        self.bind(name, value);
-        Ok(statement)
+        let mut parts = self.narrow(name, item.at)?;
+        if parts.is_empty() {
+            return Ok(statement);
+        }
+        // A join at the item's own level groups it with its conditions, and changes no separator.
+        let level = item.level();
+        parts.insert(0, statement);
+        Ok(Statement::Join { level, parts })
     }
 
     fn item(&mut self) -> Result<Statement, ShapeError> {

@@ -30,11 +30,18 @@ impl Parser<'_> {
     fn find_rivals(&mut self, widest: &[Bounds]) {
         for later in 0..self.nodes.len() {
             let node = &self.nodes[later];
-            if let (true, Some(range)) = (node.sets_size, &node.range) {
-                let at = range.high.at;
-                let is_full =
-                    Expr::literal(at, widest[later].high).with(Operator::AtMost, range.high.clone());
-                self.leave_room(&node.depends_on.clone(), &self.lookahead(is_full), widest);
+            let (true, Some(range)) = (node.sets_size, &node.range) else {
+                continue;
+            };
+            let high = self.lookahead(range.high.clone());
+            for count in node.depends_on.clone() {
+                let most = most_at(&self.nodes, &high, count, End::Low, widest);
+                if is_drawn_count(&self.nodes[count])
+                    && most > most_at(&self.nodes, &high, count, End::High, widest)
+                {
+                    let is_full = Expr::literal(high.expr.at, most).with(Operator::AtMost, high.expr.clone());
+                    self.leave_room(&[count], &self.lookahead(is_full), widest);
+                }
             }
         }
         for rival in std::mem::take(&mut self.rivals) {
@@ -82,6 +89,13 @@ fn is_drawn_count(node: &Node) -> bool {
     node.sets_size && node.role == Role::Drawn
 }
 
+/// The most that `later` can be while `node` is at one end of its range.
+fn most_at(nodes: &[Node], later: &Lookahead, node: NodeId, end: End, widest: &[Bounds]) -> i64 {
+    let mut cells = widest.to_vec();
+    cells[node] = Bounds::only(widest[node].end(end));
+    later.bounds(nodes, &mut cells, node).map_or(i64::MIN, |bounds| bounds.high)
+}
+
 /// Finds the numbers of a block that are two ends of something: one bounds the other, or they
 /// are neighbours with one range.
 fn find_pairs(nodes: &mut [Node], widest: &[Bounds]) {
@@ -99,7 +113,7 @@ fn find_pairs(nodes: &mut [Node], widest: &[Bounds]) {
         let (low, high) = match (value_in(&range.low), value_in(&range.high)) {
             (Some(first), _) => (first, second),
             // A length, as in `l = 1..n, 1..n-l+1`, is widest when its start is low.
-            (None, Some(first)) if falls_with(&range.high, first, widest) => (first, second),
+            (None, Some(first)) if falls_with(nodes, &range.high, first, widest) => (first, second),
             (None, Some(first)) => (second, first),
             (None, None) if is_twin => (before, second),
             (None, None) => continue,
@@ -109,11 +123,7 @@ fn find_pairs(nodes: &mut [Node], widest: &[Bounds]) {
     }
 }
 
-fn falls_with(expr: &Expr, node: NodeId, widest: &[Bounds]) -> bool {
-    let most_at = |end| {
-        let mut cells = widest.to_vec();
-        cells[node] = Bounds::only(widest[node].end(end));
-        expr.bounds(&cells).map(|bounds| bounds.high)
-    };
-    most_at(End::High) < most_at(End::Low)
+fn falls_with(nodes: &[Node], expr: &Expr, node: NodeId, widest: &[Bounds]) -> bool {
+    let later = Lookahead { expr: expr.clone(), nodes: Vec::new() };
+    most_at(nodes, &later, node, End::High, widest) < most_at(nodes, &later, node, End::Low, widest)
 }

@@ -13,10 +13,13 @@ const MAX_NODES: usize = 2000;
 /// Bounds recursion, here and in everything that walks a shape.
 pub const MAX_DEPTH: usize = 16;
 
+#[derive(Clone)]
 pub struct Binding {
     pub name: String,
     /// `None` if it is not a single integer.
     pub value: Option<ExprKind>,
+    /// Its node, if it is a list of integers.
+    pub list: Option<NodeId>,
     pub owner: NodeId,
     /// False once its block has ended.
     pub in_scope: bool,
@@ -48,11 +51,30 @@ pub struct Parser<'a> {
     pub scopes: Vec<Scope>,
     pub separators: Vec<String>,
     pub rivals: Vec<Rival>,
+    /// The conditions that narrow the shape, and the indexes of those that have found a place.
+    pub clauses: &'a [Line],
+    pub placed_clauses: Vec<usize>,
     /// How the item whose arguments are being read is written, as in `perm(n)`.
     pub item_form: Option<String>,
 }
 
 impl<'a> Parser<'a> {
+    pub fn new(lines: &'a [Line], clauses: &'a [Line]) -> Parser<'a> {
+        Parser {
+            lines,
+            line: 0,
+            token: 0,
+            nodes: vec![Node::default()],
+            bindings: Vec::new(),
+            scopes: Vec::new(),
+            separators: vec![String::new(), " ".to_owned()],
+            rivals: Vec::new(),
+            clauses,
+            placed_clauses: Vec::new(),
+            item_form: None,
+        }
+    }
+
     /// Reading past the line's end keeps giving `Token::End`.
     pub fn look(&self, ahead: usize) -> &'a (Token, Position) {
         let tokens = &self.lines[self.line].tokens;
@@ -169,14 +191,20 @@ impl<'a> Parser<'a> {
         let guard = self.lookahead(condition);
         for &node in &guard.nodes {
             let node = &mut self.nodes[node];
-            if node.owner == owner && node.role == Role::Drawn {
+            if node.owner == owner && matches!(node.role, Role::Drawn | Role::Integers) {
                 node.guards.push(guard.clone());
             }
         }
     }
 
-    pub fn bind(&mut self, name: &str, value: Option<ExprKind>) {
-        self.bindings.push(Binding { name: name.to_owned(), value, owner: self.owner(), in_scope: true });
+    pub fn bind(&mut self, name: &str, value: Option<ExprKind>, list: Option<NodeId>) {
+        self.bindings.push(Binding {
+            name: name.to_owned(),
+            value,
+            list,
+            owner: self.owner(),
+            in_scope: true,
+        });
     }
 
     pub fn binding(&self, name: &str) -> Option<&Binding> {

@@ -4,7 +4,7 @@ use super::super::error::{Position, ShapeError};
 use super::super::expr::{Expr, ExprKind, Operator};
 use super::super::lexer::Token;
 use super::super::node::Role;
-use super::super::syntax::{Counter, Either, ItemKind, Repeat, Require, Statement, Sum};
+use super::super::syntax::{Counter, Either, ItemKind, Origin, Repeat, Require, Statement, Sum};
 use super::expressions::Domain;
 use super::state::{Parser, Rival};
 
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         let mut counter = None;
         let repeat = self.rounds(at, count, |parser| {
             let node = parser.add_number(at, Role::Other, range)?.node;
-            parser.bind(name, Some(ExprKind::Name(node)));
+            parser.bind(name, Some(ExprKind::Name(node)), None);
             counter = Some(Counter { node, first });
             parser.indented(at, "for", outer)
         })?;
@@ -119,17 +119,19 @@ impl<'a> Parser<'a> {
             let Some(name) = self.name_before('=') else {
                 return Err(self.position().error("the form is `let k = 1..n`"));
             };
+            let at = self.position();
             self.token += 2;
             let number = self.number()?;
             self.refuse_counting(name, &number)?;
             if number.is_drawn {
                 self.nodes[number.node].name = Some(name.to_owned());
-                self.bind(name, Some(ExprKind::Name(number.node)));
+                self.bind(name, Some(ExprKind::Name(number.node)), None);
                 body.push(Statement::Let(number));
             } else {
                 // The name stands for its expression, so that reading can see through it.
-                self.bind(name, Some(ExprKind::Whole(Box::new(number.range.low))));
+                self.bind(name, Some(ExprKind::Whole(Box::new(number.range.low))), None);
             }
+            body.extend(self.narrow(name, at)?);
             if !self.accept(Token::Symbol(',')) {
                 return self.end_line("`,` or the end of the line");
             }
@@ -142,7 +144,7 @@ impl<'a> Parser<'a> {
         let node = self.add_node(at, Role::Other, &[&condition], &[])?;
         self.guard(self.owner(), condition.clone());
         self.rivals.push(Rival::Named(condition.named()));
-        Ok(Statement::Require(Require { node, at, condition }))
+        Ok(Statement::Require(Require { node, at, condition, origin: Origin::Shape }))
     }
 
     fn sum(&mut self, at: Position) -> Result<Statement, ShapeError> {

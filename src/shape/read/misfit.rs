@@ -55,6 +55,7 @@ pub enum Departure {
     Disconnected,
     Cycle,
     RepeatedRound,
+    Narrowing,
     /// These give the line of the shape.
     Require(usize),
     Sum(usize),

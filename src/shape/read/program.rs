@@ -92,7 +92,9 @@ impl<'a> Program<'a> {
                 self.push(Step::Item(item));
                 self.in_scope.push(item.node);
             }
-            Statement::Grid(grid) => drop(self.push(Step::Grid(grid))),
+            Statement::Grid(grid) => {
+                self.push(Step::Grid(grid));
+            }
             Statement::Graph(graph) => {
                 self.open(&graph.vertices);
                 self.repeat(&graph.edges, Some(graph));
@@ -101,8 +103,12 @@ impl<'a> Program<'a> {
             Statement::Repeat(repeat) => self.repeat(repeat, None),
             Statement::Either(either) => self.either(either),
             Statement::Let(number) => self.open(number),
-            Statement::Require(require) => drop(self.push(Step::Require(require))),
-            Statement::Sum(sum) => drop(self.push(Step::Sum(sum))),
+            Statement::Require(require) => {
+                self.push(Step::Require(require));
+            }
+            Statement::Sum(sum) => {
+                self.push(Step::Sum(sum));
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::super::bounds::Bounds;
-use super::super::choices::Column;
+use super::super::column::Column;
 use super::super::node::NodeId;
 use super::misfit::Departure;
 use super::program::Program;
@@ -152,7 +152,9 @@ impl<'a> Reader<'a> {
                     column.ends.truncate(ends as usize);
                     column.heights.truncate(heights as usize);
                 }
-                Change::Seen(key) => drop(self.seen.remove(&key)),
+                Change::Seen(key) => {
+                    self.seen.remove(&key);
+                }
                 Change::Passed => self.passed = None,
             }
         }

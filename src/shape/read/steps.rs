@@ -4,7 +4,7 @@ use super::super::bounds::Bounds;
 use super::super::choices::round_fingerprint;
 use super::super::edges::{Components, topological_order};
 use super::super::limits::MAX_INPUT_BYTES;
-use super::super::syntax::{Either, Graph, Item, ItemKind, LINE_LEVEL, Repeat, Sum};
+use super::super::syntax::{Either, Graph, Item, ItemKind, LINE_LEVEL, Origin, Repeat, Require, Sum};
 use super::misfit::{Departure, Expected};
 use super::program::Step;
 use super::state::{Mode, Reader, Rejected};
@@ -32,12 +32,10 @@ impl Reader<'_> {
             Step::Either { either, starts } => self.place.step = starts[self.branch(either)?],
             Step::Jump(step) => self.place.step = *step,
             Step::Open(number) => self.open(number)?,
-            Step::Settle(number) => drop(self.settle(number)?),
-            Step::Require(require) => {
-                if !self.admits(&[&require.condition], |cells| require.condition.may_hold(cells)) {
-                    self.pass_on_last_line(Departure::Require(require.at.line))?;
-                }
+            Step::Settle(number) => {
+                self.settle(number)?;
             }
+            Step::Require(require) => self.check(require)?,
             Step::Sum(sum) => self.add(sum)?,
             Step::EndInput => self.end_input()?,
         }
@@ -116,6 +114,18 @@ impl Reader<'_> {
             self.require(is_new, start, Departure::RepeatedRound)?;
         }
         Ok(())
+    }
+
+    fn check(&mut self, require: &Require) -> Result<(), Rejected> {
+        let holds = match require.origin {
+            Origin::Narrowing { list: Some(_) } => require.may_hold(&self.cells, &self.columns),
+            _ => self.admits(&[&require.condition], |cells| require.condition.may_hold(cells)),
+        };
+        match require.origin {
+            _ if holds => Ok(()),
+            Origin::Shape => self.pass_on_last_line(Departure::Require(require.at.line)),
+            Origin::Narrowing { .. } => self.pass_on_last_line(Departure::Narrowing),
+        }
     }
 
     fn add(&mut self, sum: &Sum) -> Result<(), Rejected> {

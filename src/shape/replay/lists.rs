@@ -77,7 +77,9 @@ fn keep_once(values: &mut [i64], free: Bounds, letters: usize) {
     let mut missing: Vec<i64> = (free.high + 1..).take(letters).collect();
     for value in values.iter_mut().filter(|value| !free.contains(**value)) {
         match missing.iter().position(|letter| letter == value) {
-            Some(position) => drop(missing.remove(position)),
+            Some(position) => {
+                missing.remove(position);
+            }
             None => *value = free.low,
         }
     }

@@ -30,6 +30,16 @@ fn syntax_errors_point_at_the_mistake() {
         ("word(3, \"\")", 1, 9, "alphabet is empty"),
         ("word(3, \"+-*/\")", 1, 9, "first or last"),
         ("3, tree(3)", 1, 4, "line of its own"),
+        ("i = 0\nrepeat 3\n  i = i+1", 3, 7, "`for i in"),
+        ("let i = 0\nrepeat 3\n  let i = 1+i", 3, 11, "`for i in"),
+        ("for i 1..3\n  i", 1, 5, "for i in 1..n"),
+        ("either\n  1", 1, 1, "needs an `or`"),
+        ("1\nor\n  1", 2, 1, "follows no `either`"),
+        ("n = 1..5\nsum n <= 9", 2, 1, "inside one"),
+        ("repeat 2\n  n = 1..5\n  sum n <= n", 3, 12, "before its repeat"),
+        ("n = 1..5\nrequire n = 2", 2, 11, "one of =="),
+        ("graph(3, 3, 'weighted')", 1, 13, "\"directed\""),
+        ("word(3, 'S', once = 'S')", 1, 9, "besides"),
         ("repeat 3\n1..5", 1, 1, "nothing to repeat"),
         ("1..5\n  1..5", 2, 3, "indentation"),
         ("repeat 2\n\t1\n  2", 3, 3, "indentation"),
@@ -58,6 +68,11 @@ fn impossible_items_show_their_values() {
         ("distinct(6, 1..5)", 1, 1, "6 distinct values are needed, but 1..5 has 5"),
         ("graph(4, 7)", 1, 1, "3 to 6 edges, not 7"),
         ("graph(4, 2)", 1, 1, "3 to 6 edges, not 2"),
+        ("n = 1..5\nrequire n > 5", 2, 1, "condition"),
+        ("repeat 4 distinct\n  1..3", 1, 1, "only 3 different"),
+        ("repeat 4\n  n = 3..5\n  sum n <= 11", 3, 3, "needs"),
+        ("word(1, 'a', once = 'SG')", 1, 1, "room for 2"),
+        ("dag(3, 4)", 1, 1, "0 to 3 edges"),
         ("tree(0)", 1, 1, "at least 1 vertex"),
         ("ints(-1, 1..5)", 1, 6, "negative"),
         ("real(0.11..0.19, 1)", 1, 1, "0.11..0.19 is empty"),
@@ -92,6 +107,10 @@ fn oversized_inputs_are_refused() {
 fn deep_nesting_is_an_error_not_a_stack_overflow() {
     for part in ["(", "-", "1+", "2^", "min(1,"] {
         assert!(error(&(part.repeat(10_000) + "1")).message.contains("at most"));
+    }
+    let doubling = "let a = 1\n".to_owned() + &"let a = a*a\n".repeat(60);
+    for text in [doubling, "require ".to_owned() + &"not ".repeat(10_000), "join('', ".repeat(10_000)] {
+        assert!(error(&text).message.contains("at most"));
     }
     let repeats: String = (0..100).map(|depth| " ".repeat(depth) + "repeat 1\n").collect();
     assert!(error(&repeats).message.contains("at most"));

@@ -1,10 +1,15 @@
 mod errors;
+mod forms;
 mod generation;
 mod properties;
+mod reading;
 mod shrinking;
+mod sizes;
 
 use std::collections::HashSet;
 
+use super::evaluate::evaluate;
+use super::replay::{Cut, Replay};
 use super::{Sample, Shape};
 
 const HOTEL: &str = "T = 1..100\nrepeat T\n  H = 1..99, W = 1..99, N = 1..H*W\n";
@@ -32,4 +37,21 @@ fn shrink(shape: &Shape, found: Sample, fails: impl Fn(&str) -> bool) -> (String
     });
     assert!(fails(text(&result)));
     (text(&result).to_owned(), offered.len() - 1)
+}
+
+/// A failure with no structure, which drives the shrinker through odd edits.
+fn arbitrary_failure(input: &str, salt: u64) -> bool {
+    let hash = input.bytes().fold(salt, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    (hash >> 32).is_multiple_of(5)
+}
+
+fn rows(text: &str) -> Vec<Vec<i64>> {
+    text.lines().map(numbers).collect()
+}
+
+/// What the choices that were read from `input` make.
+fn read_back(shape: &Shape, input: &str) -> String {
+    let read = shape.read(input.as_bytes()).unwrap_or_else(|misfit| panic!("{input:?}: {misfit:?}"));
+    let mut replay = Replay::new(&shape.parsed.nodes, &read.choices, Cut::END);
+    text(&evaluate(&shape.parsed, &mut replay).unwrap()).to_owned()
 }

@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::super::Shape;
-use super::{numbers, shape, shrink, text};
+use super::{arbitrary_failure, numbers, read_back, shape, shrink, text};
 
 fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -82,14 +82,8 @@ fn assert_simple_and_connected(vertices: i64, edges: &[Vec<i64>]) {
     assert_eq!(reached, (1..=vertices).collect());
 }
 
-/// A failure with no structure, which drives the shrinker through odd edits.
-fn arbitrary_failure(input: &str, salt: u64) -> bool {
-    let hash = input.bytes().fold(salt, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    (hash >> 32).is_multiple_of(5)
-}
-
 fn token_soup() -> impl Strategy<Value = String> {
-    let tokens = "repeat |n|n = |\n|\n  |\r\n\t|..|.|,|(|)|+|-|*|/|^|0|1|2e5|0.5|1e-|1e38|\"|\"a-z\"|\\|#|가|min(|ints(|real(|word(|graph(";
+    let tokens = "repeat |n|n = |\n|\n  |\r\n\t|..|.|,|(|)|+|-|*|/|^|0|1|2e5|0.5|1e-|1e38|\"|\"a-z\"|\\|#|가|min(|ints(|real(|word(|graph(|let |for |in |either|or |sum |require |<=|!=|%|not |join(|times(|abs(";
     let tokens = select(tokens.split('|').collect::<Vec<_>>());
     prop::collection::vec(tokens, 0..16).prop_map(|tokens| tokens.concat())
 }
@@ -97,7 +91,7 @@ fn token_soup() -> impl Strategy<Value = String> {
 /// Shapes that parse, with bounds and counts that often make no sense.
 fn reckless_shape() -> impl Strategy<Value = String> {
     let atom = select(vec!["0", "1", "2", "5", "-1", "a", "b", "(2^63-1)", "(-2^63)"]);
-    let operator = select(vec!["+", "-", "*", "/", "^"]);
+    let operator = select(vec!["+", "-", "*", "/", "^", "%"]);
     let expression = prop_oneof![
         4 => atom.clone().prop_map(str::to_owned),
         1 => (atom.clone(), operator, atom).prop_map(|(a, operator, b)| format!("min({a}{operator}{b}, 9)")),
@@ -113,6 +107,12 @@ fn reckless_shape() -> impl Strategy<Value = String> {
         "grid(X, Y, \"ab\")",
         "tree(X)",
         "graph(X, Y)",
+        "graph(X, Y, 'directed', 'disconnected', 'loops'), a..Z",
+        "dag(X, Y)",
+        "parents(X), brackets(Y), word(Z, 'ab', once = 'c')",
+        "for i in min(X, 9)..Y\n  i..Z",
+        "repeat X distinct\n  b = Y..Z\n  sum b <= a",
+        "either\n  X..Y\nor\n  require Z < a\n  ''",
         "repeat Z\n  a = X..Y\n  repeat 0..2\n    b..a",
     ]);
     let line = (template, prop::array::uniform3(expression))
@@ -140,6 +140,7 @@ proptest! {
         for make in [Shape::sample, Shape::largest] {
             let sample = make(&shape(EVERY_ITEM), seed, index).unwrap();
             assert_valid(text(&sample));
+            prop_assert_eq!(read_back(&shape(EVERY_ITEM), text(&sample)), text(&sample));
             prop_assert_eq!(sample.text, make(&shape(EVERY_ITEM), seed, index).unwrap().text);
         }
     }
@@ -149,6 +150,7 @@ proptest! {
         let shape = shape(&source);
         for found in [shape.sample(seed, index), shape.largest(seed, index)].into_iter().flatten() {
             let original = text(&found).to_owned();
+            prop_assert!(shape.read(&found.text).is_ok(), "{source}\n{original}");
             shrink(&shape, found, |input| input == original || arbitrary_failure(input, seed));
         }
     }
