@@ -12,6 +12,7 @@ pub mod listener;
 mod names;
 mod path;
 mod problem_toml;
+mod save_shape;
 mod staging;
 mod starter;
 
@@ -20,4 +21,5 @@ pub use destination::{ensure_no_contest, problem_dir};
 pub use imported::{ImportNote, Imported};
 pub use path::from_path;
 pub use problem_toml::NewProblemToml;
+pub use save_shape::save_shape;
 pub use starter::Starter;
