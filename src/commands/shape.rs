@@ -85,7 +85,9 @@ impl Described {
     fn locate(&self, error: &ShapeError) -> anyhow::Error {
         match self {
             Self::Written(written) => written.error_at(error.line, error.column, &error.message),
-            Self::Drafted(text) => anyhow!("line {} of this draft failed: {}\n{text}", error.line, error.message),
+            Self::Drafted(text) => {
+                anyhow!("line {} of this draft failed: {}\n{text}", error.line, error.message)
+            }
         }
     }
 }
@@ -95,9 +97,11 @@ fn drafted(problem: &Problem, source: Option<&Path>, cleaning: Cleaning) -> Resu
     let id = &problem.id;
     let mut inputs: Vec<&Data> = problem.cases.iter().map(|case| &case.input).collect();
     if problem.shares_out_cases() {
-        let named = problem.solutions.iter().find(|solution| Some(solution.source.path.as_path()) == source);
+        let named = problem.solutions.iter().find(|solution| source.is_some() && solution.path() == source);
         let Some(own_cases) = named.and_then(|solution| solution.own_cases.as_ref()) else {
-            bail!("in {id} each source has the cases that bear its name; name a source, as in `judge shape a.cpp`");
+            bail!(
+                "in {id} each source has the cases that bear its name; name a source, as in `judge shape a.cpp`"
+            );
         };
         inputs = own_cases.iter().map(|index| inputs[*index]).collect();
     }
@@ -111,7 +115,9 @@ fn drafted(problem: &Problem, source: Option<&Path>, cleaning: Cleaning) -> Resu
 }
 
 fn explain_draft(problem: &Problem, arguments: &cli::Shape) {
-    screen::note("this shape is a draft from the problem's cases: check it, and its bounds, against the statement");
+    screen::note(
+        "this shape is a draft from the problem's cases: check it, and its bounds, against the statement",
+    );
     if let Some(generator) = &problem.jury.generator {
         screen::note(&format!("a hunt uses the generator {}, not the shape", files::shown(&generator.path)));
     }
@@ -140,7 +146,11 @@ fn sample(shape: &Shape, described: &Described, count: u64, seed: Option<u64>) -
         let input = shape.sample(seed, index).map_err(|error| described.locate(&error))?.text;
         total += input.len() as u64;
         if total > MAX_BYTES_OF_SAMPLES {
-            bail!("the first {} inputs pass the limit of {}; ask for fewer", index + 1, text::size(MAX_BYTES_OF_SAMPLES));
+            bail!(
+                "the first {} inputs pass the limit of {}; ask for fewer",
+                index + 1,
+                text::size(MAX_BYTES_OF_SAMPLES)
+            );
         }
         let input = String::from_utf8(input)?;
         // One input stands alone, so that it can be piped into a program.
@@ -162,7 +172,9 @@ fn check(shape: &Shape, paths: &[PathBuf], cleaning: Cleaning) -> Result<Answer>
         let input = cleaning.apply(files::read(&path, MAX_INPUT_BYTES)?);
         let path = files::shown(&path);
         let misfit = shape.read(&input).err();
-        let message = misfit.as_ref().map(|misfit| format!("line {}, column {}: {}", misfit.line, misfit.column, misfit.words()));
+        let message = misfit
+            .as_ref()
+            .map(|misfit| format!("line {}, column {}: {}", misfit.line, misfit.column, misfit.words()));
         lines.push(text::escape(match &misfit {
             Some(misfit) => format!("{path}:{}:{}: {}", misfit.line, misfit.column, misfit.words()),
             None => format!("{path} fits"),

@@ -44,13 +44,19 @@ pub fn open(parts: &mut [Part]) {
                 model::each_item_mut(&mut repeat.body, widen);
             }
         }
-        Part::Line(items) if depth == 0 => items.iter_mut().for_each(|item| is_opened |= open_unstated(item.counts_mut())),
+        Part::Line(items) if depth == 0 => {
+            items.iter_mut().for_each(|item| is_opened |= open_unstated(item.counts_mut()))
+        }
         _ => {}
     });
     model::each_item_mut(parts, |item| match item {
-        Item::Integer(variable, bounds) if sizes.grown.contains_key(variable) => raise(bounds, sizes.grown[variable]),
+        Item::Integer(variable, bounds) if sizes.grown.contains_key(variable) => {
+            raise(bounds, sizes.grown[variable])
+        }
         Item::Integer(_, bounds) | Item::List { bounds, .. } if !is_opened => raise(bounds, GROWN_LONE_VALUE),
-        Item::Integer(_, bounds) | Item::List { bounds, .. } if bounds.cap.is_some() && bounds.seen.most > LARGEST_KIND => {
+        Item::Integer(_, bounds) | Item::List { bounds, .. }
+            if bounds.cap.is_some() && bounds.seen.most > LARGEST_KIND =>
+        {
             raise(bounds, GROWN_SIZE as i64);
         }
         Item::List { order: Order::Distinct | Order::Sorted, .. } => widen(item),
@@ -82,14 +88,21 @@ impl Sizes {
         let degree: i32 = formulas.iter().map(|formula| degree(*formula)).sum();
         let each = rounded(room.powf(1.0 / f64::from(degree.max(1))));
         for formula in formulas {
-            let most = if matches!(formula.term, Term::PowerOfTwo(_)) { GROWN_EXPONENT / i64::from(degree) } else { each };
+            let most = if matches!(formula.term, Term::PowerOfTwo(_)) {
+                GROWN_EXPONENT / i64::from(degree)
+            } else {
+                each
+            };
             formula.variables().for_each(|variable| self.limit(variable, most));
         }
         if let Item::Graph { vertices, .. } = item {
             self.limit(*vertices, each);
         }
-        if degree > 0 && item.bounds().is_some_and(|bounds| bounds.high.variable() == Some(Variable::FIRST)) && !around.iter().any(|repeat| has_own_sizes(repeat)) {
- self.limit(Variable::FIRST, GROWN_SIZE as i64);
+        if degree > 0
+            && item.bounds().is_some_and(|bounds| bounds.high.variable() == Some(Variable::FIRST))
+            && !around.iter().any(|repeat| has_own_sizes(repeat))
+        {
+            self.limit(Variable::FIRST, GROWN_SIZE as i64);
         }
     }
 
@@ -112,7 +125,9 @@ fn variable_of(item: &Item) -> Option<Variable> {
 pub fn has_own_sizes(repeat: &Repeat) -> bool {
     let sizes = super::sizes::of(&repeat.body);
     let mut found = false;
-    model::each_item(&repeat.body, |item, _| found |= variable_of(item).is_some_and(|own| sizes.contains(&own)));
+    model::each_item(&repeat.body, |item, _| {
+        found |= variable_of(item).is_some_and(|own| sizes.contains(&own))
+    });
     found
 }
 

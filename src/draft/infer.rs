@@ -75,7 +75,7 @@ fn model_of(table: &Table, outline: &[Statement]) -> Option<Scored<Vec<Part>>> {
     let mut reader = Reader::new(table, Extent::Whole);
     reader.read_each(outline, &read::starts(table))?;
     let weight = search::weight(table.token_count());
-let mut fitter = Fitter::new(&reader, outline, weight);
+    let mut fitter = Fitter::new(&reader, outline, weight);
     let mut model = fitter.block(outline, &[])?;
     // Only now is it known which numbers are the lengths of words or the numbers of vertices.
     let sizes = sizes::of(&model.value);
@@ -95,13 +95,21 @@ fn checked(model: Scored<Vec<Part>>, inputs: &[&[u8]]) -> Option<Draft> {
     if sizes::knob("TRACE", 0) > 0 {
         eprintln!("-- {:.1}\n{text}", model.bits);
     }
-    if sizes::knob("TRACE", 0) > 1 { return None; }
-    if sizes::knob("NOCHECK", 0) == 0 {
-    let shape = Shape::parse(&text).ok()?;
-    let makes_inputs = (0..TRIAL_INPUTS).all(|index| shape.sample(0, index).is_ok());
-    if !makes_inputs || inputs.iter().any(|_input| false) {
+    if sizes::knob("TRACE", 0) > 1 {
         return None;
     }
+
+    let shape = Shape::parse(&text).ok()?;
+    let makes_inputs = (0..TRIAL_INPUTS).all(|index| shape.sample(0, index).is_ok());
+    if !makes_inputs || inputs.iter().any(|input| shape.read(input).is_err()) {
+        if sizes::knob("TRACE", 0) > 0 {
+            eprintln!(
+                "REJECT {:?} {:?}",
+                (0..TRIAL_INPUTS).find_map(|index| shape.sample(0, index).err()),
+                inputs.iter().find_map(|input| shape.read(input).err())
+            );
+        }
+        return None;
     }
     growth::open(&mut parts);
     Some(Draft { text, grown_text: print::shape(&parts) })

@@ -78,14 +78,37 @@ pub struct Letters {
 pub enum Item {
     Integer(Variable, Bounds),
     /// A number that nothing depends on. Its bounds are in units of its last digit.
-    Number { seen: Seen, digits: u32 },
-    List { count: Count, bounds: Bounds, order: Order },
+    Number {
+        seen: Seen,
+        digits: u32,
+    },
+    List {
+        count: Count,
+        bounds: Bounds,
+        order: Order,
+    },
     Choice(Vec<String>),
-    Word { length: Count, letters: Letters },
-    Brackets { pairs: Count },
-    Joined { separator: String, items: Vec<Item> },
-    Grid { height: Count, width: Count, letters: Letters },
-    Graph { vertices: Variable, edges: Formula, kind: GraphKind },
+    Word {
+        length: Count,
+        letters: Letters,
+    },
+    Brackets {
+        pairs: Count,
+    },
+    Joined {
+        separator: String,
+        items: Vec<Item>,
+    },
+    Grid {
+        height: Count,
+        width: Count,
+        letters: Letters,
+    },
+    Graph {
+        vertices: Variable,
+        edges: Formula,
+        kind: GraphKind,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -157,7 +180,11 @@ impl Count {
 }
 
 /// Calls `visit` on every part, with the repeats around it.
-pub fn walk<'a>(parts: &'a [Part], around: &mut Vec<&'a Repeat>, visit: &mut impl FnMut(&'a Part, &[&'a Repeat])) {
+pub fn walk<'a>(
+    parts: &'a [Part],
+    around: &mut Vec<&'a Repeat>,
+    visit: &mut impl FnMut(&'a Part, &[&'a Repeat]),
+) {
     for part in parts {
         visit(part, around);
         match part {
@@ -200,7 +227,9 @@ impl Part {
             Self::Line(items) => {
                 for item in items {
                     found.extend(item.counts().into_iter().flat_map(Count::variables));
-                    found.extend(item.bounds().into_iter().flat_map(Bounds::formulas).flat_map(Formula::variables));
+                    found.extend(
+                        item.bounds().into_iter().flat_map(Bounds::formulas).flat_map(Formula::variables),
+                    );
                     if let Item::Graph { vertices, .. } = item {
                         found.push(*vertices);
                     }
@@ -233,7 +262,7 @@ pub fn walk_mut(parts: &mut [Part], depth: usize, visit: &mut impl FnMut(&mut Pa
 }
 
 pub fn each_item_mut(parts: &mut [Part], mut visit: impl FnMut(&mut Item)) {
- walk_mut(parts, 0, &mut |part, _| {
+    walk_mut(parts, 0, &mut |part, _| {
         if let Part::Line(items) = part {
             items.iter_mut().for_each(&mut visit);
         }
@@ -243,7 +272,9 @@ pub fn each_item_mut(parts: &mut [Part], mut visit: impl FnMut(&mut Item)) {
 impl Item {
     pub fn counts_mut(&mut self) -> Vec<&mut Count> {
         match self {
-            Self::List { count, .. } | Self::Word { length: count, .. } | Self::Brackets { pairs: count } => vec![count],
+            Self::List { count, .. } | Self::Word { length: count, .. } | Self::Brackets { pairs: count } => {
+                vec![count]
+            }
             Self::Grid { height, width, .. } => vec![height, width],
             Self::Joined { items, .. } => items.iter_mut().flat_map(Self::counts_mut).collect(),
             Self::Integer(..) | Self::Number { .. } | Self::Choice(_) | Self::Graph { .. } => Vec::new(),

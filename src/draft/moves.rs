@@ -59,12 +59,15 @@ fn lines_at(table: &Table, before: &[Statement], id: usize, mut place: Place) ->
         }
         let mut counts = Formula::counts(&scope);
         if singles > 0 {
-            counts.extend(counters.iter().filter(|counter| is_in_scope(before, **counter)).map(|n| Formula::of(*n)));
+            counts.extend(
+                counters.iter().filter(|counter| is_in_scope(before, **counter)).map(|n| Formula::of(*n)),
+            );
         }
         // A first line of a few numbers is a heading, even if one of them happens to count the rest.
-let is_heading = id == 0 && singles > 0 && width <= SHORTEST_FIXED_LIST;
-counts.retain(|count| !is_heading && count.value(table, &place) == Some((width - singles) as i64));
-        let (by_round, plain) = counts.into_iter().partition(|count| count.variables().any(|n| n == Variable::Round));
+        let is_heading = id == 0 && singles > 0 && width <= SHORTEST_FIXED_LIST;
+        counts.retain(|count| !is_heading && count.value(table, &place) == Some((width - singles) as i64));
+        let (by_round, plain) =
+            counts.into_iter().partition(|count| count.variables().any(|n| n == Variable::Round));
         for mut counts in [plain, by_round] {
             sort_by_price(&mut counts, &counters);
             lines.extend(counts.iter().take(FORMULAS_PER_COUNT).map(|count| line(Tail::List(*count))));
@@ -93,7 +96,12 @@ fn sort_by_price(counts: &mut Vec<Formula>, counters: &[Variable]) {
 }
 
 /// The ways in which `body` could repeat after `before`, which has read up to `places`.
-pub fn rounds(reader: &mut Reader, before: &[Statement], body: &[Statement], places: &[Place]) -> Vec<Rounds> {
+pub fn rounds(
+    reader: &mut Reader,
+    before: &[Statement],
+    body: &[Statement],
+    places: &[Place],
+) -> Vec<Rounds> {
     let table = reader.table;
     let most: Vec<i64> = places.iter().map(|place| reader.most_rounds(body, *place)).collect();
     let longest = most.iter().copied().max().unwrap_or(0);
@@ -106,7 +114,8 @@ pub fn rounds(reader: &mut Reader, before: &[Statement], body: &[Statement], pla
         counts.push(Formula::number(longest));
     }
     let values_of = |count: Formula| -> Option<Vec<i64>> {
-        let within = |(place, most): (&Place, &i64)| count.value(table, place).filter(|n| (0..=*most).contains(n));
+        let within =
+            |(place, most): (&Place, &i64)| count.value(table, place).filter(|n| (0..=*most).contains(n));
         places.iter().zip(&most).map(within).collect()
     };
     counts.retain(|count| values_of(*count).is_some());
@@ -118,7 +127,8 @@ pub fn rounds(reader: &mut Reader, before: &[Statement], body: &[Statement], pla
         let values = values_of(count).unwrap_or_default();
         let is_usual = price::count(count, &counters) <= PRICE_OF_USUAL_COUNT;
         let ends_at_change = values.iter().zip(&most).all(|(value, most)| most - value <= 1);
-        let is_repeated = values.iter().any(|value| *value > i64::from(count.variable().is_none() || count.offset != 0));
+        let is_repeated =
+            values.iter().any(|value| *value > i64::from(count.variable().is_none() || count.offset != 0));
         let alike = tried.iter().filter(|other| **other == values).count();
         if is_repeated && (is_usual || ends_at_change) && alike < FORMULAS_PER_COUNT {
             found.push(Rounds::Counted(count));

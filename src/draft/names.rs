@@ -16,14 +16,23 @@ impl Names {
     pub fn of(parts: &[Part]) -> Self {
         let mut used = Vec::new();
         let mut wishes: HashMap<Variable, &[&str]> = HashMap::new();
-        let mut wish = |count: Count, names| count.variables().for_each(|size| _ = wishes.entry(size).or_insert(names));
+        let mut wish =
+            |count: Count, names| count.variables().for_each(|size| _ = wishes.entry(size).or_insert(names));
         model::walk(parts, &mut Vec::new(), &mut |part, around| {
             used.extend(part.variables());
             match part {
-                Part::Repeat(repeat) if around.is_empty() && matches!(repeat.body[..], [_, Part::Line(_) | Part::Repeat(_), ..]) && growth::has_own_sizes(repeat) => {
+                Part::Repeat(repeat)
+                    if around.is_empty()
+                        && matches!(repeat.body[..], [_, Part::Line(_) | Part::Repeat(_), ..])
+                        && growth::has_own_sizes(repeat) =>
+                {
                     wish(repeat.count, &["T"]);
                 }
-                Part::Repeat(repeat) if matches!(repeat.body[..], [Part::Either(_)]) && !growth::has_own_sizes(repeat) => wish(repeat.count, &["q"]),
+                Part::Repeat(repeat)
+                    if matches!(repeat.body[..], [Part::Either(_)]) && !growth::has_own_sizes(repeat) =>
+                {
+                    wish(repeat.count, &["q"])
+                }
                 _ => {}
             }
         });

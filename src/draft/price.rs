@@ -39,16 +39,20 @@ pub fn count(count: Formula, counters: &[Variable]) -> f64 {
         (Term::Plain(_), -1) => 2.5,
         (Term::Times(2, _), 0) => 5.0,
         (Term::Difference(..), _) => 7.0,
-(Term::Plain(_), _) => 10.0,
+        (Term::Plain(_), _) => 10.0,
         (Term::Product(..) | Term::Sum(..) | Term::PowerOfTwo(_), 0) => 9.0,
         _ => 11.0,
     };
     let of_variable = |variable| match variable {
-        Variable::Token { at, .. } if counters.contains(&variable) => COUNTS_AGAIN + LATER_IN_LINE * at as f64,
-        
+        Variable::Token { at, .. } if counters.contains(&variable) => {
+            COUNTS_AGAIN + LATER_IN_LINE * at as f64
+        }
+
         Variable::Token { line, at } => {
-let is_overtaken = (at + 1..at + USUAL_SINGLES).any(|at| counters.contains(&Variable::Token { line, at }));
-LATER_IN_LINE * at as f64 + if is_overtaken { OUT_OF_ORDER } else { 0.0 } }
+            let is_overtaken =
+                (at + 1..at + USUAL_SINGLES).any(|at| counters.contains(&Variable::Token { line, at }));
+            LATER_IN_LINE * at as f64 + if is_overtaken { OUT_OF_ORDER } else { 0.0 }
+        }
         Variable::Round => COUNTS_AGAIN,
     };
     form + count.variables().map(of_variable).sum::<f64>()
@@ -73,12 +77,14 @@ fn block(statements: &[Statement], counters: &mut Vec<Variable>) -> f64 {
     for statement in statements {
         bits += match statement {
             Statement::Line(line) => {
-let unusual = line.singles.saturating_sub(USUAL_SINGLES);
-LINE + SINGLE * line.singles as f64 + UNUSUAL_SINGLE * unusual as f64 + tail(line, counters) }
+                let unusual = line.singles.saturating_sub(USUAL_SINGLES);
+                LINE + SINGLE * line.singles as f64 + UNUSUAL_SINGLE * unusual as f64 + tail(line, counters)
+            }
             Statement::Repeat(rounds, body) => {
-                let is_counted_alike = |inner: &Statement| matches!(inner, Statement::Repeat(its, _) if its == rounds);
-let own_count = if body.iter().any(is_counted_alike) { REPEAT_OF_REPEAT } else { 0.0 };
-let rounds = match rounds {
+                let is_counted_alike =
+                    |inner: &Statement| matches!(inner, Statement::Repeat(its, _) if its == rounds);
+                let own_count = if body.iter().any(is_counted_alike) { REPEAT_OF_REPEAT } else { 0.0 };
+                let rounds = match rounds {
                     Rounds::Counted(formula) => new_count(*formula, counters),
                     Rounds::UntilEnd => UNTIL_END,
                     Rounds::UntilMarker(_) => UNTIL_MARKER,
@@ -88,26 +94,34 @@ let rounds = match rounds {
         };
     }
     let after_first = statements.get(1..).unwrap_or_default();
-    bits + BESIDE_ITS_LIKE * after_first.windows(2).filter(|pair| is_split_repeat(pair, counters)).count() as f64
+    bits + BESIDE_ITS_LIKE
+        * after_first.windows(2).filter(|pair| is_split_repeat(pair, counters)).count() as f64
 }
 
 /// Such bodies can read any number of lines that are alike, so they often fit by accident.
 fn oddness(body: &[Statement]) -> f64 {
     match body {
-        [Statement::Line(a), Statement::Line(b)] if a.singles == b.singles && a.tail == b.tail => BESIDE_ITS_LIKE,
+        [Statement::Line(a), Statement::Line(b)] if a.singles == b.singles && a.tail == b.tail => {
+            BESIDE_ITS_LIKE
+        }
         [Statement::Repeat(..)] => REPEAT_OF_REPEAT,
         _ => 0.0,
     }
 }
 
 fn is_split_repeat(pair: &[Statement], counters: &[Variable]) -> bool {
-    let ([Statement::Line(line), Statement::Repeat(rounds, body)] | [Statement::Repeat(rounds, body), Statement::Line(line)]) = pair
+    let ([Statement::Line(line), Statement::Repeat(rounds, body)]
+    | [Statement::Repeat(rounds, body), Statement::Line(line)]) = pair
     else {
         return false;
     };
     let is_plainly_counted = matches!(rounds, Rounds::Counted(Formula { term: Term::Plain(_), offset: 0 }));
-let is_tree = line.singles == 2 && matches!(pair[0], Statement::Repeat(Rounds::Counted(Formula { offset: -1, .. }), _));
-!has_count(line, counters) && !is_plainly_counted && !is_tree && matches!(body[..], [Statement::Line(round)] if round.singles == line.singles && round.tail == line.tail)
+    let is_tree = line.singles == 2
+        && matches!(pair[0], Statement::Repeat(Rounds::Counted(Formula { offset: -1, .. }), _));
+    !has_count(line, counters)
+        && !is_plainly_counted
+        && !is_tree
+        && matches!(body[..], [Statement::Line(round)] if round.singles == line.singles && round.tail == line.tail)
 }
 
 fn tail(line: &Line, counters: &mut Vec<Variable>) -> f64 {

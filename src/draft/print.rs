@@ -28,15 +28,21 @@ impl Printer {
                 Part::Line(items) if items.is_empty() => self.write(depth, "\"\""),
                 Part::Line(items) => {
                     let mut used = Vec::new();
-                    model::walk(&parts[index..], &mut Vec::new(), &mut |part, _| used.extend(part.variables()));
+                    model::walk(&parts[index..], &mut Vec::new(), &mut |part, _| {
+                        used.extend(part.variables())
+                    });
                     self.write(depth, &self.items(items, &used));
                 }
                 Part::Differ(pairs) => {
-                    let unequal = |(a, b): &(Variable, Formula)| format!("{} != {}", self.names.get(*a), self.formula(*b));
+                    let unequal = |(a, b): &(Variable, Formula)| {
+                        format!("{} != {}", self.names.get(*a), self.formula(*b))
+                    };
                     let conditions: Vec<String> = pairs.iter().map(unequal).collect();
                     self.write(depth, &format!("require {}", conditions.join(" or ")));
                 }
-                Part::Equal(count, value) => self.write(depth, &format!("require {} == {value}", self.formula(*count))),
+                Part::Equal(count, value) => {
+                    self.write(depth, &format!("require {} == {value}", self.formula(*count)))
+                }
                 Part::Either(blocks) => {
                     for (index, block) in blocks.iter().enumerate() {
                         self.write(depth, if index == 0 { "either" } else { "or" });
@@ -84,22 +90,31 @@ impl Printer {
             Item::Choice(words) => match &words[..] {
                 [word] if word.parse::<i64>().is_ok_and(|value| value.to_string() == *word) => word.clone(),
                 [word] => quoted(word),
-                _ => format!("choice({})", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", ")),
+                _ => format!(
+                    "choice({})",
+                    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", ")
+                ),
             },
             Item::Word { length, letters } => format!("word({}, {})", self.count(*length), alphabet(letters)),
             Item::Brackets { pairs } => format!("brackets({})", self.count(*pairs)),
-            Item::Joined { separator, items } => format!("join({}, {})", quoted(separator), self.items(items, &[])),
+            Item::Joined { separator, items } => {
+                format!("join({}, {})", quoted(separator), self.items(items, &[]))
+            }
             Item::Grid { height, width, letters } => {
                 format!("grid({}, {}, {})", self.count(*height), self.count(*width), alphabet(letters))
             }
-            Item::Graph { vertices, edges, kind } => graph(self.names.get(*vertices), &self.formula(*edges), *kind),
+            Item::Graph { vertices, edges, kind } => {
+                graph(self.names.get(*vertices), &self.formula(*edges), *kind)
+            }
         }
     }
 
     fn list(&self, count: Count, bounds: &Bounds, order: Order) -> String {
         let function = match (order, count.formula()) {
             (Order::Permutation, _) => return format!("perm({})", self.count(count)),
-            (Order::Parents, Some(count)) => return format!("parents({})", self.formula(count.term.plus(count.offset + 1))),
+            (Order::Parents, Some(count)) => {
+                return format!("parents({})", self.formula(count.term.plus(count.offset + 1)));
+            }
             (Order::Sorted, _) => "sorted",
             (Order::Distinct, _) => "distinct",
             (Order::Any | Order::Parents, _) => "ints",
@@ -148,8 +163,10 @@ fn graph(vertices: &str, edges: &str, kind: GraphKind) -> String {
         GraphKind::Tree => format!("tree({vertices})"),
         GraphKind::Acyclic => format!("dag({vertices}, {edges})"),
         GraphKind::General(Allowed { directed, disconnected, loops, multi }) => {
-            let words = [(directed, "directed"), (disconnected, "disconnected"), (loops, "loops"), (multi, "multi")];
-            let allowed: String = words.iter().filter(|word| word.0).map(|word| format!(", {}", quoted(word.1))).collect();
+            let words =
+                [(directed, "directed"), (disconnected, "disconnected"), (loops, "loops"), (multi, "multi")];
+            let allowed: String =
+                words.iter().filter(|word| word.0).map(|word| format!(", {}", quoted(word.1))).collect();
             format!("graph({vertices}, {edges}{allowed})")
         }
     }
@@ -184,7 +201,8 @@ fn alphabet(letters: &Letters) -> String {
 fn ranges(letters: &[char]) -> String {
     let plain: Vec<char> = letters.iter().copied().filter(|letter| !matches!(letter, '-' | ' ')).collect();
     let mut text = String::new();
-    for run in plain.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric() && *a as u32 + 1 == *b as u32) {
+    for run in plain.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric() && *a as u32 + 1 == *b as u32)
+    {
         match run {
             [first, _, _, .., last] => text.extend([*first, '-', *last]),
             _ => text.extend(run),

@@ -102,7 +102,10 @@ impl<'a> Reader<'a> {
             Tail::IntegersUntil(last) => {
                 (1..=row.last_integers).contains(&left) && tokens.last()?.integer == Some(last)
             }
-            Tail::Text => place.next < place.end || (place.round == 0 && !place.rows[..line.id].contains(&(place.end as u32))),
+            Tail::Text => {
+                place.next < place.end
+                    || (place.round == 0 && !place.rows[..line.id].contains(&(place.end as u32)))
+            }
             Tail::Query => left > 0,
         };
         if !fits {

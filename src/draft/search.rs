@@ -165,7 +165,9 @@ impl<'a> Search<'a> {
         statements.push(last);
         let outline_bits = price::outline(&statements);
         let bits_before = from.progress[kept].value_bits;
-        if outline_bits + self.weight * bits_before > self.best + MARGIN || !self.seen.insert(statements.clone()) {
+        if outline_bits + self.weight * bits_before > self.best + MARGIN
+            || !self.seen.insert(statements.clone())
+        {
             return;
         }
         let Some((places, new_bits)) = self.score_last(&statements, from.places(kept)) else {

@@ -22,9 +22,11 @@ pub fn of(parts: &[Part]) -> Vec<Variable> {
         Part::Equal(count, _) => sizes.extend(count.variables()),
         _ => {}
     });
-        model::each_item(parts, |item, around| {
+    model::each_item(parts, |item, around| {
         sizes.extend(item.counts().into_iter().flat_map(Count::variables));
-        sizes.extend(bound_of_many(item, around).and_then(Formula::variable).filter(|size| *size == Variable::FIRST));
+        sizes.extend(
+            bound_of_many(item, around).and_then(Formula::variable).filter(|size| *size == Variable::FIRST),
+        );
         if let Item::Graph { vertices, .. } = item {
             sizes.push(*vertices);
         }
@@ -38,7 +40,9 @@ pub fn numbered_from_zero(parts: &[Part]) -> Vec<Variable> {
     let mut sizes = Vec::new();
     model::each_item(parts, |item, around| {
         if item.bounds().is_some_and(|bounds| bounds.seen.least == 0) {
-            sizes.extend(bound_of_many(item, around).filter(|high| high.offset < 0).and_then(Formula::variable));
+            sizes.extend(
+                bound_of_many(item, around).filter(|high| high.offset < 0).and_then(Formula::variable),
+            );
         }
     });
     sizes
@@ -63,23 +67,29 @@ pub fn settle(parts: &mut [Part]) {
     let mut needs = Needs::default();
     model::walk(parts, &mut Vec::new(), &mut |part, _| needs.of_part(part));
     let mut greatest = HashMap::new();
-model::each_item_mut(parts, |item| {
+    model::each_item_mut(parts, |item| {
         item.counts_mut().into_iter().for_each(lower_count);
         if let Item::Integer(variable, bounds) = item {
             let need = needs.least.get(variable).copied().unwrap_or(1);
             if bounds.low.as_number().is_some() {
-                let least = if sizes.contains(variable) { least_size(bounds.seen, need.max(knob("FLOOR", 1))) } else { least_value(bounds, need) };
+                let least = if sizes.contains(variable) {
+                    least_size(bounds.seen, need.max(knob("FLOOR", 1)))
+                } else {
+                    least_value(bounds, need)
+                };
                 bounds.low = Formula::number(least);
             }
             bounds.low = needs.low.get(variable).copied().unwrap_or(bounds.low);
             if bounds.high.as_number().is_some() {
                 bounds.cap = needs.cap.get(variable).copied().or(bounds.cap);
- }
- greatest.insert(*variable, bounds.seen.most);
- }
- if let Item::Integer(_, bounds) | Item::List { bounds, .. } = item && bounds.cap.is_some_and(|cap| is_below(cap, bounds.high, &greatest)) {
- bounds.high = bounds.cap.take().unwrap_or(bounds.high);
- }
+            }
+            greatest.insert(*variable, bounds.seen.most);
+        }
+        if let Item::Integer(_, bounds) | Item::List { bounds, .. } = item
+            && bounds.cap.is_some_and(|cap| is_below(cap, bounds.high, &greatest))
+        {
+            bounds.high = bounds.cap.take().unwrap_or(bounds.high);
+        }
     });
     model::walk_mut(parts, 0, &mut |part, _| {
         if let Part::Repeat(repeat) = part {
@@ -106,13 +116,23 @@ fn is_least_by_rule(seen: Seen) -> bool {
 
 fn least_size(seen: Seen, need: i64) -> i64 {
     let is_fixed = seen.least == seen.most && seen.count > 5;
-    if is_fixed || (seen.least <= LARGEST_LEAST_SIZE && seen.count > 3 && is_least_by_rule(seen)) { seen.least } else { seen.least.min(need) }
+    if is_fixed || (seen.least <= LARGEST_LEAST_SIZE && seen.count > 3 && is_least_by_rule(seen)) {
+        seen.least
+    } else {
+        seen.least.min(need)
+    }
 }
 
 /// A value that was seen only once or twice would otherwise leave a hunt nothing to vary.
 fn least_value(bounds: &Bounds, need: i64) -> i64 {
     let low = bounds.low.offset;
-    if bounds.seen.count as i64 <= knob("FEW", 2) && (bounds.seen.least == bounds.seen.most || knob("SAME", 1) == 0) { low.min(need.max(knob("VFLOOR", 1))) } else { low.max(need.min(bounds.seen.least)) }
+    if bounds.seen.count as i64 <= knob("FEW", 2)
+        && (bounds.seen.least == bounds.seen.most || knob("SAME", 1) == 0)
+    {
+        low.min(need.max(knob("VFLOOR", 1)))
+    } else {
+        low.max(need.min(bounds.seen.least))
+    }
 }
 
 impl Needs {
@@ -148,8 +168,12 @@ impl Needs {
         };
         match &items[..] {
             [Item::Integer(_, bounds)] => self.of_distinct(repeat.count, bounds),
-            [Item::Integer(first, _), Item::Integer(_, second), ..] if second.low == Term::Plain(*first).plus(1) => {
-                if let Some(vertices) = second.high.variable().filter(|_| items.len() == 2 && second.high.offset == 0) {
+            [Item::Integer(first, _), Item::Integer(_, second), ..]
+                if second.low == Term::Plain(*first).plus(1) =>
+            {
+                if let Some(vertices) =
+                    second.high.variable().filter(|_| items.len() == 2 && second.high.offset == 0)
+                {
                     self.at_most(repeat.count, Term::Pairs(vertices).plus(0));
                 }
             }
@@ -159,7 +183,10 @@ impl Needs {
 
     fn of_distinct(&mut self, count: Count, bounds: &Bounds) {
         if let (Some(low), Some(_)) = (bounds.low.as_number(), bounds.high.variable()) {
-            self.at_most(count, bounds.high.term.plus(bounds.high.offset.saturating_sub(low).saturating_add(1)));
+            self.at_most(
+                count,
+                bounds.high.term.plus(bounds.high.offset.saturating_sub(low).saturating_add(1)),
+            );
         }
     }
 
@@ -187,7 +214,9 @@ impl Needs {
         {
             self.low.insert(variable, spanning);
         }
-        if let GraphKind::Acyclic | GraphKind::General(Allowed { directed: false, loops: false, multi: false, .. }) = kind {
+        if let GraphKind::Acyclic
+        | GraphKind::General(Allowed { directed: false, loops: false, multi: false, .. }) = kind
+        {
             self.at_most(edges, Term::Pairs(vertices).plus(0));
         }
     }

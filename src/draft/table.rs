@@ -82,7 +82,8 @@ impl<'a> Table<'a> {
 
     /// The text of a line after its first `skipped` tokens.
     pub fn rest(&self, row: usize, skipped: usize) -> &'a str {
-        let skip = |text: &'a str, token: &Token| text.trim_ascii_start()[token.text.len()..].trim_ascii_start();
+        let skip =
+            |text: &'a str, token: &Token| text.trim_ascii_start()[token.text.len()..].trim_ascii_start();
         self.tokens(row).iter().take(skipped).fold(self.rows[row].text, skip)
     }
 }

@@ -50,7 +50,9 @@ fn setting(shape: &str, letters: Letters) -> String {
         match letter {
             '\\' => text += "\\\\",
             '"' if text.ends_with("\"\"") => text += "\\\"",
-            _ if !letter.is_ascii() && letters == Letters::Escaped => text += &format!("\\U{:08X}", letter as u32),
+            _ if !letter.is_ascii() && letters == Letters::Escaped => {
+                text += &format!("\\U{:08X}", letter as u32)
+            }
             _ => text.push(letter),
         }
     }

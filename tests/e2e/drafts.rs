@@ -61,7 +61,12 @@ fn saving_keeps_the_settings_however_they_were_saved() {
     let marked = format!("\u{feff}{crlf}");
     let korean = encoding_rs::EUC_KR.encode(&crlf).0.into_owned();
     let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms = [(text.as_bytes(), text.as_bytes()), (marked.as_bytes(), marked.as_bytes()), (&korean, &korean), (&utf16, crlf.as_bytes())];
+    let forms = [
+        (text.as_bytes(), text.as_bytes()),
+        (marked.as_bytes(), marked.as_bytes()),
+        (&korean, &korean),
+        (&utf16, crlf.as_bytes()),
+    ];
     for (before, kept) in forms {
         workspace.write(SETTINGS, before);
         workspace.judge(&["shape", "p", "--save"]).exits(0);
@@ -86,7 +91,10 @@ fn a_contest_in_one_folder_is_drafted_by_source_and_not_saved() {
 #[test]
 fn samples_follow_the_seed_and_fit_the_shape() {
     let workspace = with_case(RANGE_QUERIES);
-    let samples = |seed| workspace.json(&["shape", "p", "--sample", "20", "--seed", seed]).exits(0).document()["samples"].clone();
+    let samples = |seed| {
+        workspace.json(&["shape", "p", "--sample", "20", "--seed", seed]).exits(0).document()["samples"]
+            .clone()
+    };
     let first = samples("1");
     assert_eq!(first.as_array().unwrap().len(), 20);
     assert_eq!(first, samples("1"));
@@ -100,10 +108,15 @@ fn samples_follow_the_seed_and_fit_the_shape() {
 fn a_check_tells_bounds_from_structure() {
     let workspace = with_case("1\n1\n");
     workspace.write(SETTINGS, "input = '''\nn = 1..3\nints(n, 1..9)\n'''\n");
-    workspace.write("good.txt", "\u{feff}2\r\n1 9\r\n").write("high.txt", "2\n1 10\n").write("short.txt", "3\n1 2\n");
+    workspace
+        .write("good.txt", "\u{feff}2\r\n1 9\r\n")
+        .write("high.txt", "2\n1 10\n")
+        .write("short.txt", "3\n1 2\n");
     let check = ["shape", "p", "--check", "good.txt", "high.txt", "short.txt"];
     let document = workspace.json(&check).exits(1).document();
-    let field = |name: &str| document["files"].as_array().unwrap().iter().map(|file| file[name].clone()).collect::<Vec<_>>();
+    let field = |name: &str| {
+        document["files"].as_array().unwrap().iter().map(|file| file[name].clone()).collect::<Vec<_>>()
+    };
     assert_eq!(document["ok"], false);
     assert_eq!(field("path"), ["good.txt", "high.txt", "short.txt"]);
     assert_eq!(field("fits"), [true, false, false]);

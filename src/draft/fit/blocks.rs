@@ -31,8 +31,15 @@ impl Fitter<'_> {
         Some(whole)
     }
 
-    fn repeat(&self, rounds: Rounds, statements: &[Statement], scope: &[Variable], before: &[Part]) -> Option<Scored<Vec<Part>>> {
- let outer: Vec<Variable> = scope.iter().copied().filter(|variable| *variable != Variable::Round).collect();
+    fn repeat(
+        &self,
+        rounds: Rounds,
+        statements: &[Statement],
+        scope: &[Variable],
+        before: &[Part],
+    ) -> Option<Scored<Vec<Part>>> {
+        let outer: Vec<Variable> =
+            scope.iter().copied().filter(|variable| *variable != Variable::Round).collect();
         let mut inner = outer.clone();
         if statements.len() == 1 {
             inner.push(Variable::Round);
@@ -41,7 +48,8 @@ impl Fitter<'_> {
         let count = match (rounds, statements.first()?) {
             (Rounds::Counted(count), _) => Count::Exactly(count),
             (_, Statement::Line(first)) => {
-                if rounds == Rounds::UntilEnd && matches!(first.tail, Tail::Integers | Tail::IntegersUntil(_)) {
+                if rounds == Rounds::UntilEnd && matches!(first.tail, Tail::Integers | Tail::IntegersUntil(_))
+                {
                     // That would read any numbers at all, and explain none.
                     return None;
                 }
@@ -52,14 +60,18 @@ impl Fitter<'_> {
         let mut whole = None;
         let mut is_distinct = false;
         if let [Statement::Line(line)] = statements {
-            if let Some(graph) = self.graph(line, count, &body, &outer) && !before.iter().any(is_graph) {
- bits += graph.bits;
+            if let Some(graph) = self.graph(line, count, &body, &outer)
+                && !before.iter().any(is_graph)
+            {
+                bits += graph.bits;
                 whole = Some(Part::Line(graph.value));
             } else if let Some(grid) = self.grid(line, count, &body) {
                 whole = Some(Part::Line(vec![grid]));
             } else {
                 is_distinct = self.has_distinct_rounds(line, &body);
-if is_bound_by_own_count(count, &body) { bits += self.in_full(BOUND_BY_OWN_COUNT); }
+                if is_bound_by_own_count(count, &body) {
+                    bits += self.in_full(BOUND_BY_OWN_COUNT);
+                }
             }
         }
         let mut marker = None;
@@ -76,7 +88,8 @@ if is_bound_by_own_count(count, &body) { bits += self.in_full(BOUND_BY_OWN_COUNT
 
     fn rounds_seen(&self, first: &Line) -> Option<Count> {
         let runs = runs(&self.reader.visits[first.id]);
-        let mut lengths: Vec<i64> = runs.iter().filter_map(|run| run.last()).map(|last| last.round.into()).collect();
+        let mut lengths: Vec<i64> =
+            runs.iter().filter_map(|run| run.last()).map(|last| last.round.into()).collect();
         if lengths.len() < self.table.inputs.len() {
             lengths.push(0);
         }
@@ -112,8 +125,13 @@ if is_bound_by_own_count(count, &body) { bits += self.in_full(BOUND_BY_OWN_COUNT
         let runs = runs(&self.reader.visits[line.id]);
         let text = |place: &Place| self.table.rest(place.rows[line.id] as usize, 0);
         // Ranges within a list are queries, which may well be asked twice.
-let is_range_end = |bounds: &Bounds| bounds.low.variable().is_some() && bounds.low.offset == 0 && bounds.high.variable().is_some();
-if uses_round(body) || items.iter().filter_map(Item::bounds).any(is_range_end) || !runs.iter().all(|run| all_differ(run.iter().map(text).collect())) {
+        let is_range_end = |bounds: &Bounds| {
+            bounds.low.variable().is_some() && bounds.low.offset == 0 && bounds.high.variable().is_some()
+        };
+        if uses_round(body)
+            || items.iter().filter_map(Item::bounds).any(is_range_end)
+            || !runs.iter().all(|run| all_differ(run.iter().map(text).collect()))
+        {
             return false;
         }
         let choices_of = |item: &Item| match item {
@@ -133,7 +151,9 @@ fn unlike_marker(body: &[Part], marker: i64) -> Option<Part> {
         return None;
     };
     let unlike = |item: &Item| match item {
-        Item::Integer(variable, bounds) if bounds.seen.least <= marker => Some((*variable, Formula::number(marker))),
+        Item::Integer(variable, bounds) if bounds.seen.least <= marker => {
+            Some((*variable, Formula::number(marker)))
+        }
         _ => None,
     };
     let pairs: Vec<_> = items.iter().map(unlike).collect::<Option<_>>()?;

@@ -18,16 +18,24 @@ pub struct Fitter<'a> {
     /// The sizes of things that are known to be numbered from 0.
     pub from_zero: Vec<Variable>,
     counters: Vec<Variable>,
-pub(super) tests: Vec<Variable>,
+    pub(super) tests: Vec<Variable>,
     /// How much a bit of the values weighs against a bit of the outline.
     weight: f64,
 }
 
 impl<'a> Fitter<'a> {
     pub fn new(reader: &'a Reader<'a>, statements: &[Statement], weight: f64) -> Self {
-let counters = outline::counters(statements);
-let tests = outline::test_counters(statements);
-Self { table: reader.table, reader, sizes: counters.clone(), counters, from_zero: Vec::new(), tests, weight }
+        let counters = outline::counters(statements);
+        let tests = outline::test_counters(statements);
+        Self {
+            table: reader.table,
+            reader,
+            sizes: counters.clone(),
+            counters,
+            from_zero: Vec::new(),
+            tests,
+            weight,
+        }
     }
 
     /// Some prices speak of the structure, and so count in full, however little the values weigh.
@@ -46,8 +54,10 @@ Self { table: reader.table, reader, sizes: counters.clone(), counters, from_zero
 
     /// A count that the input states somewhere in `scope`.
     pub(super) fn stated_count(&self, counts: &[Cell<i64>], scope: &[Variable]) -> Option<Scored<Count>> {
-        let holds = |count: &Formula| counts.iter().all(|(n, place)| count.value(self.table, place) == Some(*n));
-        let score = |count| Scored { value: Count::Exactly(count), bits: price::count(count, &self.counters) };
+        let holds =
+            |count: &Formula| counts.iter().all(|(n, place)| count.value(self.table, place) == Some(*n));
+        let score =
+            |count| Scored { value: Count::Exactly(count), bits: price::count(count, &self.counters) };
         Scored::cheapest(Formula::counts(&formula::likeliest(scope)).into_iter().filter(holds).map(score))
     }
 }

@@ -19,7 +19,13 @@ struct Graph {
 
 impl Fitter<'_> {
     /// The items that replace the repeat, and the bits that this adds to those of its `body`.
-    pub(super) fn graph(&self, line: &Line, count: Count, body: &[Part], scope: &[Variable]) -> Option<Scored<Vec<Item>>> {
+    pub(super) fn graph(
+        &self,
+        line: &Line,
+        count: Count,
+        body: &[Part],
+        scope: &[Variable],
+    ) -> Option<Scored<Vec<Item>>> {
         let edges = count.formula()?;
         let Some(Part::Line(items)) = body.first().filter(|_| line.tail == Tail::Nothing) else {
             return None;
@@ -29,12 +35,17 @@ impl Fitter<'_> {
         };
         let is_range = to.low.variable() == Some(*first);
         let kinds = formula::likeliest(scope).into_iter().filter_map(|vertices| {
-            let kind = kind_of(&self.graphs(line, edges, vertices)?, edges == Term::Plain(vertices).plus(-1))?;
-            let is_bound = [from, to].iter().all(|end| end.formulas().any(|bound| bound.variable() == Some(vertices)));
+            let kind =
+                kind_of(&self.graphs(line, edges, vertices)?, edges == Term::Plain(vertices).plus(-1))?;
+            let is_bound =
+                [from, to].iter().all(|end| end.formulas().any(|bound| bound.variable() == Some(vertices)));
             let bits = match kind {
-                GraphKind::Tree | GraphKind::General(Allowed { disconnected: false, loops: false, multi: false, .. }) => CONNECTED,
-GraphKind::General(Allowed { loops: true, multi: true, .. }) => return None,
-GraphKind::General(Allowed { disconnected: false, .. }) if is_bound => 0.0,
+                GraphKind::Tree
+                | GraphKind::General(Allowed { disconnected: false, loops: false, multi: false, .. }) => {
+                    CONNECTED
+                }
+                GraphKind::General(Allowed { loops: true, multi: true, .. }) => return None,
+                GraphKind::General(Allowed { disconnected: false, .. }) if is_bound => 0.0,
                 _ if is_bound && !is_range => 0.0,
                 _ => return None,
             };
@@ -43,9 +54,13 @@ GraphKind::General(Allowed { disconnected: false, .. }) if is_bound => 0.0,
             if !starts_line && !is_first {
                 return None;
             }
-            Some(Scored { value: (vertices, kind), bits: if is_first { bits } else { bits + VERTICES_NOT_FIRST } })
+            Some(Scored {
+                value: (vertices, kind),
+                bits: if is_first { bits } else { bits + VERTICES_NOT_FIRST },
+            })
         });
-        let Scored { value: (vertices, kind), bits } = Scored::cheapest(kinds).filter(|best| best.bits <= 0.0)?;
+        let Scored { value: (vertices, kind), bits } =
+            Scored::cheapest(kinds).filter(|best| best.bits <= 0.0)?;
         let places: Vec<&Place> = self.reader.visits[line.id].iter().collect();
         let mut items = vec![Item::Graph { vertices, edges, kind }];
         for at in 2..line.singles {
@@ -60,10 +75,12 @@ GraphKind::General(Allowed { disconnected: false, .. }) if is_bound => 0.0,
         for run in runs(&self.reader.visits[line.id]) {
             let count = vertices.value(self.table, &run[0])?;
             let end = |place: &Place, at: usize| {
-                let vertex = self.tokens(line.id, place)[at].integer.filter(|end| (1..=count).contains(end))?;
+                let vertex =
+                    self.tokens(line.id, place)[at].integer.filter(|end| (1..=count).contains(end))?;
                 usize::try_from(vertex - 1).ok()
             };
-            let ends = run.iter().map(|place| Some((end(place, 0)?, end(place, 1)?))).collect::<Option<_>>()?;
+            let ends =
+                run.iter().map(|place| Some((end(place, 0)?, end(place, 1)?))).collect::<Option<_>>()?;
             if edges.value(self.table, &run[0]) == Some(run.len() as i64) {
                 graphs.push(Graph { vertices: count.try_into().ok()?, edges: ends });
             }
@@ -110,9 +127,11 @@ impl Graph {
     fn is_acyclic(&self) -> bool {
         let mut edges = self.edges.clone();
         edges.sort_unstable();
-        let mut entering: std::collections::HashMap<usize, usize> = edges.iter().map(|edge| (edge.0, 0)).collect();
+        let mut entering: std::collections::HashMap<usize, usize> =
+            edges.iter().map(|edge| (edge.0, 0)).collect();
         edges.iter().for_each(|edge| *entering.entry(edge.1).or_default() += 1);
-        let mut ready: Vec<usize> = entering.iter().filter(|entry| *entry.1 == 0).map(|entry| *entry.0).collect();
+        let mut ready: Vec<usize> =
+            entering.iter().filter(|entry| *entry.1 == 0).map(|entry| *entry.0).collect();
         let mut left = edges.len();
         while let Some(vertex) = ready.pop() {
             let first = edges.partition_point(|edge| edge.0 < vertex);

@@ -60,15 +60,19 @@ impl Fitter<'_> {
             let above = seen.most as f64 - low.value.as_number().unwrap_or(0).max(0) as f64;
             // The bound is one of the values, so that value need not be told again.
             let told = ((above.abs() + 1.0) / seen.count as f64).log2().max(0.0);
-            let number = Scored { value: Formula::number(seen.most), bits: 1.0 + price::number(above) - told };
+            let number =
+                Scored { value: Formula::number(seen.most), bits: 1.0 + price::number(above) - told };
             for high in highs.iter().chain([&number]) {
                 let bounds = Bounds { low: low.value, high: high.value, cap: None, seen };
-                choices.push(Scored { value: bounds, bits: low.bits + high.bits + self.draws(cells, &bounds) });
+                choices
+                    .push(Scored { value: bounds, bits: low.bits + high.bits + self.draws(cells, &bounds) });
             }
         }
-        let is_cap = |high: Formula| high.offset <= 0 && high.variable().is_some_and(|n| self.is_like_size(n));
+        let is_cap =
+            |high: Formula| high.offset <= 0 && high.variable().is_some_and(|n| self.is_like_size(n));
         let with_cap = choices.iter().filter(|choice| is_cap(choice.value.high));
-        let cap = Scored::cheapest(with_cap.map(|choice| Scored { value: choice.value.high, bits: choice.bits }));
+        let cap =
+            Scored::cheapest(with_cap.map(|choice| Scored { value: choice.value.high, bits: choice.bits }));
         choices.extend(self.exact(cells, seen, context));
 
         let as_number = choices.iter().filter(|choice| choice.value.high.as_number().is_some());
@@ -79,10 +83,10 @@ impl Fitter<'_> {
         if !is_reached && context.neighbour != Some(high) && as_number < best.bits + SURE_MARGIN {
             best.value.high = Formula::number(seen.most);
             best.value.cap = Some(high).filter(|_| seen.most > 1);
-        } else
-        if best.value.high.as_number().is_some() {
+        } else if best.value.high.as_number().is_some() {
             let may_cap = !self.is_size(context) && seen.least >= 0 && seen.most > 1;
-            best.value.cap = cap.filter(|cap| may_cap && cap.bits < best.bits + CAP_MARGIN).map(|cap| cap.value);
+            best.value.cap =
+                cap.filter(|cap| may_cap && cap.bits < best.bits + CAP_MARGIN).map(|cap| cap.value);
             if best.value.low.as_number().is_some() && best.value.cap.is_none() {
                 best.value.low = Formula::number(seen.least);
             }
@@ -102,7 +106,9 @@ impl Fitter<'_> {
     }
 
     fn holds(&self, cells: &[Cell<i64>], bound: Formula, test: impl Fn(i64, i64) -> bool) -> bool {
-        cells.iter().all(|(value, place)| bound.value(self.table, place).is_some_and(|bound| test(*value, bound)))
+        cells
+            .iter()
+            .all(|(value, place)| bound.value(self.table, place).is_some_and(|bound| test(*value, bound)))
     }
 
     fn lows(&self, seen: Seen, context: Context) -> Vec<Scored<Formula>> {
@@ -135,7 +141,10 @@ impl Fitter<'_> {
             if self.sizes.contains(&variable) {
                 highs.push(Scored { value: Term::Times(2, variable).plus(0), bits: MULTIPLE_OF_SIZE });
                 let sides = scope[..=index].iter().filter(|other| self.sizes.contains(other));
-                highs.extend(sides.map(|&side| Scored { value: Term::Product(side, variable).plus(0), bits: MULTIPLE_OF_SIZE }));
+                highs.extend(sides.map(|&side| Scored {
+                    value: Term::Product(side, variable).plus(0),
+                    bits: MULTIPLE_OF_SIZE,
+                }));
             }
         }
         for high in &mut highs {

@@ -44,7 +44,9 @@ impl Fitter<'_> {
                 }
                 let count = unstated_count(lists.iter().map(|list| list.0.len() as i64))?;
                 let list = self.list(&lists, count.value, scope)?;
-                if closing.is_some_and(|last| list.value.bounds().is_some_and(|bounds| bounds.seen.least <= last)) {
+                if closing
+                    .is_some_and(|last| list.value.bounds().is_some_and(|bounds| bounds.seen.least <= last))
+                {
                     return None;
                 }
                 bits += self.in_full(count.bits.min(UNEXPLAINED_LENGTHS));
@@ -86,7 +88,8 @@ impl Fitter<'_> {
                         last_bounds.high = bounds.high.term.plus(bounds.high.offset - bounds.low.offset);
                         last_bounds.cap = None;
                     } else {
-                        *last = self.column(line, at - 1, places, &scope[..scope.len() - 1], Some(bounds.high))?;
+                        *last =
+                            self.column(line, at - 1, places, &scope[..scope.len() - 1], Some(bounds.high))?;
                     }
                 }
                 scope.push(variable);
@@ -108,7 +111,8 @@ impl Fitter<'_> {
         let variable = line.variable(at);
         let token = |place: &Place| self.tokens(line.id, place)[at];
         let texts: Vec<Cell<&str>> = places.iter().map(|place| (token(place).text, *place)).collect();
-        let integers: Option<Vec<Cell<i64>>> = places.iter().map(|place| Some((token(place).integer?, *place))).collect();
+        let integers: Option<Vec<Cell<i64>>> =
+            places.iter().map(|place| Some((token(place).integer?, *place))).collect();
         let Some(integers) = integers else {
             return self.text(&texts, scope);
         };
@@ -132,10 +136,14 @@ impl Fitter<'_> {
                 return None;
             }
             let vertices = first.cap.unwrap_or(first.high);
-            let are_vertices = vertices.variable().is_some() && first.low != first.high && second.low != second.high && vertices == second.cap.unwrap_or(second.high);
+            let are_vertices = vertices.variable().is_some()
+                && first.low != first.high
+                && second.low != second.high
+                && vertices == second.cap.unwrap_or(second.high);
             let span = |least: i64, most: i64| (most as f64 - least as f64 + 1.0).max(0.0);
             let shared = span(first.seen.least.max(second.seen.least), first.seen.most.min(second.seen.most));
-            let chance = shared / span(first.seen.least, first.seen.most) / span(second.seen.least, second.seen.most);
+            let chance =
+                shared / span(first.seen.least, first.seen.most) / span(second.seen.least, second.seen.most);
             let saved = -(1.0 - chance).log2() * places.len() as f64;
             (are_vertices || saved > DIFFER).then(|| Part::Differ(vec![(*a, Formula::of(*b))]))
         })
@@ -144,7 +152,8 @@ impl Fitter<'_> {
     fn rest_of_line(&self, line: &Line, places: &[&Place], scope: &[Variable]) -> Option<Scored<Item>> {
         let rest = |place: &Place| self.table.rest(place.rows[line.id] as usize, line.singles);
         let cells: Vec<Cell<&str>> = places.iter().map(|place| (rest(place), *place)).collect();
-        let is_numbers = |text: &str| !text.is_empty() && text.split(' ').all(|word| word.parse::<f64>().is_ok());
+        let is_numbers =
+            |text: &str| !text.is_empty() && text.split(' ').all(|word| word.parse::<f64>().is_ok());
         // Numbers that nothing explains are no text, and random ones would make a useless draft.
         if 4 * cells.iter().filter(|cell| is_numbers(cell.0)).count() > cells.len() {
             return None;
@@ -170,7 +179,8 @@ impl Fitter<'_> {
         let block = |length: usize| {
             let mut items = before.value.clone();
             items.extend(vec![word.value.clone(); length]);
-            let is_count = |item: &&mut Item| matches!(item, Item::Integer(own, _) if Formula::of(*own) == count);
+            let is_count =
+                |item: &&mut Item| matches!(item, Item::Integer(own, _) if Formula::of(*own) == count);
             if let Some(stated) = items.iter_mut().find(is_count) {
                 *stated = Item::literal(&length.to_string());
             } else if count.as_number().is_none() {

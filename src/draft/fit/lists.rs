@@ -38,8 +38,10 @@ impl Fitter<'_> {
             orders.push(Scored { value: Order::Sorted, bits: SORTED - saved });
         }
         if runs.iter().all(|run| all_differ(run.iter().map(|cell| cell.0).collect())) {
-            let saved: f64 = runs.iter().map(|run| bits_of_distinct(run.len(), self.choices(&run[0], &bounds))).sum();
-            let is_permutation = |run: &&[Cell<i64>]| run.iter().all(|cell| (1..=run.len() as i64).contains(&cell.0));
+            let saved: f64 =
+                runs.iter().map(|run| bits_of_distinct(run.len(), self.choices(&run[0], &bounds))).sum();
+            let is_permutation =
+                |run: &&[Cell<i64>]| run.iter().all(|cell| (1..=run.len() as i64).contains(&cell.0));
             if runs.iter().all(is_permutation) {
                 // An example is often the identity, which says little about order.
                 orders.truncate(1);
@@ -48,7 +50,8 @@ impl Fitter<'_> {
                 orders.push(Scored { value: Order::Distinct, bits: DISTINCT - saved });
             }
         }
-        let has_parents = |run: &&[Cell<i64>]| run.iter().zip(1..).all(|(cell, most)| (1..=most).contains(&cell.0));
+        let has_parents =
+            |run: &&[Cell<i64>]| run.iter().zip(1..).all(|(cell, most)| (1..=most).contains(&cell.0));
         if count.formula().is_some_and(|count| count.offset == -1) && runs.iter().all(has_parents) {
             let cheapest = orders.iter().map(|order| order.bits).fold(0.0, f64::min);
             orders.insert(0, Scored { value: Order::Parents, bits: cheapest + PARENTS });
@@ -57,7 +60,8 @@ impl Fitter<'_> {
         if order.value == Order::Distinct && bounds.cap.take().is_some() {
             bounds.low = Formula::number(bounds.seen.least);
         }
-        let are_rows = lists.iter().any(|list| list.1.round > 1) && lists.iter().all(|list| list.0.len() == longest);
+        let are_rows =
+            lists.iter().any(|list| list.1.round > 1) && lists.iter().all(|list| list.0.len() == longest);
         let shortness = match SHORT_ROWS.get(longest) {
             Some(price) if are_rows => *price,
             _ if longest == 1 => ONE_VALUE,

@@ -19,7 +19,12 @@ const ONE_WIDTH: f64 = 0.5;
 const MAX_KINDS_OF_ONE_WIDTH: usize = 4;
 
 impl Fitter<'_> {
-    pub(super) fn queries(&self, line: &Line, places: &[&Place], scope: &[Variable]) -> Option<Scored<Vec<Part>>> {
+    pub(super) fn queries(
+        &self,
+        line: &Line,
+        places: &[&Place],
+        scope: &[Variable],
+    ) -> Option<Scored<Vec<Part>>> {
         let mut kinds: BTreeMap<&str, Vec<&Place>> = BTreeMap::new();
         let width = |place: &Place| self.tokens(line.id, place).len();
         for place in places {
@@ -40,7 +45,7 @@ impl Fitter<'_> {
             return None;
         }
         let kind_count = kinds.len() as f64;
-let mut bits = self.in_full(price + KIND * kind_count) + places.len() as f64 * kind_count.log2();
+        let mut bits = self.in_full(price + KIND * kind_count) + places.len() as f64 * kind_count.log2();
         let mut blocks = Vec::new();
         for (name, places) in kinds {
             let columns = self.columns(line, 1..width(places[0]), &places, &mut scope.to_vec())?;
@@ -61,6 +66,7 @@ fn price_of_names(names: &[&str]) -> Option<f64> {
     }
     let numbers: Vec<i64> = names.iter().map(|name| Token::new(name).integer).collect::<Option<_>>()?;
     let is_small = |number: &i64| (-1..=MAX_KINDS as i64).contains(number);
-    let missing = (1..*numbers.iter().filter(|number| is_small(number)).max()?).filter(|number| !numbers.contains(number));
+    let missing = (1..*numbers.iter().filter(|number| is_small(number)).max()?)
+        .filter(|number| !numbers.contains(number));
     numbers.iter().all(is_small).then(|| MISSING_NUMBER * missing.count() as f64)
 }

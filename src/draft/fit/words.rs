@@ -15,7 +15,8 @@ const MAX_CHOICES: usize = 12;
 const FEWEST_BITS: usize = 6;
 const MAX_DECIMALS: usize = 12;
 /// Each class of letters, and how many of it must be seen to stand for all of it.
-const CLASSES: [(RangeInclusive<char>, usize); 4] = [('a'..='z', 6), ('A'..='Z', 9), ('0'..='9', 7), ('가'..='힣', 40)];
+const CLASSES: [(RangeInclusive<char>, usize); 4] =
+    [('a'..='z', 6), ('A'..='Z', 9), ('0'..='9', 7), ('가'..='힣', 40)];
 const SEPARATORS: [char; 5] = [':', '/', '-', ',', '.'];
 /// A letter that is in this many words, once in each, is so by rule.
 const WORDS_FOR_ONCE: usize = 4;
@@ -35,7 +36,9 @@ impl Fitter<'_> {
         let choice = choice(cells).filter(|_| !is_stated || longest <= 2);
         let best = Scored::cheapest(choice.into_iter().chain([word]))?;
         match (&best.value, joined(cells)) {
-            (Item::Word { length: Count::Unstated(_), .. }, Some(value)) => Some(Scored { value, bits: best.bits }),
+            (Item::Word { length: Count::Unstated(_), .. }, Some(value)) => {
+                Some(Scored { value, bits: best.bits })
+            }
             _ => Some(best),
         }
     }
@@ -89,8 +92,11 @@ impl Letters {
         if self.alphabet.len() > LARGEST_ALPHABET {
             return;
         }
-        let is_once_in = |letter: char, words: &[&str]| words.iter().flat_map(|word| word.matches(letter)).take(2).count() == 1;
-        let is_once = |letter: &char| !letter.is_ascii_digit() && groups.iter().all(|words| is_once_in(*letter, words));
+        let is_once_in = |letter: char, words: &[&str]| {
+            words.iter().flat_map(|word| word.matches(letter)).take(2).count() == 1
+        };
+        let is_once =
+            |letter: &char| !letter.is_ascii_digit() && groups.iter().all(|words| is_once_in(*letter, words));
         let (once, others): (Vec<char>, Vec<char>) = self.alphabet.iter().copied().partition(is_once);
         if !others.is_empty() {
             self.alphabet = others;
@@ -114,11 +120,15 @@ fn is_balanced(text: &str) -> bool {
 
 fn halved(length: Count) -> Option<Count> {
     match length {
-        Count::Exactly(Formula { term: Term::Times(2, pairs), offset: 0 }) => Some(Count::Exactly(Formula::of(pairs))),
-        Count::Exactly(_) => None,
-        Count::Unstated(Bounds { seen, .. }) => {
-            Some(Count::Unstated(Bounds::as_seen(Seen { least: seen.least / 2, most: seen.most / 2, ..seen })))
+        Count::Exactly(Formula { term: Term::Times(2, pairs), offset: 0 }) => {
+            Some(Count::Exactly(Formula::of(pairs)))
         }
+        Count::Exactly(_) => None,
+        Count::Unstated(Bounds { seen, .. }) => Some(Count::Unstated(Bounds::as_seen(Seen {
+            least: seen.least / 2,
+            most: seen.most / 2,
+            ..seen
+        }))),
     }
 }
 
@@ -137,23 +147,30 @@ fn choice(cells: &[Cell<&str>]) -> Option<Scored<Item>> {
     if 2 * words.len() > cells.len() + 1 && letters > words.len() || cells.len() == 1 {
         return None;
     }
-    let bits = WORD + LISTED_LETTER * (letters + words.len()) as f64 + cells.len() as f64 * (words.len() as f64).log2();
+    let bits = WORD
+        + LISTED_LETTER * (letters + words.len()) as f64
+        + cells.len() as f64 * (words.len() as f64).log2();
     Some(Scored { value: Item::Choice(words.into_iter().map(str::to_owned).collect()), bits })
 }
 
 fn real(cells: &[Cell<&str>]) -> Option<Scored<Item>> {
-    let parts: Vec<(&str, &str)> = cells.iter().map(|cell| cell.0.split_once('.').unwrap_or((cell.0, ""))).collect();
-    let digits = parts.iter().map(|part| part.1.len()).max().filter(|most| (1..=MAX_DECIMALS).contains(most))?;
+    let parts: Vec<(&str, &str)> =
+        cells.iter().map(|cell| cell.0.split_once('.').unwrap_or((cell.0, ""))).collect();
+    let digits =
+        parts.iter().map(|part| part.1.len()).max().filter(|most| (1..=MAX_DECIMALS).contains(most))?;
     let mut values = Vec::new();
     for (whole, decimals) in parts {
-        if (Token::new(whole).integer.is_none() && whole != "-0") || !decimals.bytes().all(|b| b.is_ascii_digit()) {
+        if (Token::new(whole).integer.is_none() && whole != "-0")
+            || !decimals.bytes().all(|b| b.is_ascii_digit())
+        {
             return None;
         }
         values.push(format!("{whole}{decimals:0<digits$}").parse().ok()?);
     }
     let seen = Seen::of(values.into_iter())?;
     let choices = seen.most as f64 - seen.least as f64 + 1.0;
-    let bits = WORD + price::number(seen.least as f64) + price::number(choices) + seen.count as f64 * choices.log2();
+    let bits =
+        WORD + price::number(seen.least as f64) + price::number(choices) + seen.count as f64 * choices.log2();
     Some(Scored { value: Item::Number { seen, digits: digits as u32 }, bits })
 }
 
@@ -162,12 +179,15 @@ fn joined(cells: &[Cell<&str>]) -> Option<Item> {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if cells.iter().all(|cell| is_digits(cell.0) && !cell.0.starts_with('0')) {
         let length = unstated_count(cells.iter().map(|cell| cell.0.len() as i64 - 1))?.value;
-        let rest = Item::Word { length, letters: Letters { alphabet: ('0'..='9').collect(), once: Vec::new() } };
+        let rest =
+            Item::Word { length, letters: Letters { alphabet: ('0'..='9').collect(), once: Vec::new() } };
         return Some(Item::Joined { separator: String::new(), items: vec![number(1, 9), rest] });
     }
     let separator = SEPARATORS.into_iter().find(|separator| cells[0].0.contains(*separator))?;
     let rows: Vec<Vec<&str>> = cells.iter().map(|cell| cell.0.split(separator).collect()).collect();
-    if rows[0].len() > 4 || rows.iter().any(|row| row.len() != rows[0].len() || !row.iter().all(|part| is_digits(part))) {
+    if rows[0].len() > 4
+        || rows.iter().any(|row| row.len() != rows[0].len() || !row.iter().all(|part| is_digits(part)))
+    {
         return None;
     }
     let column = |at: usize| part(&rows.iter().map(|row| row[at]).collect());
@@ -180,7 +200,9 @@ fn part(texts: &BTreeSet<&str>) -> Option<Item> {
     let values: Option<Vec<i64>> = texts.iter().map(|text| Token::new(text).integer).collect();
     match values {
         Some(values) => Seen::of(values.into_iter()).map(|seen| number(seen.least, seen.most)),
-        None if texts.len() <= 2 * MAX_CHOICES => Some(Item::Choice(texts.iter().map(|text| text.to_string()).collect())),
+        None if texts.len() <= 2 * MAX_CHOICES => {
+            Some(Item::Choice(texts.iter().map(|text| text.to_string()).collect()))
+        }
         None => None,
     }
 }
