@@ -67,7 +67,7 @@ pub fn infer(inputs: &[&[u8]]) -> Option<Draft> {
     outlines.chunks(at_once).take(2).find_map(|finalists| {
         let mut models: Vec<_> = finalists.iter().filter_map(|outline| model_of(&table, outline)).collect();
         models.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-        models.into_iter().find_map(|model| checked(model, inputs))
+        models.into_iter().find_map(|model| checked(model.value, inputs))
     })
 }
 
@@ -88,27 +88,12 @@ fn model_of(table: &Table, outline: &[Statement]) -> Option<Scored<Vec<Part>>> {
     Some(model)
 }
 
-fn checked(model: Scored<Vec<Part>>, inputs: &[&[u8]]) -> Option<Draft> {
-    let mut parts = model.value;
+fn checked(mut parts: Vec<Part>, inputs: &[&[u8]]) -> Option<Draft> {
     sizes::settle(&mut parts);
     let text = print::shape(&parts);
-    if sizes::knob("TRACE", 0) > 0 {
-        eprintln!("-- {:.1}\n{text}", model.bits);
-    }
-    if sizes::knob("TRACE", 0) > 1 {
-        return None;
-    }
-
     let shape = Shape::parse(&text).ok()?;
     let makes_inputs = (0..TRIAL_INPUTS).all(|index| shape.sample(0, index).is_ok());
     if !makes_inputs || inputs.iter().any(|input| shape.read(input).is_err()) {
-        if sizes::knob("TRACE", 0) > 0 {
-            eprintln!(
-                "REJECT {:?} {:?}",
-                (0..TRIAL_INPUTS).find_map(|index| shape.sample(0, index).err()),
-                inputs.iter().find_map(|input| shape.read(input).err())
-            );
-        }
         return None;
     }
     growth::open(&mut parts);

@@ -18,5 +18,7 @@ mod read;
 mod search;
 mod sizes;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use infer::{Draft, infer, inputs_of, of_cases};

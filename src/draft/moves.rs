@@ -127,19 +127,27 @@ pub fn rounds(
         let values = values_of(count).unwrap_or_default();
         let is_usual = price::count(count, &counters) <= PRICE_OF_USUAL_COUNT;
         let ends_at_change = values.iter().zip(&most).all(|(value, most)| most - value <= 1);
-        let is_repeated =
-            values.iter().any(|value| *value > i64::from(count.variable().is_none() || count.offset != 0));
+        let is_repeated = values.iter().any(|value| *value >= fewest_rounds(count));
         let alike = tried.iter().filter(|other| **other == values).count();
         if is_repeated && (is_usual || ends_at_change) && alike < FORMULAS_PER_COUNT {
             found.push(Rounds::Counted(count));
             tried.push(values);
         }
     }
-    if longest > 1 {
+    if longest > 1 && (most.len() == 1 || most.iter().any(|rounds| *rounds != longest)) {
         found.push(Rounds::UntilEnd);
     }
     found.extend(markers(table, &places[0]).into_iter().map(Rounds::UntilMarker));
     found
+}
+
+/// Nearly any formula can be made to give 1 or 2, so only the plainest are believed for those.
+fn fewest_rounds(count: Formula) -> i64 {
+    match (count.variable(), count.offset) {
+        (Some(_), 0) => 1,
+        (Some(_), -1) => 2,
+        _ => 3,
+    }
 }
 
 /// The next row that looks like an end marker, and the last row if it does.

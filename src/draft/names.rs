@@ -7,6 +7,7 @@ use super::model::{self, Count, Item, Part};
 use super::{growth, sizes};
 
 const SIZES: &[&str] = &["n", "m", "k", "q", "p", "s"];
+const RANGE_START: &[&str] = &["l"];
 const VALUES: &[&str] = &["a", "b", "c", "d", "e", "f", "g", "x", "y", "z"];
 
 #[derive(Default)]
@@ -41,7 +42,7 @@ impl Names {
                 wish(*height, &["h"]);
                 wish(*width, &["w"]);
             }
-            Item::Integer(_, bounds) if bounds.low.offset >= 0 => wish(Count::Exactly(bounds.low), &["l"]),
+            Item::Integer(_, bounds) => wish(Count::Exactly(bounds.low), RANGE_START),
             _ => {}
         });
         used.sort_unstable();
@@ -51,7 +52,11 @@ impl Names {
         for variable in used.into_iter().filter(|variable| *variable != Variable::Round) {
             let is_first = variable == Variable::FIRST && !sizes.is_empty();
             let usual = if sizes.contains(&variable) || is_first { SIZES } else { VALUES };
-            let wished = wishes.get(&variable).copied().unwrap_or_default();
+            let wished = wishes
+                .get(&variable)
+                .copied()
+                .filter(|wished| usual == VALUES || *wished != RANGE_START)
+                .unwrap_or_default();
             let is_free = |name: &&&str| !names.0.values().any(|taken| taken == **name);
             let name = wished.iter().chain(usual).find(is_free).map(|name| name.to_string());
             names.0.insert(variable, name.unwrap_or_else(|| format!("v{}", names.0.len())));

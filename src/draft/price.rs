@@ -6,16 +6,18 @@ use super::outline::{Line, Rounds, Statement, Tail};
 const LINE: f64 = 6.0;
 const SINGLE: f64 = 0.5;
 /// Few lines have more single values than this, so each further one costs more.
-const USUAL_SINGLES: usize = 4;
-const UNUSUAL_SINGLE: f64 = 1.5;
-const LIST: f64 = 2.0;
+const USUAL_SINGLES: usize = 3;
+const UNUSUAL_SINGLE: f64 = 1.0;
+/// A line whose width is a number stated before it is seldom an accident.
+const LIST: f64 = -0.5;
+const LIST_AFTER_SINGLES: f64 = 2.0;
 const UNCOUNTED_LIST: f64 = 4.0;
 const TEXT: f64 = 6.0;
 const QUERY: f64 = 2.0;
 const REPEAT: f64 = 2.0;
-const UNTIL_END: f64 = 15.0;
+const UNTIL_END: f64 = 11.0;
 const UNTIL_MARKER: f64 = 2.0;
-const FIXED_COUNT: f64 = 7.0;
+const FIXED_COUNT: f64 = 9.0;
 /// One of the first two lines nearly always has a count.
 const HEADING_COUNTS: f64 = -4.0;
 /// A line like the rounds beside it is more likely one of them.
@@ -50,7 +52,7 @@ pub fn count(count: Formula, counters: &[Variable]) -> f64 {
 
         Variable::Token { line, at } => {
             let is_overtaken =
-                (at + 1..at + USUAL_SINGLES).any(|at| counters.contains(&Variable::Token { line, at }));
+                (at + 1..=at + USUAL_SINGLES).any(|at| counters.contains(&Variable::Token { line, at }));
             LATER_IN_LINE * at as f64 + if is_overtaken { OUT_OF_ORDER } else { 0.0 }
         }
         Variable::Round => COUNTS_AGAIN,
@@ -127,6 +129,7 @@ fn is_split_repeat(pair: &[Statement], counters: &[Variable]) -> bool {
 fn tail(line: &Line, counters: &mut Vec<Variable>) -> f64 {
     match line.tail {
         Tail::Nothing => 0.0,
+        Tail::List(formula) if line.singles > 0 => LIST_AFTER_SINGLES + new_count(formula, counters),
         Tail::List(formula) => LIST + new_count(formula, counters),
         Tail::Integers | Tail::IntegersUntil(_) => UNCOUNTED_LIST,
         Tail::Text => TEXT,

@@ -16,7 +16,7 @@ use super::{moves, price};
 
 /// Work is counted, not timed, so that the same cases always give the same draft.
 const MAX_WORK: usize = 12_000_000;
-const WORK_PER_SCORED_TOKEN: usize = 20;
+const WORK_PER_SCORED_TOKEN: usize = 12;
 const WORK_PER_STATEMENT: usize = 400;
 /// The search ends after growing this many outlines in a row with no better whole one.
 const PATIENCE: usize = 500;
@@ -56,14 +56,32 @@ impl Candidate {
     }
 }
 
+/// Indices of candidates, with the fewest bits first.
+#[derive(Default)]
+struct Queue(BinaryHeap<Reverse<(i64, usize)>>);
+
+impl Queue {
+    fn push(&mut self, bits: f64, index: usize) {
+        let hundredths = (bits * 100.0) as i64;
+        self.0.push(Reverse((hundredths, index)));
+    }
+
+    fn pop(&mut self) -> Option<usize> {
+        self.0.pop().map(|Reverse((_, index))| index)
+    }
+}
+
 struct Search<'a> {
     table: &'a Table<'a>,
     weight: f64,
     /// A guess at the bits of the values before each row.
     guessed_bits: Vec<f64>,
     candidates: Vec<Candidate>,
-    /// Indices into `candidates`, by the hundredths of bits that each is expected to end with.
-    queue: BinaryHeap<Reverse<(i64, usize)>>,
+    /// The candidates by the bits that each is expected to end with, which favours those that have read far.
+    furthest: Queue,
+    /// The same by the bits of the outline alone, so that the first round of a repeat gets its turn too.
+    simplest: Queue,
+    grown: HashSet<usize>,
     seen: HashSet<Vec<Statement>>,
     bits_by_position: HashMap<usize, Vec<f64>>,
     whole: Vec<usize>,
@@ -74,7 +92,7 @@ struct Search<'a> {
 
 /// How much a bit of the values weighs against a bit of the outline.
 pub fn weight(token_count: usize) -> f64 {
-    (super::sizes::knob("W", 20) as f64 / 100.0) * (TELLING_TOKENS / token_count as f64).min(1.0)
+    GREATEST_WEIGHT * (TELLING_TOKENS / token_count as f64).min(1.0)
 }
 
 /// The outlines found that read every input to its end, best first.
@@ -82,14 +100,11 @@ pub fn outlines(table: &Table) -> Vec<Vec<Statement>> {
     let mut search = Search::new(table);
     let start = Progress { places: read::starts(table), value_bits: 0.0 };
     search.grow(&Candidate { statements: Vec::new(), progress: vec![Rc::new(start)], bits: 0.0 });
-    while let Some(Reverse((_, index))) = search.queue.pop()
+    while let Some(candidate) = search.next()
         && search.work < MAX_WORK
         && (search.whole.is_empty() || search.grown_in_vain < PATIENCE)
     {
-        let candidate = search.candidates[index].clone();
-        if search.is_promising(&candidate) {
-            search.grow(&candidate);
-        }
+        search.grow(&candidate);
     }
     let mut whole: Vec<&Candidate> = search.whole.iter().map(|index| &search.candidates[*index]).collect();
     whole.sort_by(|a, b| a.bits.total_cmp(&b.bits));
@@ -115,13 +130,27 @@ impl<'a> Search<'a> {
             weight: weight(scored_tokens),
             guessed_bits,
             candidates: Vec::new(),
-            queue: BinaryHeap::new(),
+            furthest: Queue::default(),
+            simplest: Queue::default(),
+            grown: HashSet::new(),
             seen: HashSet::new(),
             bits_by_position: HashMap::new(),
             whole: Vec::new(),
             best: f64::INFINITY,
             grown_in_vain: 0,
             work: 0,
+        }
+    }
+
+    /// Takes from the two queues in turn.
+    fn next(&mut self) -> Option<Candidate> {
+        loop {
+            let queue =
+                if self.grown.len().is_multiple_of(2) { &mut self.furthest } else { &mut self.simplest };
+            let index = queue.pop()?;
+            if self.is_promising(&self.candidates[index]) && self.grown.insert(index) {
+                return Some(self.candidates[index].clone());
+            }
         }
     }
 
@@ -190,7 +219,8 @@ impl<'a> Search<'a> {
         let candidate = Candidate { statements, progress, bits };
         self.bits_by_position.entry(candidate.position()).or_default().push(bits);
         self.candidates.push(candidate);
-        self.queue.push(Reverse(((expected * 100.0) as i64, index)));
+        self.furthest.push(expected, index);
+        self.simplest.push(outline_bits, index);
     }
 
     fn score_last(&mut self, statements: &[Statement], starts: &[Place]) -> Option<(Vec<Place>, f64)> {

@@ -7,12 +7,10 @@ use super::model::{self, Allowed, Bounds, Count, GraphKind, Item, Order, Part, R
 
 /// A least value stays when smaller ones were this unlikely to be missing by accident, in bits.
 const EVIDENCE_OF_LEAST: f64 = 6.0;
+/// This many values, or fewer, are no evidence of a least one.
+const FEW: usize = 5;
 /// No problem forbids all sizes below more than this.
 const LARGEST_LEAST_SIZE: i64 = 10;
-
-pub fn knob(name: &str, default: i64) -> i64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
 
 /// The variables that count something, or number the vertices.
 pub fn of(parts: &[Part]) -> Vec<Variable> {
@@ -73,7 +71,7 @@ pub fn settle(parts: &mut [Part]) {
             let need = needs.least.get(variable).copied().unwrap_or(1);
             if bounds.low.as_number().is_some() {
                 let least = if sizes.contains(variable) {
-                    least_size(bounds.seen, need.max(knob("FLOOR", 1)))
+                    least_size(bounds.seen, need)
                 } else {
                     least_value(bounds, need)
                 };
@@ -109,29 +107,23 @@ fn lower_count(count: &mut Count) {
     }
 }
 
-fn is_least_by_rule(seen: Seen) -> bool {
-    let share = (seen.most as f64 - seen.least as f64 + 1.0) / seen.most as f64;
-    seen.count as f64 * -share.log2() > EVIDENCE_OF_LEAST
-}
-
 fn least_size(seen: Seen, need: i64) -> i64 {
-    let is_fixed = seen.least == seen.most && seen.count > 5;
-    if is_fixed || (seen.least <= LARGEST_LEAST_SIZE && seen.count > 3 && is_least_by_rule(seen)) {
-        seen.least
-    } else {
-        seen.least.min(need)
-    }
+    let share = (seen.most as f64 - seen.least as f64 + 1.0) / seen.most as f64;
+    let evidence = seen.count as f64 * -share.log2();
+    let is_plausible = seen.least == seen.most || seen.least <= LARGEST_LEAST_SIZE;
+    let is_by_rule = seen.count > FEW && is_plausible && evidence > EVIDENCE_OF_LEAST;
+    if is_by_rule { seen.least } else { seen.least.min(need) }
 }
 
-/// A value that was seen only once or twice would otherwise leave a hunt nothing to vary.
+/// A range with hardly more values than were seen would leave a hunt nothing to try.
 fn least_value(bounds: &Bounds, need: i64) -> i64 {
+    let Seen { least, most, count } = bounds.seen;
     let low = bounds.low.offset;
-    if bounds.seen.count as i64 <= knob("FEW", 2)
-        && (bounds.seen.least == bounds.seen.most || knob("SAME", 1) == 0)
-    {
-        low.min(need.max(knob("VFLOOR", 1)))
-    } else {
-        low.max(need.min(bounds.seen.least))
+    match most.abs_diff(least) {
+        0 if count <= 2 => low.min(need),
+        // Here more than one case has avoided 1, which statements often rule out.
+        1 | 2 if count <= FEW => low.min(need.max(2)),
+        _ => low.max(need.min(least)),
     }
 }
 
@@ -154,7 +146,7 @@ impl Needs {
         match part {
             Part::Line(items) => items.iter().for_each(|item| self.of_item(item)),
             Part::Repeat(repeat) => self.of_repeat(repeat),
-            Part::Equal(count, value) => self.at_least(*count, 1.min(*value)),
+            Part::Equal(count, value) => self.at_least(*count, *value),
             Part::Differ(_) | Part::Either(_) => {}
         }
     }

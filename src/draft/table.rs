@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The search scores about this many lines from the starts of the inputs, and as many from the rest.
-const SCORED_LINES: usize = 150;
+const SCORED_LINES: usize = 60;
 const SCORED_LINES_OF_EACH_INPUT: usize = 3;
 /// The search scores this many tokens of a line, and letters of a word.
 pub const SCORED_WIDTH: usize = 48;

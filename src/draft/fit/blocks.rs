@@ -7,6 +7,8 @@ use super::fitter::{Fitter, all_differ, bits_of_distinct, unstated_count};
 
 /// Pairs of vertices are seldom counted by the number of vertices.
 const BOUND_BY_OWN_COUNT: f64 = 1.0;
+/// Fewer words than this may have the same length by chance.
+const FEWEST_EVEN_ROWS: usize = 4;
 const DISTINCT_VALUES: f64 = 3.0;
 /// Rows of several values, such as points, are more often promised to differ.
 const DISTINCT_ROWS: f64 = 0.3;
@@ -38,6 +40,11 @@ impl Fitter<'_> {
         scope: &[Variable],
         before: &[Part],
     ) -> Option<Scored<Vec<Part>>> {
+        let is_stated = matches!(rounds, Rounds::Counted(count) if count.as_number().is_none());
+        if !is_stated && matches!(statements, [Statement::Line(Line { tail: Tail::Integers, .. })]) {
+            // That would read any numbers at all, and explain none.
+            return None;
+        }
         let outer: Vec<Variable> =
             scope.iter().copied().filter(|variable| *variable != Variable::Round).collect();
         let mut inner = outer.clone();
@@ -47,14 +54,7 @@ impl Fitter<'_> {
         let Scored { value: mut body, mut bits } = self.block(statements, &inner)?;
         let count = match (rounds, statements.first()?) {
             (Rounds::Counted(count), _) => Count::Exactly(count),
-            (_, Statement::Line(first)) => {
-                if rounds == Rounds::UntilEnd && matches!(first.tail, Tail::Integers | Tail::IntegersUntil(_))
-                {
-                    // That would read any numbers at all, and explain none.
-                    return None;
-                }
-                self.rounds_seen(first)?
-            }
+            (_, Statement::Line(first)) => self.rounds_seen(first)?,
             (_, Statement::Repeat(..)) => return None,
         };
         let mut whole = None;
@@ -105,7 +105,7 @@ impl Fitter<'_> {
         };
         let is_even = match width {
             Count::Exactly(_) => width.variables().all(|variable| variable != Variable::Round),
-            Count::Unstated(bounds) => bounds.low == bounds.high,
+            Count::Unstated(bounds) => bounds.low == bounds.high && bounds.seen.count >= FEWEST_EVEN_ROWS,
         };
         if !is_even || !letters.once.is_empty() {
             return None;

@@ -10,8 +10,10 @@ const CAP_MARGIN: f64 = 9.0;
 /// A bound that no value reaches stands alone only if it is this many bits better than the number.
 const SURE_MARGIN: f64 = 3.0;
 const NEIGHBOUR_HAS_IT: f64 = -3.0;
-/// A size is seldom bound by another, and a hunt loses much by wrongly thinking so.
-const SIZE_DEPENDS: f64 = 6.0;
+/// A hunt loses much by wrongly binding one size by another, so that takes this many values.
+const VALUES_TO_BIND_SIZE: usize = 4;
+const SIZE_DEPENDS: f64 = 3.0;
+const START_OF_RANGE: f64 = 3.0;
 const NUMBERS_ROUNDS: f64 = 12.0;
 
 // The prices of upper bounds, by what they are made of.
@@ -50,6 +52,8 @@ impl Context<'_> {
 impl Fitter<'_> {
     pub(super) fn bounds(&self, cells: &[Cell<i64>], context: Context) -> Option<Scored<Bounds>> {
         let seen = Seen::of(cells.iter().map(|cell| cell.0))?;
+        let is_free = self.is_size(context) && seen.count < VALUES_TO_BIND_SIZE;
+        let context = if is_free { Context { scope: &[], ..context } } else { context };
         let mut lows = self.lows(seen, context);
         lows.retain(|low| self.holds(cells, low.value, |value, low| value >= low));
         let mut highs = if seen.least < -1 { Vec::new() } else { self.highs(cells, context) };
@@ -119,10 +123,10 @@ impl Fitter<'_> {
             lows.push(Scored { value: Formula::number(1), bits: 1.0 });
         }
         let before = context.scope.last().filter(|last| context.comes_right_after(**last));
-        if let Some(&before) = before.filter(|before| !self.sizes.contains(before)) {
-            let bits = if self.is_size(context) { SIZE_DEPENDS + 3.0 } else { 3.0 };
-            lows.push(Scored { value: Formula::of(before), bits });
-            lows.push(Scored { value: Term::Plain(before).plus(1), bits: bits + 0.5 });
+        let are_sizes = |before: &Variable| self.sizes.contains(before) && self.is_size(context);
+        if let Some(&before) = before.filter(|before| !self.sizes.contains(before) || are_sizes(before)) {
+            lows.push(Scored { value: Formula::of(before), bits: START_OF_RANGE });
+            lows.push(Scored { value: Term::Plain(before).plus(1), bits: START_OF_RANGE + 0.5 });
         }
         lows
     }

@@ -7,10 +7,15 @@ use super::super::table::Token;
 use super::fitter::{Cell, Fitter, unstated_count};
 use super::integers::Context;
 
-const DIGITS: f64 = 2.0;
+/// Long rows of digits as long as a stated number are seldom an accident.
+const SHORT_DIGITS: f64 = 1.0;
+const LONG_DIGITS: f64 = -2.0;
+/// Some value of a line is often by chance the number of those after it.
+const COUNTED_ONCE_IN_LINE: f64 = 4.0;
 /// The most that lists pay for having lengths that nothing explains.
 const UNEXPLAINED_LENGTHS: f64 = 40.0;
-const DIFFER: f64 = 2.5;
+const UNEXPLAINED_WORD_LENGTHS: f64 = 10.0;
+const DIFFER: f64 = 0.7;
 const MAX_WORDS_IN_LIST: usize = 30;
 const MAX_LIST_LENGTHS: usize = 6;
 
@@ -30,6 +35,9 @@ impl Fitter<'_> {
         let differ = self.differ(&items, &places);
         let rest = |place| &self.tokens(line.id, place)[line.singles..];
         let mut lists: Vec<(&[Token], &Place)> = places.iter().map(|place| (rest(place), *place)).collect();
+        if matches!(line.tail, Tail::List(_)) && line.singles > 0 && places.len() == 1 {
+            bits += self.in_full(COUNTED_ONCE_IN_LINE);
+        }
         let mut closing = None;
         let tail = match line.tail {
             Tail::Nothing | Tail::Query => None,
@@ -114,13 +122,20 @@ impl Fitter<'_> {
         let integers: Option<Vec<Cell<i64>>> =
             places.iter().map(|place| Some((token(place).integer?, *place))).collect();
         let Some(integers) = integers else {
-            return self.text(&texts, scope);
+            let text = self.text(&texts, scope)?;
+            return Some(Scored { bits: text.bits + self.in_full(price_of_lengths(&text.value)), ..text });
         };
         let bounds = self.bounds(&integers, Context { scope, variable: Some(variable), neighbour })?;
         let integer = bounds.map(|bounds| Item::Integer(variable, bounds));
         let is_alone = self.tokens(line.id, places[0]).len() == 1 && !self.sizes.contains(&variable);
         let digits = if is_alone { self.digits(&texts, scope) } else { None };
-        let digits = digits.map(|word| Scored { bits: word.bits + DIGITS, ..word });
+        let price = if texts.iter().any(|cell| cell.0.len() > 3) && texts.len() > 1 {
+            LONG_DIGITS
+        } else {
+            SHORT_DIGITS
+        };
+        let digits =
+            digits.map(|word| Scored { bits: word.bits + self.in_full(price).max(-word.bits / 2.0), ..word });
         Scored::cheapest([integer].into_iter().chain(digits))
     }
 
@@ -158,7 +173,8 @@ impl Fitter<'_> {
         if 4 * cells.iter().filter(|cell| is_numbers(cell.0)).count() > cells.len() {
             return None;
         }
-        self.text(&cells, scope)
+        let text = self.text(&cells, scope)?;
+        Some(Scored { bits: text.bits + self.in_full(price_of_lengths(&text.value)), ..text })
     }
 
     /// A shape has lists only of integers, so any other list is written out, once for each length seen.
@@ -171,7 +187,11 @@ impl Fitter<'_> {
         let mut lengths: Vec<usize> = lists.iter().map(|list| list.0.len()).collect();
         lengths.sort_unstable();
         lengths.dedup();
-        if lengths.len() > MAX_LIST_LENGTHS || !(3..=MAX_WORDS_IN_LIST).contains(lengths.last()?) {
+        let is_one_sentence = count.as_number().is_some() && lists.len() == 1;
+        if is_one_sentence
+            || lengths.len() > MAX_LIST_LENGTHS
+            || !(3..=MAX_WORDS_IN_LIST).contains(lengths.last()?)
+        {
             return None;
         }
         let cells = lists.iter().flat_map(|(tokens, place)| tokens.iter().map(|token| (token.text, *place)));
@@ -193,5 +213,15 @@ impl Fitter<'_> {
             _ => vec![Part::Either(lengths.into_iter().map(block).collect())],
         };
         Some(Scored { value: parts, bits: before.bits + word.bits })
+    }
+}
+
+/// An outline that explains the lengths of words is better than one that does not.
+fn price_of_lengths(item: &Item) -> f64 {
+    match item {
+        Item::Word { length: Count::Unstated(bounds), .. } if bounds.low != bounds.high => {
+            (bounds.seen.count as f64).min(UNEXPLAINED_WORD_LENGTHS)
+        }
+        _ => 0.0,
     }
 }

@@ -11,8 +11,8 @@ const DISTINCT: f64 = 3.0;
 const PERMUTATION: f64 = 1.0;
 const PARENTS: f64 = 0.0;
 /// By the length of the longest list. Examples seldom have only such short rows, so they are more likely columns.
-const SHORT_ROWS: [f64; 4] = [10.0, 6.0, 5.0, 2.0];
-const ONE_VALUE: f64 = 2.0;
+const SHORT_ROWS: [f64; 4] = [10.0, 7.0, 6.0, 1.5];
+const ONE_VALUE: f64 = 2.5;
 
 impl Fitter<'_> {
     pub(super) fn list(

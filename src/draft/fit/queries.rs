@@ -10,12 +10,13 @@ use super::fitter::Fitter;
 
 const MAX_KINDS: usize = 14;
 const MAX_WIDTH: usize = 9;
-const KIND: f64 = 1.0;
+const KIND: f64 = 1.2;
+const ARGUMENT: f64 = 0.4;
 /// Kinds are numbered from 0 or 1, and examples tend to show them all.
 const MISSING_NUMBER: f64 = 4.0;
 const LETTER_OF_NAME: f64 = 0.5;
-/// Lines of one width are more often plain columns.
-const ONE_WIDTH: f64 = 0.5;
+/// Against plain columns, which fit lines of one width too, kinds of query keep their own bounds.
+const ONE_WIDTH: f64 = -1.5;
 const MAX_KINDS_OF_ONE_WIDTH: usize = 4;
 
 impl Fitter<'_> {
@@ -52,7 +53,7 @@ impl Fitter<'_> {
             let mut items = columns.value;
             let differ = self.differ(&items, &places);
             items.insert(0, Item::literal(name));
-            bits += columns.bits;
+            bits += columns.bits + self.in_full(ARGUMENT * (items.len() - 1) as f64);
             blocks.push([Part::Line(items)].into_iter().chain(differ).collect());
         }
         Some(Scored { value: vec![Part::Either(blocks)], bits })

@@ -35,12 +35,35 @@ impl Fitter<'_> {
         let word = self.word(cells, length)?;
         let choice = choice(cells).filter(|_| !is_stated || longest <= 2);
         let best = Scored::cheapest(choice.into_iter().chain([word]))?;
-        match (&best.value, joined(cells)) {
-            (Item::Word { length: Count::Unstated(_), .. }, Some(value)) => {
-                Some(Scored { value, bits: best.bits })
-            }
-            _ => Some(best),
+        if let Item::Word { length: Count::Unstated(_), .. } = best.value
+            && let Some(value) = joined(cells).or_else(|| self.with_initial(cells))
+        {
+            return Some(Scored { value, bits: best.bits });
         }
+        Some(best)
+    }
+
+    /// Words whose first letter is of a kind of its own, such as `Anna`, `e4` or `+ham`.
+    fn with_initial(&self, cells: &[Cell<&str>]) -> Option<Item> {
+        let kind = |letter: char| (letter.is_lowercase(), letter.is_uppercase(), letter.is_numeric());
+        let mut initials = Vec::new();
+        let mut rests = Vec::new();
+        for (word, place) in cells {
+            let (initial, rest) = word.split_at(word.chars().next()?.len_utf8());
+            initials.push((initial, *place));
+            rests.push((rest, *place));
+        }
+        let kinds: BTreeSet<_> = initials.iter().flat_map(|cell| cell.0.chars()).map(kind).collect();
+        let is_apart = |rest: &str| {
+            !rest.is_empty() && rest.chars().all(|letter| letter != ' ' && !kinds.contains(&kind(letter)))
+        };
+        if cells.len() < 2 || !rests.iter().all(|cell| is_apart(cell.0)) {
+            return None;
+        }
+        let word = |cells: &[Cell<&str>]| {
+            Some(self.word(cells, unstated_count(lengths(cells).iter().map(|cell| cell.0))?)?.value)
+        };
+        Some(Item::Joined { separator: String::new(), items: vec![word(&initials)?, word(&rests)?] })
     }
 
     /// Integers as rows of digits, if the input states their length or they look binary.

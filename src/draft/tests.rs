@@ -1,0 +1,140 @@
+//! What is drafted from typical cases, and what holds for any draft.
+
+use super::{Draft, infer};
+use crate::shape::Shape;
+
+fn draft_of(inputs: &[&str]) -> Option<Draft> {
+    infer(&inputs.iter().map(|input| input.as_bytes()).collect::<Vec<_>>())
+}
+
+#[track_caller]
+fn drafts(inputs: &[&str], expected: &str) {
+    assert_eq!(draft_of(inputs).unwrap().text.trim_end(), expected);
+}
+
+#[track_caller]
+fn grows(inputs: &[&str], expected: &str) {
+    let grown = draft_of(inputs).unwrap().grown_text;
+    assert_eq!(grown.trim_end(), expected);
+    assert!(Shape::parse(&grown).is_ok());
+}
+
+const TESTS: &str = "3\n2\n50 17\n4\n90 17 17 23\n1\n64\n";
+const GRID: &str = "3 4\nS..#\n.#..\n#..G\n";
+const GRAPH: &str = "4 5\n1 2 30\n3 2 70\n3 4 15\n4 1 30\n1 3 99\n";
+
+#[test]
+fn counts_govern_lists_rows_and_tests() {
+    drafts(&[TESTS], "T = 1..3\nrepeat T\n  n = 1..4\n  ints(n, 17..90)");
+    drafts(&["2 4\n0 1 1 0\n1 1 0 1\n"], "n = 1..2, m = 1..4\nrepeat n\n  ints(m, 0..1)");
+    drafts(&["4\n70\n31 80\n80 12 90\n20 70 41 41\n"], "n = 1..4\nfor i in 1..n\n  ints(i, 12..90)");
+    drafts(&["3\n20\n70\n20\n", "0\n"], "n = 0..3\nrepeat n\n  20..70");
+}
+
+#[test]
+fn a_repeat_ends_at_a_marker_or_with_the_file() {
+    drafts(&["30 12\n17 45\n30 12\n0 0\n"], "repeat 1..3\n  17..30, 12..45\n0, 0");
+    drafts(&["30 12\n17 45\n30 12\n25 19\n"], "repeat 1..4\n  17..30, 12..45");
+}
+
+#[test]
+fn letters_form_words_and_grids() {
+    drafts(&[GRID], "h = 1..3, w = 1..4\ngrid(h, w, \"#.\", once = \"GS\")");
+    drafts(&["2 5\n10110\n11001\n"], "h = 1..2, w = 1..5\ngrid(h, w, \"01\")");
+    drafts(&["4\nDRRU\n", "0\n\n"], "n = 0..4\nword(n, \"DRU\")");
+    drafts(&["(()())\n", "()\n"], "brackets(1..3)");
+    drafts(&["e2\n", "g7\n"], "join(\"\", word(1, \"eg\"), word(1, \"27\"))");
+}
+
+#[test]
+fn queries_have_kinds() {
+    drafts(
+        &["5\npush 30\npop\npush 70\ntop\npop\n"],
+        "q = 1..5\nrepeat q\n  either\n    \"pop\"\n  or\n    \"push\", 30..70\n  or\n    \"top\"",
+    );
+}
+
+#[test]
+fn properties_that_are_no_accident_are_kept() {
+    drafts(&["5\n1 2\n3 1\n3 4\n5 3\n"], "n = 2..5\ntree(n)");
+    drafts(&[GRAPH], "n = 2..4, m = n-1..min(5, n*(n-1)/2)\ngraph(n, m), 15..99");
+    drafts(&["5\n3 1 5 2 4\n"], "n = 1..5\nperm(n)");
+    drafts(&["6\n10 20 20 35 70 90\n"], "n = 1..6\nsorted(n, 10..90)");
+    drafts(&["6\n1 1 3 2 3\n"], "n = 2..6\nparents(n)");
+    // Three values are in order too often for that to mean anything.
+    drafts(&["3\n10 20 90\n"], "n = 1..3\nints(n, 10..90)");
+}
+
+#[test]
+fn growth_shares_a_million_values_among_the_counts() {
+    grows(&[TESTS], "T = 1..3\nrepeat T\n  n = 1..3e5\n  ints(n, 17..90)");
+    grows(&[GRID], "h = 1..1000, w = 1..1000\ngrid(h, w, \"#.\", once = \"GS\")");
+    grows(&[GRAPH], "n = 2..1e6, m = n-1..min(1e6, n*(n-1)/2)\ngraph(n, m), 15..99");
+    grows(&["12\n"], "1..1e18");
+}
+
+#[test]
+fn nothing_is_drafted_from_nothing_or_from_noise() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let noise: String = (0..60).map(|_| "700 ".repeat(rng.usize(1..9)) + "\n").collect();
+    for inputs in [&[][..], &[""], &["\0"], &[noise.as_str()]] {
+        assert!(draft_of(inputs).is_none(), "{inputs:?}");
+    }
+}
+
+#[test]
+fn one_huge_case_gives_a_draft_that_can_shrink() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut input = String::from("2000\n");
+    for _ in 0..2000 {
+        let count = rng.usize(1..200);
+        let values: Vec<String> = (0..count).map(|_| rng.i32(-500..=500).to_string()).collect();
+        input += &format!("{count}\n{}\n", values.join(" "));
+    }
+    drafts(&[&input], "T = 1..2000\nrepeat T\n  n = 1..199\n  ints(n, -500..500)");
+}
+
+#[test]
+fn any_draft_reads_its_cases_and_makes_inputs() {
+    let tokens = [
+        "0",
+        "1",
+        "2",
+        "3",
+        "-1",
+        "007",
+        "1.50",
+        "a\"\\",
+        "-",
+        "가",
+        "9:05",
+        "9223372036854775807",
+        "-9223372036854775808",
+    ];
+    let mut drafted = 0;
+    for seed in 0..60 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let variety = rng.usize(2..=tokens.len());
+        let mut inputs = vec![String::new(); rng.usize(1..3)];
+        let widths: Vec<usize> = (0..rng.usize(1..5)).map(|_| rng.usize(0..4)).collect();
+        for input in &mut inputs {
+            for width in &widths {
+                let line: Vec<&str> = (0..*width).map(|_| tokens[rng.usize(..variety)]).collect();
+                *input += &(line.join(" ") + "\n");
+            }
+        }
+        let Some(draft) = draft_of(&inputs.iter().map(String::as_str).collect::<Vec<_>>()) else {
+            continue;
+        };
+        drafted += 1;
+        let shape = Shape::parse(&draft.text).unwrap();
+        assert!(
+            inputs.iter().all(|input| shape.read(input.as_bytes()).is_ok()),
+            "{inputs:?}\n{}",
+            draft.text
+        );
+        assert!((0..30).all(|index| shape.sample(seed, index).is_ok()), "{inputs:?}\n{}", draft.text);
+        assert!(Shape::parse(&draft.grown_text).is_ok(), "{}", draft.grown_text);
+    }
+    assert!(drafted > 45, "{drafted}");
+}
