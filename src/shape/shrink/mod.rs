@@ -2,6 +2,7 @@
 
 mod cuts;
 mod shrinker;
+mod stretches;
 mod values;
 
 use super::choices::Sample;
@@ -33,6 +34,7 @@ pub fn shrink(
 impl Shrinker<'_> {
     fn run(&mut self) -> Result<(), SearchEnded> {
         self.fresh_starts(1)?;
+        self.keep_a_stretch()?;
         while self.improve()? {}
         Ok(())
     }
