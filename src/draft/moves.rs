@@ -1,5 +1,7 @@
 //! The two ways to grow an outline: add a line, or make its last statements the body of a repeat.
 
+use std::ops::RangeInclusive;
+
 use super::formula::{self, Formula, Place, Variable};
 use super::outline::{self, Line, Rounds, Statement, Tail};
 use super::price;
@@ -10,7 +12,7 @@ const MAX_SINGLES: usize = 12;
 const MAX_SINGLES_BEFORE_TAIL: usize = 3;
 /// Fewer tokens than this are never a list of fixed length.
 const SHORTEST_FIXED_LIST: usize = 4;
-const SHORTEST_FIXED_REPEAT: i64 = 3;
+const FIXED_ROUNDS: RangeInclusive<i64> = 3..=100;
 /// Of the formulas that give the same counts, only the cheapest few are tried.
 const FORMULAS_PER_COUNT: usize = 3;
 /// A dearer count is believed only if it ends about where the lines change.
@@ -110,7 +112,7 @@ pub fn rounds(
     }
     let counters = outline::counters(before);
     let mut counts = Formula::counts(&formula::likeliest(&outline::scope_after(before)));
-    if longest >= SHORTEST_FIXED_REPEAT {
+    if FIXED_ROUNDS.contains(&longest) {
         counts.push(Formula::number(longest));
     }
     let values_of = |count: Formula| -> Option<Vec<i64>> {

@@ -49,6 +49,13 @@ impl Line {
 }
 
 impl Statement {
+    pub fn has_uncounted_list(&self) -> bool {
+        match self {
+            Self::Line(line) => line.tail == Tail::Integers,
+            Self::Repeat(_, body) => body.iter().any(Self::has_uncounted_list),
+        }
+    }
+
     pub fn line_count(&self) -> usize {
         match self {
             Self::Line(_) => 1,

@@ -41,7 +41,7 @@ impl Fitter<'_> {
         before: &[Part],
     ) -> Option<Scored<Vec<Part>>> {
         let is_stated = matches!(rounds, Rounds::Counted(count) if count.as_number().is_none());
-        if !is_stated && matches!(statements, [Statement::Line(Line { tail: Tail::Integers, .. })]) {
+        if !is_stated && statements.iter().any(Statement::has_uncounted_list) {
             // That would read any numbers at all, and explain none.
             return None;
         }

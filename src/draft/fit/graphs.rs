@@ -8,6 +8,7 @@ use super::fitter::{Fitter, all_differ};
 
 /// Edges that join all the vertices seldom do so by accident.
 const CONNECTED: f64 = -3.0;
+const TREE: f64 = -3.5;
 /// The number of vertices is stated before the number of edges, and is seldom the same variable.
 const VERTICES_NOT_FIRST: f64 = 2.8;
 
@@ -40,8 +41,8 @@ impl Fitter<'_> {
             let is_bound =
                 [from, to].iter().all(|end| end.formulas().any(|bound| bound.variable() == Some(vertices)));
             let bits = match kind {
-                GraphKind::Tree
-                | GraphKind::General(Allowed { disconnected: false, loops: false, multi: false, .. }) => {
+                GraphKind::Tree => TREE,
+                GraphKind::General(Allowed { disconnected: false, loops: false, multi: false, .. }) => {
                     CONNECTED
                 }
                 GraphKind::General(Allowed { loops: true, multi: true, .. }) => return None,

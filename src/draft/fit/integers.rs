@@ -56,7 +56,9 @@ impl Fitter<'_> {
         let context = if is_free { Context { scope: &[], ..context } } else { context };
         let mut lows = self.lows(seen, context);
         lows.retain(|low| self.holds(cells, low.value, |value, low| value >= low));
-        let mut highs = if seen.least < -1 { Vec::new() } else { self.highs(cells, context) };
+        // Signed values and flags are not positions in anything.
+        let mut highs =
+            if seen.least < -1 || seen.most <= 1 { Vec::new() } else { self.highs(cells, context) };
         highs.retain(|high| self.holds(cells, high.value, |value, high| value <= high));
 
         let mut choices = Vec::new();
@@ -120,6 +122,10 @@ impl Fitter<'_> {
         let bits = if usual { 1.0 } else { 2.0 + price::number(seen.least as f64) };
         let mut lows = vec![Scored { value: Formula::number(seen.least), bits }];
         if seen.least > 1 {
+            if self.is_size(context) {
+                // A size goes down to 1 in the end, whatever was seen.
+                lows.clear();
+            }
             lows.push(Scored { value: Formula::number(1), bits: 1.0 });
         }
         let before = context.scope.last().filter(|last| context.comes_right_after(**last));

@@ -15,7 +15,7 @@ const COUNTED_ONCE_IN_LINE: f64 = 4.0;
 /// The most that lists pay for having lengths that nothing explains.
 const UNEXPLAINED_LENGTHS: f64 = 40.0;
 const UNEXPLAINED_WORD_LENGTHS: f64 = 10.0;
-const DIFFER: f64 = 0.7;
+const DIFFER: f64 = 0.5;
 const MAX_WORDS_IN_LIST: usize = 30;
 const MAX_LIST_LENGTHS: usize = 6;
 

@@ -57,7 +57,7 @@ impl Fitter<'_> {
         let is_apart = |rest: &str| {
             !rest.is_empty() && rest.chars().all(|letter| letter != ' ' && !kinds.contains(&kind(letter)))
         };
-        if cells.len() < 2 || !rests.iter().all(|cell| is_apart(cell.0)) {
+        if !rests.iter().all(|cell| is_apart(cell.0)) {
             return None;
         }
         let word = |cells: &[Cell<&str>]| {
