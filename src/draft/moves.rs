@@ -146,8 +146,8 @@ pub fn rounds(
 /// Nearly any formula can be made to give 1 or 2, so only the plainest are believed for those.
 fn fewest_rounds(count: Formula) -> i64 {
     match (count.variable(), count.offset) {
-        (Some(_), 0) => 1,
-        (Some(_), -1) => 2,
+        (Some(Variable::FIRST), 0) => 1,
+        (Some(_), 0 | -1) => 2,
         _ => 3,
     }
 }

@@ -18,7 +18,7 @@ const REPEAT: f64 = 2.0;
 const UNTIL_END: f64 = 11.0;
 const UNTIL_MARKER: f64 = 2.0;
 const FIXED_COUNT: f64 = 9.0;
-/// One of the first two lines nearly always has a count.
+/// Nearly every input has a count on its first line, or alone on its second.
 const HEADING_COUNTS: f64 = -4.0;
 /// A line like the rounds beside it is more likely one of them.
 const BESIDE_ITS_LIKE: f64 = 6.0;
@@ -64,8 +64,8 @@ pub fn outline(statements: &[Statement]) -> f64 {
     let mut counters = Vec::new();
     let bits = block(statements, &mut counters);
     let mut heading = statements.iter().take(2).map_while(|statement| match statement {
-        Statement::Line(line) => Some(line),
-        Statement::Repeat(..) => None,
+        Statement::Line(line) if line.id == 0 || line.singles == 1 => Some(line),
+        _ => None,
     });
     if heading.any(|line| has_count(line, &counters)) { bits + HEADING_COUNTS } else { bits }
 }

@@ -22,7 +22,7 @@ const LATER_SIZE: f64 = 2.5;
 const OTHER_VALUE: f64 = 5.0;
 const NUMBER_OF_TESTS: f64 = 7.0;
 const VALUE_OF_SAME_ROUND: f64 = 8.0;
-const MULTIPLE_OF_SIZE: f64 = 11.0;
+const MULTIPLE_OF_SIZE: f64 = 15.0;
 const ROUND_OF_PARENTS: f64 = 5.0;
 /// Any sorted column stays below the number of its round.
 const ROUND: f64 = 30.0;
