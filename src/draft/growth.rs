@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use super::formula::{Formula, Term, Variable};
-use super::model::{self, Bounds, Count, Item, Order, Part, Repeat};
+use super::model::{self, Bounds, Count, Item, LARGEST_KIND, Order, Part, Repeat};
 
 /// About how many values the largest input has in each of its lists.
 const GROWN_SIZE: f64 = 1e6;
-/// Values up to this may name kinds of thing, so they do not grow with the size that caps them.
-const LARGEST_KIND: i64 = 2;
+
 const GROWN_EXPONENT: i64 = 20;
 const GROWN_DISTINCT_VALUE: i64 = 1_000_000_000;
 const GROWN_LONE_VALUE: i64 = 1_000_000_000_000_000_000;

@@ -2,6 +2,9 @@
 
 use super::formula::{Formula, Variable};
 
+/// Values that stay within this may name kinds of thing, so their range is never widened to a size.
+pub const LARGEST_KIND: i64 = 2;
+
 /// A description, and the bits that it and the values that it describes take.
 pub struct Scored<T> {
     pub value: T,

@@ -13,7 +13,10 @@ const NEIGHBOUR_HAS_IT: f64 = -3.0;
 /// A hunt loses much by wrongly binding one size by another, so that takes this many values.
 const VALUES_TO_BIND_SIZE: usize = 4;
 const SIZE_DEPENDS: f64 = 3.0;
-const START_OF_RANGE: f64 = 3.0;
+const START_OF_RANGE: f64 = 2.5;
+/// Two positions in order are nearly always a range, and a reversed range breaks most solutions.
+const START_OF_POSITIONS: f64 = 0.5;
+const STRICTLY: f64 = 0.5;
 const NUMBERS_ROUNDS: f64 = 12.0;
 
 // The prices of upper bounds, by what they are made of.
@@ -131,8 +134,11 @@ impl Fitter<'_> {
         let before = context.scope.last().filter(|last| context.comes_right_after(**last));
         let are_sizes = |before: &Variable| self.sizes.contains(before) && self.is_size(context);
         if let Some(&before) = before.filter(|before| !self.sizes.contains(before) || are_sizes(before)) {
-            lows.push(Scored { value: Formula::of(before), bits: START_OF_RANGE });
-            lows.push(Scored { value: Term::Plain(before).plus(1), bits: START_OF_RANGE + 0.5 });
+            let is_position =
+                seen.count > 1 && context.neighbour.is_some_and(|high| high.variable().is_some());
+            let bits = if is_position { START_OF_POSITIONS } else { START_OF_RANGE };
+            lows.push(Scored { value: Formula::of(before), bits });
+            lows.push(Scored { value: Term::Plain(before).plus(1), bits: bits + STRICTLY });
         }
         lows
     }

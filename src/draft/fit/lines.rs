@@ -1,7 +1,7 @@
 //! One line of an outline: its columns, how they relate, and its tail.
 
 use super::super::formula::{Formula, Place, Term, Variable};
-use super::super::model::{Count, Item, Part, Scored};
+use super::super::model::{Count, Item, LARGEST_KIND, Part, Scored};
 use super::super::outline::{Line, Tail};
 use super::super::table::Token;
 use super::fitter::{Cell, Fitter, unstated_count};
@@ -91,7 +91,10 @@ impl Fitter<'_> {
                     && bounds.high.variable().is_some_and(|high| high < *before)
                     && last_bounds.high != bounds.high
                 {
-                    if bounds.low.variable() == Some(*before) && last_bounds.low != last_bounds.high {
+                    if bounds.low.variable() == Some(*before)
+                        && last_bounds.seen.most > LARGEST_KIND
+                        && last_bounds.low != last_bounds.high
+                    {
                         // The start of a range can go as far as its end.
                         last_bounds.high = bounds.high.term.plus(bounds.high.offset - bounds.low.offset);
                         last_bounds.cap = None;
