@@ -13,7 +13,10 @@ const NEIGHBOUR_HAS_IT: f64 = -3.0;
 /// A hunt loses much by wrongly binding one size by another, so that takes this many values.
 const VALUES_TO_BIND_SIZE: usize = 4;
 const SIZE_DEPENDS: f64 = 3.0;
-const START_OF_RANGE: f64 = 3.0;
+const START_OF_RANGE: f64 = 2.5;
+/// Two positions in order are nearly always a range, and a reversed range breaks most solutions.
+const START_OF_POSITIONS: f64 = 0.5;
+const STRICTLY: f64 = 0.5;
 const NUMBERS_ROUNDS: f64 = 12.0;
 
 // The prices of upper bounds, by what they are made of.
@@ -22,7 +25,7 @@ const LATER_SIZE: f64 = 2.5;
 const OTHER_VALUE: f64 = 5.0;
 const NUMBER_OF_TESTS: f64 = 7.0;
 const VALUE_OF_SAME_ROUND: f64 = 8.0;
-const MULTIPLE_OF_SIZE: f64 = 11.0;
+const MULTIPLE_OF_SIZE: f64 = 15.0;
 const ROUND_OF_PARENTS: f64 = 5.0;
 /// Any sorted column stays below the number of its round.
 const ROUND: f64 = 30.0;
@@ -56,7 +59,9 @@ impl Fitter<'_> {
         let context = if is_free { Context { scope: &[], ..context } } else { context };
         let mut lows = self.lows(seen, context);
         lows.retain(|low| self.holds(cells, low.value, |value, low| value >= low));
-        let mut highs = if seen.least < -1 { Vec::new() } else { self.highs(cells, context) };
+        // Signed values and flags are not positions in anything.
+        let mut highs =
+            if seen.least < -1 || seen.most <= 1 { Vec::new() } else { self.highs(cells, context) };
         highs.retain(|high| self.holds(cells, high.value, |value, high| value <= high));
 
         let mut choices = Vec::new();
@@ -120,13 +125,20 @@ impl Fitter<'_> {
         let bits = if usual { 1.0 } else { 2.0 + price::number(seen.least as f64) };
         let mut lows = vec![Scored { value: Formula::number(seen.least), bits }];
         if seen.least > 1 {
+            if self.is_size(context) {
+                // A size goes down to 1 in the end, whatever was seen.
+                lows.clear();
+            }
             lows.push(Scored { value: Formula::number(1), bits: 1.0 });
         }
         let before = context.scope.last().filter(|last| context.comes_right_after(**last));
         let are_sizes = |before: &Variable| self.sizes.contains(before) && self.is_size(context);
         if let Some(&before) = before.filter(|before| !self.sizes.contains(before) || are_sizes(before)) {
-            lows.push(Scored { value: Formula::of(before), bits: START_OF_RANGE });
-            lows.push(Scored { value: Term::Plain(before).plus(1), bits: START_OF_RANGE + 0.5 });
+            let is_position =
+                seen.count > 1 && context.neighbour.is_some_and(|high| high.variable().is_some());
+            let bits = if is_position { START_OF_POSITIONS } else { START_OF_RANGE };
+            lows.push(Scored { value: Formula::of(before), bits });
+            lows.push(Scored { value: Term::Plain(before).plus(1), bits: bits + STRICTLY });
         }
         lows
     }
