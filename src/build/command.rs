@@ -115,7 +115,7 @@ impl Command {
             state = state.with(tool.state);
         }
         command.state = state.name();
-        command.readable.extend(request.language.read.iter().cloned());
+        command.readable.extend(request.language.read.iter().chain(&request.language.include).cloned());
         if placeholders.stage == Stage::Compile {
             command.add_search_paths(request.sources);
         }

@@ -49,9 +49,11 @@ impl Placeholders<'_> {
         } else {
             format!("{{dir}}/{}", self.request.sources.main)
         };
+        let include = std::env::join_paths(&self.request.language.include).unwrap_or_default();
         let values = [
             ("{binary}", format!("{{dir}}/program{}", std::env::consts::EXE_SUFFIX)),
             ("{home}", home()),
+            ("{include}", include.to_string_lossy().into_owned()),
             ("{memory_mb}", (memory / MIB).to_string()),
             ("{heap_mb}", (heap / MIB).to_string()),
             ("{fitting_heap_mb}", (room.clamp(start_heap, heap) / MIB).to_string()),

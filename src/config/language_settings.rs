@@ -27,6 +27,14 @@ pub struct LanguageSettings {
 impl LanguageSettings {
     /// No site's flags and no bonus.
     pub fn plain(language: Option<&Language>, memory: u64) -> Self {
+        let mut settings = Self::without_extra_flags(language, memory);
+        if let Some(language) = language {
+            settings.flags.extend_from_slice(&language.extra_flags);
+        }
+        settings
+    }
+
+    fn without_extra_flags(language: Option<&Language>, memory: u64) -> Self {
         let runtime = language.map_or(0, |language| language.runtime_memory);
         let mut settings = Self {
             flags: language.map(|language| language.flags.clone()).unwrap_or_default(),
@@ -67,6 +75,12 @@ impl LanguageSettings {
         }
     }
 
+    /// `ONLINE_JUDGE` stays defined: without it, many solutions would read a file in place of stdin.
+    fn add_local_flags(&mut self, language: &Language) {
+        let flags = if language.local_flags_at_run { &mut self.run_flags } else { &mut self.flags };
+        flags.extend_from_slice(&language.local_flags);
+    }
+
     fn add_memory_bonus(&mut self, site: &SiteLanguage) {
         let extra = bonus_or(site.memory_extra, 0.0) * MIB as f64;
         let memory = (self.memory as f64 * bonus_or(site.memory_factor, 1.0) + extra) as u64;
@@ -84,11 +98,11 @@ fn bonus_or(bonus: Option<Bonus>, neutral: f64) -> f64 {
 
 impl Sites {
     pub fn language_settings(&self, keys: &ProblemKeys, language: Option<&Language>) -> LanguageSettings {
-        let mut settings = LanguageSettings::plain(language, keys.memory());
+        let mut settings = LanguageSettings::without_extra_flags(language, keys.memory());
         let site = keys.site().and_then(|name| self.get(name).ok());
         settings.is_guess = site.is_none();
+        let Some(language) = language else { return settings };
         if let Some(site) = site
-            && let Some(language) = language
             && let Some(rules) = site.languages.get(language.name.as_str())
         {
             settings.take_site_flags(rules, language);
@@ -98,6 +112,10 @@ impl Sites {
                 settings.extra_seconds = bonus_or(rules.time_extra, 0.0);
             }
             settings.add_memory_bonus(rules);
+        }
+        settings.flags.extend_from_slice(&language.extra_flags);
+        if keys.is_local {
+            settings.add_local_flags(language);
         }
         settings
     }

@@ -24,6 +24,10 @@ pub struct LanguageKeys {
     run: Option<Vec<String>>,
     flags: Option<Vec<String>>,
     run_flags: Option<Vec<String>>,
+    extra_flags: Option<Vec<String>>,
+    local_flags: Option<Vec<String>>,
+    local_flags_at_run: Option<bool>,
+    include: Option<Vec<PathBuf>>,
     env: Option<BTreeMap<String, String>>,
     read: Option<Vec<PathBuf>>,
     template: Option<PathBuf>,
@@ -67,6 +71,14 @@ pub struct Language {
     pub run: Vec<String>,
     pub flags: Vec<String>,
     pub run_flags: Vec<String>,
+    /// Follow `flags`, or the site's.
+    pub extra_flags: Vec<String>,
+    /// Follow those, in a build for trying a solution by hand.
+    pub local_flags: Vec<String>,
+    /// `local_flags` follow `run_flags` instead.
+    pub local_flags_at_run: bool,
+    /// The folders of the user's libraries, as absolute paths.
+    pub include: Vec<PathBuf>,
     /// Follow `flags` whatever the site is.
     pub system_flags: Vec<String>,
     pub compiler_flags: Vec<CompilerFlags>,
@@ -185,6 +197,7 @@ impl LanguageKeys {
         }
         fill_from!(self, lower, compiler_flags, runtime_flags, missing_modules, faster);
         fill_from!(self, lower, extensions, compile, run, flags, run_flags);
+        fill_from!(self, lower, extra_flags, local_flags, local_flags_at_run, include);
         fill_from!(self, lower, read, template, family, aliases, system_flags);
         fill_from!(self, lower, debug_flags, sanitizer_flags, sanitizer_env, other_standards);
         fill_from!(self, lower, runtime_memory, out_of_memory, starter, hello);
@@ -220,6 +233,10 @@ impl LanguageKeys {
             run: self.run.unwrap_or_else(|| vec!["{binary}".into()]),
             flags: self.flags.unwrap_or_default(),
             run_flags: self.run_flags.unwrap_or_default(),
+            extra_flags: self.extra_flags.unwrap_or_default(),
+            local_flags: self.local_flags.unwrap_or_default(),
+            local_flags_at_run: self.local_flags_at_run.unwrap_or_default(),
+            include: self.include.into_iter().flatten().map(|dir| files::absolute(&place(dir))).collect(),
             system_flags: self.system_flags.unwrap_or_default(),
             compiler_flags: self.compiler_flags.unwrap_or_default(),
             runtime_flags: self.runtime_flags.unwrap_or_default(),

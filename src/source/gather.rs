@@ -222,18 +222,23 @@ impl SourceReader<'_> {
             origin: files::absolute(&dir.join(name)),
             is_outside: Path::new(name).is_absolute(),
         };
+        let read_in = |dir: &PathBuf| FilePosition { is_outside: true, ..copied_from(dir, dir) };
+        let libraries = self.files.language.map_or(&[][..], |language| &language.include);
         let mut beside = copied_from(files::parent(&importer.origin), files::parent(&importer.place));
         beside.is_outside |= importer.is_outside;
         let mut found = match import.base {
-            ImportBase::Main => return vec![copied_from(main_dir, main_dir)],
+            ImportBase::Main => {
+                // A package may hold more than its imports show, so a library's is used where it is.
+                let in_libraries = libraries.iter().map(read_in);
+                return [copied_from(main_dir, main_dir)].into_iter().chain(in_libraries).collect();
+            }
             ImportBase::Beside => return vec![beside],
             ImportBase::QuotedHeader => vec![beside],
             ImportBase::AngledHeader => Vec::new(),
         };
         found.extend(self.options.header_dirs.iter().map(|dir| copied_from(dir, main_dir)));
-        for dir in &self.options.library_dirs {
-            found.push(FilePosition { is_outside: true, ..copied_from(dir, dir) });
-        }
+        found.extend(self.options.library_dirs.iter().map(read_in));
+        found.extend(libraries.iter().map(|dir| copied_from(dir, main_dir)));
         // A compiled program called `map` must not stand in for `<map>`.
         if name.contains(".h") || name.contains('/') {
             found.extend(self.source.extras.header_dirs.iter().map(|dir| copied_from(dir, main_dir)));
