@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::bundler::Bundler;
 use super::rules::Rules;
 use super::{c, dotnet, go, java, kotlin, node, other, python, rust};
 
@@ -46,6 +47,17 @@ impl Family {
             Self::Go => &go::Go,
             Self::Dotnet => &dotnet::Dotnet,
             Self::Other => &other::Other,
+        }
+    }
+
+    /// `None` if the family's programs cannot be made into one file.
+    pub fn bundler(self) -> Option<Bundler> {
+        match self {
+            Self::C => Some(c::bundle),
+            Self::Rust => Some(rust::bundle),
+            Self::Java => Some(java::bundle),
+            Self::Python => Some(python::bundle::bundle),
+            Self::Kotlin | Self::Node | Self::Go | Self::Dotnet | Self::Other => None,
         }
     }
 

@@ -5,4 +5,5 @@ mod crash;
 mod precompiled;
 mod rules;
 
+pub(super) use bundle::bundle;
 pub use rules::{C, is_header};

@@ -5,4 +5,5 @@ mod crash;
 mod outline;
 mod rules;
 
+pub(super) use bundle::bundle;
 pub use rules::Java;

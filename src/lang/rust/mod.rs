@@ -4,5 +4,6 @@ mod bundle;
 mod package;
 mod rules;
 
+pub(super) use bundle::bundle;
 pub use package::{LANGUAGE, MANIFEST, Package, is_package, programs_at};
 pub(super) use rules::Rust;

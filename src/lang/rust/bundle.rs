@@ -1,1 +1,0 @@
-//! Makes one file of a program.
