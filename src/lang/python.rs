@@ -1,5 +1,7 @@
 //! Python 2 and 3, on CPython and PyPy.
 
+pub(super) mod bundle;
+
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
