@@ -36,6 +36,8 @@ pub struct Bundle {
     pub dependencies: Vec<String>,
     /// Files, by name, that let it be compiled with those packages.
     pub build_files: Vec<(&'static str, String)>,
+    /// The files that it holds as strings, which compiling it does not check.
+    pub quoted_files: Vec<PathBuf>,
 }
 
 impl From<String> for Bundle {

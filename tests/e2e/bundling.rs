@@ -18,10 +18,6 @@ fn with_files(files: &[(&str, &str)]) -> Workspace {
     workspace
 }
 
-fn bundle(files: &[(&str, &str)]) -> Run {
-    with_files(files).judge(&["bundle", "sum"])
-}
-
 const PRINT_ADD: &str = "#include <stdio.h>\nint main(void) { printf(\"%d\\n\", add(1, 2)); }\n";
 const ADD: &str = "int add(int a, int b) { return a + b; }";
 
@@ -141,7 +137,7 @@ fn main() {
     println!("{}", outer::inner::deep::ONE + two::TWO + ZERO * include!("value.rs"));
 }
 "#;
-    let run = bundle(&[
+    let workspace = with_files(&[
         ("solutions/sum.rs", main),
         ("solutions/outer.rs", "//! Documented.\n#![allow(dead_code)]\npub mod inner; // no line end"),
         ("solutions/outer/inner/mod.rs", "pub mod deep;"),
@@ -152,7 +148,7 @@ fn main() {
         ("solutions/value.rs", "1 + 1 // two"),
         ("solutions/text.txt", "\"mod outer;\\\n"),
     ]);
-    passes_alone(&run, "a.rs");
+    passes_alone(&workspace.judge(&["bundle", "sum"]), "a.rs");
 }
 
 #[test]
@@ -245,7 +241,7 @@ fn python_modules_keep_their_own_names() {
     }
     let main = "'''Sum.'''\nfrom __future__ import annotations\nimport beside\nfrom lib.maths import add\n\
                 value = 0\nassert __doc__ == 'Sum.'\nprint(add(beside.value, len(beside.text)))";
-    let run = bundle(&[
+    let workspace = with_files(&[
         ("judge.toml", "[languages.python]\ninclude = ['library']"),
         ("solutions/sum.py", main),
         ("solutions/beside.py", "value = 1\ntext = '''한\\n'''\nif __name__ == '__main__':\n    print('no')"),
@@ -253,7 +249,9 @@ fn python_modules_keep_their_own_names() {
         ("library/lib/maths/inner.py", "from ..zero import value\ndef add(a, b): return a + b + value"),
         ("library/lib/zero.py", "value = 0"),
     ]);
-    passes_alone(&run, "a.py");
+    passes_alone(&workspace.judge(&["bundle", "sum"]), "a.py");
+    workspace.write("library/lib/zero.py", "value = (");
+    workspace.judge(&["bundle", "sum"]).exits(1).says("zero.py").says("SyntaxError");
 }
 
 #[test]

@@ -39,29 +39,30 @@ struct Module {
 
 pub fn bundle(parts: &Parts) -> Result<Bundle> {
     let mut text = parts.text(&parts.main);
-    let modules = modules(parts);
-    if modules.is_empty() {
+    let imported = imported_files(parts);
+    if imported.is_empty() {
         return Ok(text.into());
     }
     if parts.language == "python2" {
         bail!("modules are inlined only for Python 3");
     }
     let mut importer = String::from("class _BundledModules:\n    modules = {}\n");
-    for (name, module) in modules {
+    for (name, module) in modules(parts, &imported) {
         let is_package = if module.is_package { "True" } else { "False" };
         importer += &format!("    modules[\"{name}\"] = {is_package}, {}\n", literal(module.text));
     }
     end_line(&mut text);
     text.insert_str(head_length(&text), &(importer + IMPORTER));
-    Ok(text.into())
+    let quoted_files = imported.into_values().map(Path::to_owned).collect();
+    Ok(Bundle { text, quoted_files, ..Bundle::default() })
 }
 
 /// By their dotted names.
-fn modules(parts: &Parts) -> BTreeMap<String, Module> {
+fn modules(parts: &Parts, imported: &BTreeMap<String, &Path>) -> BTreeMap<String, Module> {
     let mut modules = BTreeMap::new();
-    for (place, path) in imported_files(parts) {
+    for (place, path) in imported {
         let package = place.strip_suffix(PACKAGE_FILE);
-        let name = package.or(place.strip_suffix(".py")).unwrap_or(&place).replace('/', ".");
+        let name = package.or(place.strip_suffix(".py")).unwrap_or(place).replace('/', ".");
         // A folder is a package without an `__init__.py` too.
         for (dot, _) in name.match_indices('.') {
             modules.entry(name[..dot].to_owned()).or_insert(Module { is_package: true, text: String::new() });

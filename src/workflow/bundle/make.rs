@@ -48,20 +48,29 @@ pub fn make(problem: &Problem, source: &Source, builder: &Builder) -> Result<Bun
     let bundle = join(&parts, source, language)
         .with_context(|| format!("cannot bundle {}", files::shown(&source.path)))?;
 
+    let as_source = |path: &PathBuf| Source { path: path.clone(), extras: Arc::default(), ..source.clone() };
+    if let Some(message) =
+        bundle.quoted_files.iter().find_map(|path| compile_error(&as_source(path), &settings, builder))
+    {
+        return Ok(Bundled::SolutionRejected(message));
+    }
     let mut notes = notes_on(&parts, &bundle, language);
     match site.compile(&bundle, (!provided.is_empty()).then(|| files::name(&parts.main))) {
         Ok(of_build) => notes.extend(of_build.into_iter().map(Note::Build)),
         Err(BuildFailure { verdict: Verdict::Skipped, message }) => notes.push(Note::NotCompiled(message)),
         Err(BuildFailure { verdict: Verdict::CompileError, message }) => {
             // A fault of the solution's own is best shown with its own files and lines.
-            return Ok(match builder.build(source, &settings, Purpose::Solution) {
-                Err(own) if own.verdict == Verdict::CompileError => Bundled::SolutionRejected(own.message),
-                _ => Bundled::BundleRejected(message),
-            });
+            let own = compile_error(source, &settings, builder);
+            return Ok(own.map_or(Bundled::BundleRejected(message), Bundled::SolutionRejected));
         }
         Err(failure) => bail!(failure.message),
     }
     Ok(Bundled::Made { text: bundle.text, notes })
+}
+
+fn compile_error(source: &Source, settings: &LanguageSettings, builder: &Builder) -> Option<String> {
+    let failure = builder.build(source, settings, Purpose::Solution).err()?;
+    (failure.verdict == Verdict::CompileError).then_some(failure.message)
 }
 
 /// The solution's files and its libraries', without those that the problem adds.

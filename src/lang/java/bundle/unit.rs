@@ -137,10 +137,16 @@ impl<'a> Unit<'a> {
             return None;
         }
         let has = |word| (start..index).any(|earlier| self.tokens.at(earlier) == word);
+        if has("private") {
+            return None;
+        }
+        if self.names_type(index) {
+            return Some(Member { name, kind: MemberKind::Type });
+        }
+        if !has("static") || has("throws") || has("implements") {
+            return None;
+        }
         let kind = match self.tokens.at(index + 1) {
-            _ if has("private") => return None,
-            _ if self.names_type(index) => MemberKind::Type,
-            _ if !has("static") || has("throws") || has("implements") => return None,
             "(" => MemberKind::Method,
             "=" | ";" | "," => MemberKind::Field,
             _ => return None,
