@@ -65,7 +65,7 @@ pub(super) struct InlinedBytes(u64);
 impl InlinedBytes {
     const MOST_DEPTH: usize = 200;
     /// Opening even an empty file counts for this much.
-    const LEAST_PER_FILE: usize = 1024;
+    const LEAST_PER_FILE: usize = 4096;
 
     /// To be called each time that a file is inlined, `depth` files below the main one.
     pub fn add(&mut self, path: &Path, length: usize, depth: usize) -> Result<()> {

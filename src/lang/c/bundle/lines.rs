@@ -110,7 +110,13 @@ impl Line {
 
     /// Where the `"name"`, `<name>` or macro that an `#include` or a `#define` ends in is.
     pub fn operand(&self) -> Option<Range<usize>> {
-        Some(regex!(r#"("[^"]*"|<[^>]*>|\w+)\s*$"#).captures(&self.code)?.get(1)?.range())
+        let code = self.code.trim_end();
+        let start = match code.strip_suffix('"') {
+            Some(before_quote) => before_quote.rfind('"')?,
+            None if code.ends_with('>') => code.rfind('<')?,
+            None => code.trim_end_matches(is_name_part).len(),
+        };
+        Some(start..code.len())
     }
 
     /// The variables that a line such as `static int a[9], b = 1;` declares outside any function.
