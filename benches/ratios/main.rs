@@ -4,6 +4,7 @@
 
 mod desk;
 mod peers;
+mod preambles;
 mod race;
 mod workloads;
 

@@ -4,15 +4,18 @@ use std::cell::Cell;
 use std::fmt::Write;
 
 use crate::desk::{Desk, peak_memory, succeed};
-use crate::peers;
 use crate::race::{Entrant, print_memory, print_skipped, race};
+use crate::{peers, preambles};
 
 type Workload = (&'static str, fn(&Desk));
 
-pub const ALL: [Workload; 8] = [
+pub const ALL: [Workload; 11] = [
     ("tiny", tiny_cases),
     ("large", large_case),
     ("cpp", edit_cpp),
+    ("cpp-named", preambles::named_headers),
+    ("cpp-pragma", preambles::macro_and_pragma),
+    ("cpp-debug", preambles::debug_build),
     ("java", edit_java),
     ("python", python_behind_shim),
     ("workspace", large_workspace),
@@ -118,7 +121,7 @@ fn edit_cpp(desk: &Desk) {
         "C++ with `bits/stdc++.h`",
         source,
         "g++ -O2 -std=gnu++20 sum.cpp && ./a.out",
-        "stdc++.h.gch",
+        "preamble.h.gch",
         0.4,
     );
 }

@@ -40,12 +40,14 @@ impl<'a> Builder<'a> {
     ) -> anyhow::Result<Self> {
         let cache = Cache::locate()?;
         let hidden = [files::real(cache.root()), files::real(&workspace.problems)].into_iter().chain(secrets);
+        let sandbox = Sandbox::new(contain, hidden);
+        let containment = sandbox.containment(Containment::Compiler);
         Ok(Self {
             workspace,
-            sandbox: Sandbox::new(contain, hidden),
+            sandbox,
             cancel: cancel.clone(),
             toolchains: Toolchains::new(workspace, &cache),
-            warm_ups: WarmUps::new(&cache, workspace.cache_limit),
+            warm_ups: WarmUps::new(&cache, workspace.cache_limit, containment),
             cache,
         })
     }

@@ -170,8 +170,12 @@ impl Cache {
     }
 
     /// A finished build, without waiting for one.
-    pub fn peek(&self, key: &Key) -> Option<CachedBuild> {
-        let mut entry = self.hold(&key.name()).ok()?;
+    pub(super) fn peek(&self, name: &str) -> Option<CachedBuild> {
+        // Holding a build that is not there would make its folder.
+        if !self.root.join("builds").join(name).is_dir() {
+            return None;
+        }
+        let mut entry = self.hold(name).ok()?;
         entry.verify().then_some(entry)
     }
 
@@ -258,8 +262,13 @@ impl Cache {
     /// Evicts the least recently used builds until at most `size` bytes are left, or only builds in use.
     /// Returns the bytes freed and left.
     fn trim(&self, size: u64) -> (u64, u64) {
-        let homes =
-            fs::read_dir(self.root.join("builds")).into_iter().flatten().flatten().map(|entry| entry.path());
+        self.trim_named("", size)
+    }
+
+    /// Like [`Cache::trim`], among the builds whose names start with `prefix`.
+    pub(super) fn trim_named(&self, prefix: &str, size: u64) -> (u64, u64) {
+        let all = fs::read_dir(self.root.join("builds")).into_iter().flatten().flatten();
+        let homes = all.map(|entry| entry.path()).filter(|home| files::name(home).starts_with(prefix));
         let describe = |home: PathBuf| {
             (
                 size_and_time(&home.join("use")).map(|(_, time)| time),

@@ -9,11 +9,12 @@ use serde_json::Value;
 use super::builder::{Builder, sources_key};
 use super::cache::Key;
 use super::command::Command;
-use super::compiler::{self, Compiler};
+use super::compiler::{self, Compiler, Printed};
 use super::failure::{BuildFailure, CompileFailure};
 use super::placeholders::{Placeholders, Stage};
 use super::program::Program;
 use super::request::BuildRequest;
+use super::warning;
 use crate::exec::{Containment, Sandbox, os};
 use crate::files;
 use crate::verdict::Verdict;
@@ -37,8 +38,9 @@ pub fn build(builder: &Builder, request: &BuildRequest) -> Result<Program, Build
         let _build_lock = target.lock_for_building().context("cannot lock the cache")?;
         compiler::write_sources(sources, dir)?;
         build.place(dir, Some(&target));
-        let messages = compile_or_fetch_first(builder, request, &build, dir)?;
-        fs::copy(executable(&messages, &request.source.path, &target.dir)?, dir.join(&binary))
+        let printed = compile_or_fetch_first(builder, request, &build, dir)?;
+        warning::keep(&printed.stderr, dir)?;
+        fs::copy(executable(&printed.stdout, &request.source.path, &target.dir)?, dir.join(&binary))
             .context("cannot write to the cache")?;
         Ok(Vec::new())
     })?;
@@ -57,7 +59,7 @@ fn cargo_command(
     let options = ["--quiet", "--color=never", "--manifest-path", &request.sources.main];
     let words: Vec<String> = [&["cargo"], action, &options].concat().into_iter().map(str::to_owned).collect();
     let mut command = builder.command(&words, request, Stage::Compile)?;
-    let rustc = builder.toolchains.find("rustc").map_err(BuildFailure::skip)?;
+    let rustc = builder.toolchains.require("rustc")?;
     let home = std::env::var_os("CARGO_HOME")
         .map(PathBuf::from)
         .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
@@ -83,13 +85,13 @@ fn rustc_flags(request: &BuildRequest) -> Vec<String> {
     conditions.chain(&request.language.system_flags).map(|flag| placeholders.fill(flag)).collect()
 }
 
-/// Builds offline, and downloads the dependencies only if that fails. Returns Cargo's JSON messages.
+/// Builds offline, and downloads the dependencies only if that fails.
 fn compile_or_fetch_first(
     builder: &Builder,
     request: &BuildRequest,
     build: &Command,
     dir: &Path,
-) -> Result<String, CompileFailure> {
+) -> Result<Printed, CompileFailure> {
     let result = compile(builder, build, dir);
     let error = result.as_ref().err().and_then(CompileFailure::compile_error);
     let blames_package =
@@ -108,7 +110,7 @@ fn compile_or_fetch_first(
 }
 
 /// `rustc` moves each library that it makes to another folder, which the oldest containment refuses.
-fn compile(builder: &Builder, build: &Command, dir: &Path) -> Result<String, CompileFailure> {
+fn compile(builder: &Builder, build: &Command, dir: &Path) -> Result<Printed, CompileFailure> {
     match builder.compiler().compile(build, dir) {
         Err(CompileFailure::Rejected(message))
             if message.contains("cross-device link") && os::containment_refuses_moves() =>

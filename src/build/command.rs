@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::cache::{CachedBuild, Key};
 use super::failure::BuildFailure;
 use super::placeholders::{Placeholders, Stage, home};
+use super::request::BuildRequest;
 use super::toolchain::Toolchains;
 use crate::exec::Sandbox;
+use crate::lang::Compilation;
 use crate::source::SourceSet;
 use crate::{case_names, files};
 
@@ -79,6 +81,21 @@ impl Command {
         format!("{:?} {env:?} {} {}", self.words, self.version, self.state)
     }
 
+    /// What a language's rules are told about this compile command.
+    pub fn as_compilation<'a>(&'a self, request: &BuildRequest<'a>) -> Compilation<'a> {
+        let sources = request.sources;
+        let outside = sources.outside.iter().map(|file| file.origin.as_path());
+        Compilation {
+            language: &request.language.name,
+            compiler_version: &self.version,
+            words: &self.words,
+            main_name: &sources.main,
+            main_text: sources.main_text(),
+            unit_count: sources.units.len(),
+            files: sources.files.keys().map(Path::new).chain(outside).collect(),
+        }
+    }
+
     pub fn mentions(&self, placeholder: &str) -> bool {
         self.words.iter().chain(self.env.values()).any(|word| word.contains(placeholder))
     }
@@ -108,7 +125,7 @@ impl Command {
         let mut homes = Vec::new();
         if let Some(name) = command.words.first_mut().filter(|name| !name.starts_with("{dir}")) {
             homes = toolchains.homes_for(name);
-            let tool = toolchains.find(name).map_err(BuildFailure::skip)?;
+            let tool = toolchains.require(name)?;
             *name = tool.program.to_string_lossy().into_owned();
             command.readable.extend(Sandbox::installation_of(&tool.program));
             command.version = tool.version;

@@ -53,6 +53,12 @@ pub fn is_lasting(message: &str, sources: &SourceSet) -> bool {
         && !TRANSIENT_FAULTS.iter().any(|fault| message.contains(fault))
 }
 
+/// What a compile that worked printed.
+pub struct Printed {
+    pub stdout: String,
+    pub stderr: String,
+}
+
 pub struct Compiler<'a> {
     pub sandbox: &'a Sandbox,
     pub containment: Containment,
@@ -116,11 +122,10 @@ impl Compiler<'_> {
         ))
     }
 
-    /// Returns what was printed on stdout.
-    pub fn compile(&self, command: &Command, dir: &Path) -> Result<String, CompileFailure> {
+    pub fn compile(&self, command: &Command, dir: &Path) -> Result<Printed, CompileFailure> {
         let (outcome, stdout) = self.run(command, dir)?;
         if outcome.succeeded() {
-            return Ok(stdout);
+            return Ok(Printed { stdout, stderr: without_folder(&outcome.stderr, &dir.to_string_lossy()) });
         }
         // Cargo's stdout is for machines.
         let prose: String =

@@ -1,5 +1,6 @@
 //! Turns a source into a [`Program`], through the cache.
 
+mod advice;
 mod builder;
 mod cache;
 mod cargo;
@@ -16,6 +17,7 @@ mod program;
 mod ready_made;
 mod request;
 mod scripted;
+mod shortcut;
 mod static_size;
 mod support;
 mod toolchain;
@@ -29,4 +31,5 @@ pub use note::Note;
 pub use program::Program;
 pub use request::Purpose;
 pub use warm::serve_if_warm_up;
-pub use warning::Warning;
+
+pub use crate::lang::Warning;

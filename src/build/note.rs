@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 pub enum Note {
     /// A debug build was made without sanitizers, because they are not installed.
     NoSanitizers,
+    /// The user's `flags` have nothing in place of these usual ones.
+    FlagsDropped { flags: Vec<String> },
     /// The source compiled only when `flag` chose another version of its language.
     OtherStandard { flag: String },
     /// The problem's site would refuse the name of the main class.

@@ -52,7 +52,7 @@ impl Builder<'_> {
         }
         let dir = tempfile::tempdir().ok()?;
         let printed = self.compiler().compile(&command, dir.path()).ok()?;
-        let missing: BTreeSet<String> = printed.lines().map(str::to_owned).collect();
+        let missing: BTreeSet<String> = printed.stdout.lines().map(str::to_owned).collect();
         if missing.is_empty() {
             self.cache.remember(&key, &missing);
         }

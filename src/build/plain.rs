@@ -5,21 +5,18 @@ use std::path::Path;
 use super::builder::{Builder, sources_key};
 use super::cache::{CachedBuild, Key};
 use super::command::Command;
-use super::compiler;
+use super::compiler::{self, Printed};
 use super::failure::{BuildFailure, CompileFailure};
 use super::note::Note;
 use super::placeholders::Stage;
 use super::program::Program;
 use super::request::BuildRequest;
+use super::shortcut::Shortcut;
 use super::support::Support;
+use super::{advice, warning};
 use crate::config::Language;
-use crate::lang::Compilation;
-use crate::limits::MIB;
-
-/// A smaller cache would evict a precompiled header of 150 MB as soon as it is made.
-const SMALLEST_CACHE_FOR_WARM_UPS: u64 = 512 * MIB;
-const TESTLIB_ADVICE: &str =
-    "\ntestlib.h does not come with the judge; put a copy in the problem's folder or the workspace root";
+use crate::exec::os;
+use crate::lang;
 
 pub fn build(builder: &Builder, request: &BuildRequest) -> Result<Program, BuildFailure> {
     match build_as_requested(builder, request) {
@@ -50,32 +47,34 @@ fn build_as_requested(builder: &Builder, request: &BuildRequest) -> Result<Progr
     let build = builder.obtain(&key, sources, |dir| {
         compiler::write_sources(sources, dir)?;
         support.write(dir)?;
-        let Some(mut compile) = compile else { return Ok(Vec::new()) };
-        let _warm_up_in_use = use_warm_up(builder, request, &mut compile);
-        compile.place(dir, shared.as_ref());
-        compile_in_some_standard(builder, request.language, &compile, dir)
-    })?;
+        let Some(compile) = compile else { return Ok(Vec::new()) };
+        compile_in(dir, builder, request, compile, shared.as_ref())
+    });
+    let build = build.map_err(|failure| with_advice(failure, request))?;
     run.place(&build.dir, shared.as_ref());
     let mut program = Program::new(run, &builder.sandbox, request.source, sources, build);
     program.is_debug = request.debug;
     program.is_sanitized = request.sanitize;
     program.notes.extend(main_class_note(request));
+    if !request.settings.dropped_flags.is_empty() {
+        program.notes.push(Note::FlagsDropped { flags: request.settings.dropped_flags.clone() });
+    }
     Ok(program)
+}
+
+fn with_advice(mut failure: BuildFailure, request: &BuildRequest) -> BuildFailure {
+    for line in advice::for_error(&failure.message, request) {
+        failure.message = format!("{}\n{line}", failure.message);
+    }
+    failure
 }
 
 fn run_template<'a>(request: &BuildRequest<'a>) -> &'a [String] {
     let language = request.language;
     let needs_thread = !language.run_on_thread.is_empty()
         && request.sources.texts(language).any(|text| language.family.rules().wants_large_thread(&text))
-        && largest_main_stack() < request.settings.memory;
+        && os::largest_main_stack() < request.settings.memory;
     if needs_thread { &language.run_on_thread } else { &language.run }
-}
-
-/// Only Linux lets an interpreter's main stack grow, up to the hard limit that the judge inherited.
-fn largest_main_stack() -> u64 {
-    let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
-    let hard = limits.lines().find_map(|line| line.strip_prefix("Max stack size")?.split_whitespace().nth(1));
-    hard.map_or(0, |bytes| bytes.parse().unwrap_or(u64::MAX))
 }
 
 fn compile_command(builder: &Builder, request: &BuildRequest) -> Result<Option<Command>, BuildFailure> {
@@ -87,6 +86,9 @@ fn compile_command(builder: &Builder, request: &BuildRequest) -> Result<Option<C
     if !template.iter().any(|word| word == "{flags}") {
         command.words.extend(request.debug_flags());
     }
+    // They come first, so that the user's own flags can turn a warning off.
+    let warning_flags = request.language.family.rules().warning_flags(&command.as_compilation(request));
+    command.words.splice(1..1, warning_flags.iter().map(|flag| flag.to_string()));
     Ok(Some(command))
 }
 
@@ -100,56 +102,61 @@ fn shared_dir(
     is_wanted.then(|| builder.cache.shared(&Key::new("shared").with(&language.name))).transpose()
 }
 
-/// Changes `compile` to use a warm-up's product if one is ready. The result must outlive the compile.
-fn use_warm_up(builder: &Builder, request: &BuildRequest, compile: &mut Command) -> Option<CachedBuild> {
-    let BuildRequest { language, sources, .. } = *request;
-    let is_enabled =
-        builder.workspace.warm_up && builder.workspace.cache_limit >= SMALLEST_CACHE_FOR_WARM_UPS;
-    if !is_enabled || language.overridden.compile || request.debug {
-        return None;
+/// Compiles the sources in `dir`, and leaves the warnings there. Returns the notes to keep with the build.
+fn compile_in(
+    dir: &Path,
+    builder: &Builder,
+    request: &BuildRequest,
+    mut command: Command,
+    shared: Option<&CachedBuild>,
+) -> Result<Vec<Note>, CompileFailure> {
+    let shortcut = Shortcut::take(builder, request, &mut command, dir)?;
+    command.place(dir, shared);
+    match compile_in_some_standard(builder, request.language, &command, dir) {
+        Ok((printed, note)) => {
+            warning::keep(&shortcut.restore(&printed.stderr), dir)?;
+            // The product would be for the usual standard.
+            if note.is_none() {
+                shortcut.request_missing(builder);
+            }
+            Ok(Vec::from_iter(note))
+        }
+        Err(CompileFailure::Rejected(message)) => {
+            let mut message = shortcut.restore(&message);
+            if !request.language.family.rules().warning_signs().is_empty() {
+                message = lang::without_warnings(&message);
+            }
+            Err(CompileFailure::Rejected(message))
+        }
+        Err(CompileFailure::OverLimit(message)) => Err(CompileFailure::OverLimit(shortcut.restore(&message))),
+        Err(other) => Err(other),
     }
-    let warm_up = language.family.rules().warm_up(&Compilation {
-        language: &language.name,
-        compiler_version: &compile.version,
-        main_text: &sources.main_text(),
-        unit_count: sources.units.len(),
-        file_names: sources.files.keys().map(String::as_str).collect(),
-    })?;
-    let template: Vec<String> = warm_up.command.iter().map(|word| word.to_string()).collect();
-    let mut maker = builder.command(&template, request, Stage::Compile).ok()?;
-    maker.env.remove("CPATH");
-    let made = builder.warm_ups.find_or_request(&warm_up, maker)?;
-    // A compiler that cannot make the product leaves a build without it, and is not asked again.
-    if made.dir.join(warm_up.product).is_file() {
-        compile.words.insert(1, warm_up.flag.replace("{}", &made.dir.to_string_lossy()));
-        compile.readable.push(made.dir.clone());
-    }
-    Some(made)
 }
 
-/// Returns the notes to keep with the build.
+/// The note says which other standard it took.
 fn compile_in_some_standard(
     builder: &Builder,
     language: &Language,
     command: &Command,
     dir: &Path,
-) -> Result<Vec<Note>, CompileFailure> {
-    let Err(mut failure) = builder.compiler().compile(command, dir) else { return Ok(Vec::new()) };
+) -> Result<(Printed, Option<Note>), CompileFailure> {
+    let failure = match builder.compiler().compile(command, dir) {
+        Ok(printed) => return Ok((printed, None)),
+        Err(failure) => failure,
+    };
     if let Some(message) = failure.compile_error()
         && !language.overridden.changes_commands()
+        && !language.extra_flags.iter().any(|flag| flag.starts_with("-std=") || flag.starts_with("--edition"))
     {
         let message = with_ascii_quotes(message);
         for standard in language.other_standards.iter().filter(|other| !command.words.contains(&other.flag)) {
             let may_help = standard.signs.iter().any(|sign| message.contains(&with_ascii_quotes(sign)));
-            if may_help && builder.compiler().compile(&with_standard(command, &standard.flag), dir).is_ok() {
-                return Ok(vec![Note::OtherStandard { flag: standard.flag.clone() }]);
+            if may_help
+                && let Ok(printed) = builder.compiler().compile(&with_standard(command, &standard.flag), dir)
+            {
+                return Ok((printed, Some(Note::OtherStandard { flag: standard.flag.clone() })));
             }
         }
-    }
-    if let CompileFailure::Rejected(message) = &mut failure
-        && lacks_testlib(message)
-    {
-        *message += TESTLIB_ADVICE;
     }
     Err(failure)
 }
@@ -166,10 +173,6 @@ fn with_standard(command: &Command, flag: &str) -> Command {
     command.words.retain(|word| !word.starts_with(option));
     command.words.push(flag.to_owned());
     command
-}
-
-fn lacks_testlib(message: &str) -> bool {
-    message.contains("testlib.h") && (message.contains("No such file") || message.contains("file not found"))
 }
 
 fn main_class_note(request: &BuildRequest) -> Option<Note> {

@@ -8,9 +8,10 @@ use super::cache::CachedBuild;
 use super::command::Command;
 use super::note::Note;
 use super::original_paths::OriginalPaths;
-use super::static_size;
+use super::{static_size, warning};
 use crate::config::{Family, Language};
 use crate::exec::{Job, Outcome, Sandbox};
+use crate::lang::Warning;
 use crate::limits::Limits;
 use crate::source::{Source, SourceSet};
 use crate::verdict::Verdict;
@@ -22,7 +23,7 @@ pub struct Program {
     pub language: Option<Arc<Language>>,
     pub names: OriginalPaths,
     pub notes: Vec<Note>,
-    pub warnings: Vec<super::warning::Warning>,
+    pub warnings: Vec<Warning>,
     pub is_debug: bool,
     pub is_sanitized: bool,
     /// Whether undefined behaviour that the sanitizer sees ends the run.
@@ -55,9 +56,12 @@ impl Program {
         sources: &SourceSet,
         build: CachedBuild,
     ) -> Self {
+        let family = source.language.as_ref().map(|language| language.family).unwrap_or_default();
+        let names = OriginalPaths::new(sources, &build.dir);
         Self {
             language: source.language.clone(),
-            names: OriginalPaths::new(sources, &build.dir),
+            warnings: warning::read(&build.dir, family, &names),
+            names,
             notes: build.notes.clone(),
             _build: Some(build),
             ..Self::ready_made(command, sandbox)

@@ -44,15 +44,15 @@ impl Builder<'_> {
     fn find_program(&self, word: &str) -> Result<PathBuf, BuildFailure> {
         let is_path = Path::new(word).iter().count() > 1;
         let missing = if is_path {
-            format!("`{word}` is not a program that can be run")
+            BuildFailure::skip(format!("`{word}` is not a program that can be run"))
         } else {
-            match self.toolchains.find(word) {
+            match self.toolchains.require(word) {
                 Ok(tool) => return Ok(tool.program),
                 Err(missing) => missing,
             }
         };
         let path = files::absolute(Path::new(word));
-        which::which_in(path, None::<&str>, files::current_dir()).map_err(|_| BuildFailure::skip(missing))
+        which::which_in(path, None::<&str>, files::current_dir()).map_err(|_| missing)
     }
 
     /// The folder or, where it holds answers, its other files.

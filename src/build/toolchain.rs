@@ -2,22 +2,25 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
-use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
-use wait_timeout::ChildExt;
 
 use super::cache::{Cache, Key};
+use super::failure::BuildFailure;
 use crate::config::{Tool, Workspace};
-use crate::exec::os;
+use crate::data::DataReader;
+use crate::exec::{Cancel, Containment, Job, Outcome, Runner, StderrKept, os};
+use crate::limits::{GIB, Limits, MIB};
 use crate::{files, text};
 
 const LEAST_PROBE_DEADLINE: Duration = Duration::from_secs(30);
 const MOST_PRINTED: u64 = 64 * 1024;
+/// A version manager may install a whole toolchain when it is first asked.
+const NO_LIMIT: u64 = 1024 * 1024 * GIB;
 /// What version managers consult to choose a version: variables, files above the workspace, files at home.
 const SELECTING_VARIABLES: &[&str] = &[
     "PYENV_VERSION",
@@ -60,7 +63,7 @@ pub struct Installed {
     pub state: String,
 }
 
-type Lookup = Arc<OnceLock<Result<Installed, String>>>;
+type Lookup = Arc<OnceLock<Result<Installed, BuildFailure>>>;
 
 pub struct Toolchains {
     tools: BTreeMap<String, Tool>,
@@ -129,6 +132,11 @@ impl Toolchains {
 
     /// `Err` says what is missing and how to get it.
     pub fn find(&self, name: &str) -> Result<Installed, String> {
+        self.require(name).map_err(|failure| failure.message)
+    }
+
+    /// Fails with SKIP, or with JE where the limits that the judge inherited may be the cause.
+    pub(super) fn require(&self, name: &str) -> Result<Installed, BuildFailure> {
         let lookup = self.lookups.lock().unwrap().entry(name.to_owned()).or_default().clone();
         lookup.get_or_init(|| self.search(name)).clone()
     }
@@ -141,7 +149,7 @@ impl Toolchains {
         wanted.filter_map(|(variable, other)| Some((variable.clone(), home_of(other)?))).collect()
     }
 
-    fn search(&self, name: &str) -> Result<Installed, String> {
+    fn search(&self, name: &str) -> Result<Installed, BuildFailure> {
         let unlisted = Tool::default();
         let tool = self.tools.get(name).unwrap_or(&unlisted);
         let mut key = self.selection().with(name).with(tool.locate.join(" "));
@@ -169,13 +177,22 @@ impl Toolchains {
             }
         }
         // `python` answering to another major version is not a broken one.
-        let state = match broken.filter(|(path, _)| files::stem(path) == name) {
+        let broken = broken.filter(|(path, _)| files::stem(path) == name);
+        let limits = os::inherited_limits();
+        let state = match broken {
+            Some((path, reason)) if !limits.is_empty() => {
+                let path = path.display();
+                let limits = limits.join(", ");
+                let error =
+                    anyhow!("`{name}` does not work under the hard limits of {limits} ({path}: {reason})");
+                return Err(error.into());
+            }
             Some((path, reason)) => format!("does not work ({}: {reason})", path.display()),
             None => "is not installed, or not on the PATH".into(),
         };
         let advice =
             tool.install.get(os::SYSTEM).or(tool.install.get("any")).map(|how| format!("; to get it: {how}"));
-        Err(format!("`{name}` {state}{}", advice.unwrap_or_default()))
+        Err(BuildFailure::skip(format!("`{name}` {state}{}", advice.unwrap_or_default())))
     }
 
     /// The programs that may be the tool, best first. They are looked for only as they are needed.
@@ -230,26 +247,41 @@ impl Toolchains {
 
     /// What a successful run prints. Of a failed one, the first line.
     fn ask(&self, program: &Path, arguments: &[String]) -> Result<Printed, String> {
-        let start = || -> std::io::Result<_> {
-            let streams = [tempfile::tempfile()?, tempfile::tempfile()?];
-            let mut command = Command::new(program);
-            command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
-            Ok((command.stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?).spawn()?, streams))
-        };
-        let (mut child, streams) = start().map_err(|error| error.to_string())?;
-        let Ok(Some(status)) = child.wait_timeout(self.deadline) else {
-            let _ = child.kill().and_then(|()| child.wait());
+        let (outcome, stdout) = self.run(program, arguments).map_err(|error| format!("{error:#}"))?;
+        if outcome.stopped.is_some() {
             return Err(format!("no answer in {}", text::seconds(self.deadline)));
-        };
-        let [stdout, stderr] = streams.map(|mut stream| {
-            let mut bytes = Vec::new();
-            let _ = stream.rewind().and_then(|()| stream.take(MOST_PRINTED).read_to_end(&mut bytes));
-            String::from_utf8_lossy(&bytes).trim().to_owned()
-        });
-        let printed = Printed { stdout, stderr };
-        match status.success() {
-            true => Ok(printed),
-            false => Err(printed.text().lines().next().map_or_else(|| status.to_string(), str::to_owned)),
         }
+        let printed = Printed { stdout: stdout.trim().to_owned(), stderr: outcome.stderr.trim().to_owned() };
+        if outcome.succeeded() {
+            return Ok(printed);
+        }
+        Err(printed.text().lines().next().map_or_else(|| outcome.exit.describe(), str::to_owned))
+    }
+
+    /// Runs it as the user's shell would, but under a runner, which ends it however the judge ends.
+    fn run(&self, program: &Path, arguments: &[String]) -> anyhow::Result<(Outcome, String)> {
+        let variables = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let job = Job {
+            command: [&[program.to_string_lossy().into_owned()], arguments].concat(),
+            env: variables.collect(),
+            dir: Some(self.root.clone()),
+            limits: Limits {
+                wall: self.deadline,
+                stack: 8 * MIB,
+                disk: NO_LIMIT,
+                ..Limits::new(self.deadline * 16, NO_LIMIT, GIB)
+            },
+            readable: Vec::new(),
+            writable: Vec::new(),
+            stderr_kept: StderrKept::Short,
+        };
+        let mut runner = Runner::new(Containment::Off, &Cancel::default());
+        let stdin = runner.spool(0)?;
+        let stdout = runner.spool(MOST_PRINTED)?;
+        let outcome = runner.run(&job, &stdin, &stdout)?;
+        let printed =
+            String::from_utf8_lossy(&DataReader::file(stdout)?.slice(0, MOST_PRINTED)?).into_owned();
+        Ok((outcome, printed))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! These take seconds to make, so a process of its own makes them after the verdict is out.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,12 +23,19 @@ use crate::lang::WarmUp;
 const ARGUMENT: &str = "__warm";
 /// A run that misses a product this often is long enough to gain from it, so it is made at once.
 const MISSES_BEFORE_STARTING: usize = 4;
+/// An archive has nearly as many kinds of preamble as it has authors and years.
+const MOST_PER_RUN: usize = 3;
+/// Tells the products from the other builds in the cache.
+const NAME_PREFIX: &str = "warm-";
+/// The products may take one part in this many of the cache.
+const SHARE_OF_CACHE: u64 = 4;
 
 /// All that the warm-up process is told.
 #[derive(Serialize, Deserialize)]
 struct Task {
     cache: PathBuf,
     cache_limit: u64,
+    containment: Containment,
     build_name: String,
     source_name: String,
     source_text: String,
@@ -40,47 +48,60 @@ struct Missing {
     task: Option<Task>,
 }
 
+/// By the name of the build in the cache.
+type AllMissing = BTreeMap<String, Missing>;
+
 /// The warm-ups that this run could have used.
 pub struct WarmUps {
     cache: Cache,
     cache_limit: u64,
-    /// By the name of the build in the cache.
-    missing: Mutex<BTreeMap<String, Missing>>,
+    containment: Containment,
+    missing: Mutex<AllMissing>,
+}
+
+fn build_name(warm_up: &WarmUp, command: &Command) -> String {
+    format!("{NAME_PREFIX}{}", Key::new("warm").with(command.identity()).with(&warm_up.source_text).name())
 }
 
 impl WarmUps {
-    pub fn new(cache: &Cache, cache_limit: u64) -> Self {
-        Self { cache: cache.clone(), cache_limit, missing: Mutex::default() }
+    pub fn new(cache: &Cache, cache_limit: u64, containment: Containment) -> Self {
+        Self { cache: cache.clone(), cache_limit, containment, missing: Mutex::default() }
     }
 
-    /// What `command` made earlier. If there is nothing yet, it will be made in the background.
-    pub fn find_or_request(&self, warm_up: &WarmUp, command: Command) -> Option<CachedBuild> {
-        let key = Key::new("warm").with(command.identity());
-        if let Some(made) = self.cache.peek(&key) {
-            return Some(made);
-        }
+    /// What `command` made earlier.
+    pub fn find(&self, warm_up: &WarmUp, command: &Command) -> Option<CachedBuild> {
+        self.cache.peek(&build_name(warm_up, command))
+    }
+
+    /// It will be made in the background, unless this run misses others more.
+    pub fn request(&self, warm_up: &WarmUp, command: Command) {
+        let name = build_name(warm_up, &command);
         let task = Task {
             cache: self.cache.root().to_owned(),
             cache_limit: self.cache_limit,
-            build_name: key.name(),
+            containment: self.containment,
+            build_name: name.clone(),
             source_name: warm_up.source_name.into(),
-            source_text: warm_up.source_text.into(),
+            source_text: warm_up.source_text.clone(),
             command,
         };
-        let mut all_missing = self.missing.lock().unwrap();
-        let missing = all_missing.entry(key.name()).or_insert(Missing { misses: 0, task: Some(task) });
-        missing.misses += 1;
-        if missing.misses >= MISSES_BEFORE_STARTING
-            && let Some(task) = missing.task.take()
-        {
-            start(task);
-        }
-        None
+        let mut all = self.missing.lock().unwrap();
+        all.entry(name).or_insert(Missing { misses: 0, task: Some(task) }).misses += 1;
+        start_most_missed(&mut all, MISSES_BEFORE_STARTING);
     }
 
     pub fn start_pending(&self) {
-        self.missing.lock().unwrap().values_mut().filter_map(|missing| missing.task.take()).for_each(start);
+        start_most_missed(&mut self.missing.lock().unwrap(), 1);
     }
+}
+
+fn start_most_missed(all: &mut AllMissing, least_misses: usize) {
+    let (mut waiting, started): (Vec<_>, Vec<_>) =
+        all.values_mut().partition(|missing| missing.task.is_some());
+    waiting.retain(|missing| missing.misses >= least_misses);
+    waiting.sort_by_key(|missing| Reverse(missing.misses));
+    waiting.truncate(MOST_PER_RUN.saturating_sub(started.len()));
+    waiting.into_iter().filter_map(|missing| missing.task.take()).for_each(start);
 }
 
 fn start(task: Task) {
@@ -96,7 +117,8 @@ fn start(task: Task) {
     os::detach(&mut command);
     // If it cannot start, later compiles still work, only no quicker.
     if let Ok(mut child) = command.spawn() {
-        std::thread::spawn(move || child.wait());
+        // Without the thread, the ended process is only reaped later, when the judge ends.
+        let _ = std::thread::Builder::new().spawn(move || child.wait());
     }
 }
 
@@ -109,6 +131,8 @@ pub fn serve_if_warm_up() -> Option<ExitCode> {
     let task: Task = serde_json::from_str(arguments.next()?.to_str()?).ok()?;
     let cache = Cache::at(task.cache.clone());
     let made = cache.obtain_named(&task.build_name, |dir| make(&task, dir).map(|()| Vec::new()));
+    // The new product is still held, so it stays even if it is larger than the share.
+    cache.trim_named(NAME_PREFIX, task.cache_limit / SHARE_OF_CACHE);
     cache.trim_if_grown(task.cache_limit);
     Some(if made.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -120,10 +144,9 @@ fn make(task: &Task, dir: &Path) -> Result<()> {
     fs::write(source, &task.source_text)?;
     let mut command = task.command.clone();
     command.place(dir, None);
-    // The source is ours, so there is nothing to contain.
     let compiler = Compiler {
-        sandbox: &Sandbox::new(false, []),
-        containment: Containment::Off,
+        sandbox: &Sandbox::new(task.containment != Containment::Off, [task.cache.clone()]),
+        containment: task.containment,
         cancel: &Cancel::default(),
         deadline: Duration::from_secs(120),
     };

@@ -7,10 +7,16 @@ use super::languages::Language;
 use super::sites::{Bonus, SiteLanguage, Sites};
 use crate::limits::MIB;
 
+/// The flags that bear on a verdict. Each row has the texts that mark the flags with one purpose.
+const VITAL_FLAGS: &[&[&str]] =
+    &[&["-O", "opt-level", "-optimize"], &["-std=", "--edition"], &["ONLINE_JUDGE"]];
+
 /// What one language gets on one problem.
 #[derive(Clone, Debug)]
 pub struct LanguageSettings {
     pub flags: Vec<String>,
+    /// The usual flags that bear on a verdict, and that the user's `flags` have nothing in place of.
+    pub dropped_flags: Vec<String>,
     pub run_flags: Vec<String>,
     /// The only class name that the site accepts.
     pub main_class: Option<String>,
@@ -39,6 +45,7 @@ impl LanguageSettings {
         let mut settings = Self {
             flags: language.map(|language| language.flags.clone()).unwrap_or_default(),
             run_flags: language.map(|language| language.run_flags.clone()).unwrap_or_default(),
+            dropped_flags: Vec::new(),
             main_class: None,
             is_guess: false,
             time_factor: 1.0,
@@ -92,6 +99,14 @@ impl LanguageSettings {
     }
 }
 
+fn dropped(usual: &[String], stated: &[String]) -> Vec<String> {
+    let find = |words: &[String], marks: &[&str]| {
+        words.iter().find(|word| marks.iter().any(|mark| word.contains(mark))).cloned()
+    };
+    let lacking = VITAL_FLAGS.iter().filter(|marks| find(stated, marks).is_none());
+    lacking.filter_map(|marks| find(usual, marks)).collect()
+}
+
 fn bonus_or(bonus: Option<Bonus>, neutral: f64) -> f64 {
     bonus.map_or(neutral, |bonus| bonus.0)
 }
@@ -102,9 +117,11 @@ impl Sites {
         let site = keys.site().and_then(|name| self.get(name).ok());
         settings.is_guess = site.is_none();
         let Some(language) = language else { return settings };
+        let mut usual_flags = &language.usual_flags;
         if let Some(site) = site
             && let Some(rules) = site.languages.get(language.name.as_str())
         {
+            usual_flags = rules.flags.as_ref().unwrap_or(usual_flags);
             settings.take_site_flags(rules, language);
             settings.main_class.clone_from(&rules.main_class);
             if keys.bonus != Some(false) {
@@ -114,6 +131,9 @@ impl Sites {
             settings.add_memory_bonus(rules);
         }
         settings.flags.extend_from_slice(&language.extra_flags);
+        if language.overridden.flags {
+            settings.dropped_flags = dropped(usual_flags, &[&settings.flags[..], &language.compile].concat());
+        }
         if keys.is_local {
             settings.add_local_flags(language);
         }

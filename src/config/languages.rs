@@ -70,6 +70,8 @@ pub struct Language {
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub flags: Vec<String>,
+    /// What `flags` is unless the user sets it.
+    pub usual_flags: Vec<String>,
     pub run_flags: Vec<String>,
     /// Follow `flags`, or the site's.
     pub extra_flags: Vec<String>,
@@ -231,6 +233,7 @@ impl LanguageKeys {
                 .collect(),
             compile: self.compile.unwrap_or_default(),
             run: self.run.unwrap_or_else(|| vec!["{binary}".into()]),
+            usual_flags: self.flags.clone().unwrap_or_default(),
             flags: self.flags.unwrap_or_default(),
             run_flags: self.run_flags.unwrap_or_default(),
             extra_flags: self.extra_flags.unwrap_or_default(),
@@ -269,14 +272,16 @@ impl Languages {
             let name = data.name_of(stated.get_ref()).to_owned();
             let keys = keys.on_this_system();
             let overridden = keys.stated();
-            let keys = keys.over(&data.languages.remove(&name).unwrap_or_default().on_this_system());
+            let built_in = data.languages.remove(&name).unwrap_or_default().on_this_system();
+            let keys = keys.over(&built_in);
             if !keys.is_complete() {
                 let message = format!(
                     "language `{name}` needs `extensions` and a `run` command, such as [\"ruby\", \"{{source}}\"]"
                 );
                 return Err(file.error_at(stated.span().start, &message));
             }
-            all.push(keys.into_language(name, root, overridden));
+            let usual_flags = built_in.flags.unwrap_or_default();
+            all.push(Language { usual_flags, ..keys.into_language(name, root, overridden) });
         }
         all.extend(
             data.languages

@@ -3,7 +3,7 @@
 use crate::build::Program;
 use crate::exec::{Exit, Outcome};
 pub use crate::lang::{Cause, Location, is_runtime_noise};
-use crate::lang::{CauseKind, UserFiles};
+use crate::lang::{CauseKind, Library, UserFiles};
 use crate::limits::{Limits, MIB};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,7 +19,11 @@ impl Crash {
         if outcome.stopped.is_none()
             && let Some(report) = program.family().rules().read_crash(&outcome.stderr, &files)
         {
-            return Self { cause: Some(report.cause), location: report.location };
+            let mut cause = report.cause;
+            if cause.kind == CauseKind::MissingModule {
+                cause.library = library_to_include(program, outcome);
+            }
+            return Self { cause: Some(cause), location: report.location };
         }
         Self { cause: unreported_cause(program, outcome, limits).map(Cause::from), location: None }
     }
@@ -66,6 +70,12 @@ impl Crash {
             *self = debug;
         }
     }
+}
+
+fn library_to_include(program: &Program, outcome: &Outcome) -> Option<Library> {
+    let language = program.language.as_ref()?;
+    let folder = language.family.rules().folder_of_missing_module(&outcome.stderr)?;
+    (!language.include.contains(&folder)).then(|| Library { language: language.name.clone(), folder })
 }
 
 /// What the measurements show when the runtime printed no report.

@@ -1,10 +1,21 @@
 //! Why a program crashed, as a value.
 
+use std::path::PathBuf;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cause {
     pub kind: CauseKind,
     /// The runtime's own words, where they add something.
     pub detail: Option<String>,
+    /// Where a missing module is.
+    pub library: Option<Library>,
+}
+
+/// A folder that a language's `include` should name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Library {
+    pub language: String,
+    pub folder: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,13 +88,13 @@ pub(super) type CauseSign = (&'static str, CauseKind);
 
 impl Cause {
     pub(super) fn with_detail(kind: CauseKind, detail: &str) -> Self {
-        Self { kind, detail: Some(detail.trim().to_owned()) }
+        Self { kind, detail: Some(detail.trim().to_owned()), library: None }
     }
 }
 
 impl From<CauseKind> for Cause {
     fn from(kind: CauseKind) -> Self {
-        Self { kind, detail: None }
+        Self { kind, detail: None, library: None }
     }
 }
 

@@ -6,6 +6,7 @@
 pub mod bundler;
 mod c;
 mod cause;
+mod diagnostics;
 mod dotnet;
 mod exception;
 mod family;
@@ -22,7 +23,8 @@ mod syntax;
 mod trace;
 
 pub use c::is_header;
-pub use cause::{Cause, CauseKind};
+pub use cause::{Cause, CauseKind, Library};
+pub use diagnostics::{Warning, WarningKind, read_warnings, without_warnings};
 pub use family::{Family, is_runtime_noise, is_traced_by_name};
-pub use rules::{Compilation, DEFAULT_MAIN, Import, ImportBase, MainFile, OtherFile, WarmUp};
+pub use rules::{Compilation, DEFAULT_MAIN, Import, ImportBase, MainFile, MovedLines, OtherFile, WarmUp};
 pub use trace::{Location, UserFiles};

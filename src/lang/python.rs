@@ -1,6 +1,6 @@
 //! Python 2 and 3, on CPython and PyPy.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -10,7 +10,7 @@ use super::rules::{Import, ImportBase, Rules};
 use super::search::{Code, regex};
 use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles, after_last};
-use crate::encoding;
+use crate::{encoding, files};
 
 /// A solution that happens to be called `heapq.py` must not replace the library for its neighbours.
 const STANDARD_MODULES: &str = "array bisect calendar cmath collections copy dataclasses datetime decimal enum \
@@ -113,6 +113,13 @@ impl Rules for Python {
         let exception =
             Exception { headline, trace, location: files.last_in(trace), evidence: headline.to_owned() };
         Some(exception.explain(CAUSES, files))
+    }
+
+    fn folder_of_missing_module(&self, stderr: &str) -> Option<PathBuf> {
+        let name = after_last(stderr, "No module named '")?.split(['\'', '.']).next()?;
+        let holds_it = |dir: &PathBuf| dir.join(name).is_dir() || dir.join(format!("{name}.py")).is_file();
+        let search_path = std::env::var_os("PYTHONPATH").filter(|list| !list.is_empty())?;
+        std::env::split_paths(&search_path).map(|dir| files::absolute(&dir)).find(holds_it)
     }
 
     fn died_of_exception(&self, stderr: &str) -> bool {

@@ -1,11 +1,13 @@
 //! The questions that each family of languages answers in its own way.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
+use super::diagnostics::WarningSign;
 use super::search::{Code, regex};
 use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles};
-use crate::encoding;
+use crate::{encoding, files};
 
 /// The name of the main file's copy, and of the class to start, unless the language needs another.
 pub const DEFAULT_MAIN: &str = "Main";
@@ -89,8 +91,23 @@ pub trait Rules {
         None
     }
 
-    /// How to make later compiles of programs like this one quicker.
-    fn warm_up(&self, _compile: &Compilation) -> Option<WarmUp> {
+    /// The flags that turn on the warnings in [`Rules::warning_signs`], and cannot make the compile fail.
+    fn warning_flags(&self, _compile: &Compilation) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The compiler's warnings that predict a wrong verdict.
+    fn warning_signs(&self) -> &'static [WarningSign] {
+        &[]
+    }
+
+    /// The ways to make later compiles of programs like this one quicker, best first.
+    fn warm_ups(&self, _compile: &Compilation) -> Vec<WarmUp> {
+        Vec::new()
+    }
+
+    /// The folder that holds the module whose absence ended a program, if the user's shell names one.
+    fn folder_of_missing_module(&self, _stderr: &str) -> Option<PathBuf> {
         None
     }
 
@@ -175,19 +192,41 @@ pub struct Compilation<'a> {
     pub language: &'a str,
     /// What the compiler prints when asked for its version.
     pub compiler_version: &'a str,
-    pub main_text: &'a str,
+    /// The compiler's path, then its arguments.
+    pub words: &'a [String],
+    pub main_name: &'a str,
+    pub main_text: Cow<'a, str>,
     /// How many files the compiler is given.
     pub unit_count: usize,
-    pub file_names: Vec<&'a str>,
+    /// The program's files: the copies by their names, and those that are read where they are.
+    pub files: Vec<&'a Path>,
+}
+
+impl Compilation<'_> {
+    pub(super) fn program_name(&self) -> String {
+        self.words.first().map(|path| files::name(Path::new(path))).unwrap_or_default()
+    }
 }
 
 /// How to make a file, such as a precompiled header, that makes later compiles quicker.
 pub struct WarmUp {
     pub source_name: &'static str,
-    pub source_text: &'static str,
+    pub source_text: String,
     /// Makes `product` from the source. It may hold the placeholders of a `compile` command.
     pub command: &'static [&'static str],
     pub product: &'static str,
     /// Makes a compile use the product. `{}` stands for the product's folder.
-    pub flag: &'static str,
+    pub flag: Option<&'static str>,
+    pub moved: Option<MovedLines>,
+}
+
+/// The first lines of the main file, which a warm-up's product stands in for.
+pub struct MovedLines {
+    pub count: usize,
+    /// What is compiled in their place. `{}` stands for the product's folder.
+    pub replacement: String,
+    /// What the compiler calls the warm-up's source.
+    pub name_in_messages: &'static str,
+    /// For each line of that source, its line in the main file.
+    pub original_lines: Vec<usize>,
 }

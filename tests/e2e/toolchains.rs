@@ -127,7 +127,7 @@ fn a_tolerance_is_exact_where_doubles_cannot_tell() {
 #[cfg(target_os = "linux")]
 mod from_a_shell {
     use super::*;
-    use crate::harness::{JUDGE, Run};
+    use crate::harness::{JUDGE, Run, eventually};
 
     /// Judges the workspace after the shell has run `before`.
     fn judge_after(workspace: &Workspace, before: &str) -> Run {
@@ -148,6 +148,33 @@ mod from_a_shell {
             workspace,
             "cp -r ../drafts ../shims; chmod +x ../shims/*; export CHOSEN=1 PATH=\"${PWD%/*}/shims:$PATH\"",
         )
+    }
+
+    /// A shell's commands that put a `gcc` with this body first on the PATH.
+    fn with_gcc(body: &str) -> String {
+        format!("mkdir -p bin; printf '#!/bin/sh\\n%s' '{body}' > bin/gcc; chmod +x bin/gcc; PATH=$PWD/bin")
+    }
+
+    #[test]
+    fn a_compiler_that_fails_under_a_hard_limit_is_not_called_missing() {
+        let workspace = sum_with("");
+        workspace.write("solutions/sum.c", "int main() {}");
+        let run = judge_after(&workspace, &format!("{}; ulimit -v 64000000", with_gcc("exit 1")));
+        run.verdicts("JE").never_says("apt install");
+        assert!(run.results("message")[0].contains("(ulimit -v)"), "{run:#?}");
+    }
+
+    #[test]
+    fn a_probe_that_hangs_ends_with_the_judge() {
+        let workspace = sum_with("");
+        workspace.write("solutions/sum.c", "int main() {}");
+        let script = format!("{}; exec \"$0\"", with_gcc("/bin/sleep 300 & echo $! > id; wait"));
+        let mut judge = workspace.program("sh", &["-ec", &script, JUDGE]).spawn().unwrap();
+        let id = || std::fs::read_to_string(workspace.path("id")).unwrap_or_default();
+        eventually("the probe runs", || id().ends_with('\n'));
+        judge.kill().unwrap();
+        judge.wait().unwrap();
+        eventually("the probe has ended", || !std::path::Path::new("/proc").join(id().trim()).exists());
     }
 
     #[test]

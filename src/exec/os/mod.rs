@@ -25,7 +25,7 @@ pub use family::{
     stdin_holds_data, undo_text_mode,
 };
 pub(super) use native::{SYSTEM_PATHS, VETS_NEW_PROGRAMS, memory_file};
-pub use native::{cache_home, containment_gaps, containment_refuses_moves, seal};
+pub use native::{cache_home, containment_gaps, containment_refuses_moves, largest_main_stack, seal};
 
 /// Selects the `[NAME.<system>]` tables of the language data.
 pub const SYSTEM: &str = std::env::consts::OS;

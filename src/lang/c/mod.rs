@@ -2,7 +2,9 @@
 
 mod bundle;
 mod crash;
+mod preamble;
 mod precompiled;
 mod rules;
+mod warnings;
 
 pub use rules::{C, is_header};

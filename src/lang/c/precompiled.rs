@@ -1,60 +1,137 @@
-//! When GCC can use a precompiled `bits/stdc++.h`, and how to make one.
+//! Splits a source into a header that GCC can precompile, and the rest.
 
+use std::fmt::Write;
+
+use super::preamble::{self, Directive, DirectiveKind};
 use crate::exec::os;
-use crate::lang::rules::{Compilation, WarmUp};
+use crate::lang::rules::{Compilation, MovedLines, WarmUp};
+use crate::lang::syntax::{PieceKind, Syntax};
 
-const HEADER: &str = "bits/stdc++.h";
-const PRODUCT: &str = "bits/stdc++.h.gch";
+const HEADER: &str = "preamble.h";
+const PRODUCT: &str = "preamble.h.gch";
+/// What messages call the header. Sources share it, so it cannot have the name or the lines of one.
+const HEADER_IN_MESSAGES: &str = "<preamble>";
+/// With a number, a macro that tells the source that the header met one of its pragmas.
+const PRAGMA_MARK: &str = "__judge_pragma_";
 
-pub fn header_for(compile: &Compilation) -> Option<WarmUp> {
+/// The headers that would serve the source, from the one that holds the most.
+pub fn headers_for(compile: &Compilation, syntax: Syntax) -> Vec<WarmUp> {
     // MinGW crashes on a precompiled header this large, and other systems' linker flags stop it being made.
     let is_gcc_on_linux = os::SYSTEM == "linux"
         && compile.language == "cpp"
         && compile.compiler_version.contains("Free Software Foundation");
-    let has_own_header = compile.file_names.iter().any(|name| name.ends_with(HEADER));
-    let can_use_it = compile.unit_count == 1 && starts_with_header(compile.main_text) && !has_own_header;
-    (is_gcc_on_linux && can_use_it).then_some(WarmUp {
-        source_name: HEADER,
-        source_text: "#include_next <bits/stdc++.h>\n",
-        command: &["g++", "{flags}", "-pthread", "-w", "-x", "c++-header", HEADER, "-o", PRODUCT],
-        product: PRODUCT,
-        flag: "-I{}",
-    })
+    // A header that a flag includes would come before ours, and GCC would then not use it.
+    let includes_by_flag = compile.words.iter().any(|word| word.starts_with("-include"));
+    // A carriage return by itself ends a line for GCC, which would then count lines differently.
+    let has_lone_return = compile.main_text.split('\r').skip(1).any(|rest| !rest.starts_with('\n'));
+    if !is_gcc_on_linux || includes_by_flag || has_lone_return || compile.unit_count != 1 {
+        return Vec::new();
+    }
+    let is_own = |header: &str| compile.files.iter().any(|path| path.ends_with(header));
+    let directives = preamble::directives(&leading_code(&compile.main_text, syntax), &is_own);
+    let runs = preamble::whole_runs(&directives).into_iter().map(|length| &directives[..length]);
+    runs.map(|run| warm_up(run, compile.main_name)).collect()
 }
 
-/// Whether only comments come before the header: a macro or pragma there would change its meaning.
-fn starts_with_header(source: &str) -> bool {
-    let mut rest = source.trim_start();
-    while let Some((open, close)) =
-        [("//", "\n"), ("/*", "*/")].into_iter().find(|(open, _)| rest.starts_with(open))
-    {
-        match rest[open.len()..].split_once(close) {
-            Some((comment, after)) if !comment.contains('\\') => rest = after.trim_start(),
-            _ => return false,
+/// The text without comments, up to the line on which a comment of several lines first touches code.
+/// Such a comment makes one line of several.
+fn leading_code(text: &str, syntax: Syntax) -> String {
+    let code = syntax.without_comments(text);
+    let mut start = 0;
+    for piece in syntax.pieces(text) {
+        let end = start + piece.text.len();
+        if piece.kind == PieceKind::Comment && piece.text.contains(['\n', '\\']) {
+            let line_start = code[..start].rfind('\n').map_or(0, |at| at + 1);
+            let line_end = code[end..].find('\n').map_or(code.len(), |at| end + at);
+            if !code[line_start..line_end].trim().is_empty() {
+                return code[..line_start].to_owned();
+            }
+        }
+        start = end;
+    }
+    code
+}
+
+/// `#pragma GCC target` defines macros such as `__AVX2__` at the end of a precompiled header, though not
+/// in a source. So the header takes its options back, and the source states them again.
+fn warm_up(run: &[Directive], main_name: &str) -> WarmUp {
+    let mut header = String::new();
+    let mut opening = format!("#include \"{{}}/{HEADER}\"\n");
+    for (directive, number) in run.iter().zip(1..) {
+        let text = &directive.text;
+        let _ = writeln!(header, "#line {number} \"{HEADER_IN_MESSAGES}\"\n{text}");
+        if directive.kind == DirectiveKind::CodeOptions {
+            let _ = writeln!(header, "#define {PRAGMA_MARK}{number}");
+            let _ = writeln!(opening, "#ifdef {PRAGMA_MARK}{number}\n{text}\n#endif");
         }
     }
-    let line: String = rest.lines().next().unwrap_or_default().split_whitespace().collect();
-    ["#include<bits/stdc++.h>", "#include\"bits/stdc++.h\""]
-        .iter()
-        .any(|directive| line.starts_with(directive))
+    if run.iter().any(|directive| directive.kind == DirectiveKind::CodeOptions) {
+        header = format!("#pragma GCC push_options\n{header}#pragma GCC pop_options\n");
+    }
+    let count = run.last().map_or(0, |directive| directive.last_line);
+    let name = main_name.replace('\\', "\\\\").replace('"', "\\\"");
+    let _ = writeln!(opening, "#line {} \"{name}\"", count + 1);
+    WarmUp {
+        source_name: HEADER,
+        source_text: header,
+        command: &["g++", "{flags}", "-pthread", "-x", "c++-header", HEADER, "-o", PRODUCT],
+        product: PRODUCT,
+        flag: None,
+        moved: Some(MovedLines {
+            count,
+            replacement: opening,
+            name_in_messages: HEADER_IN_MESSAGES,
+            original_lines: run.iter().map(|directive| directive.first_line).collect(),
+        }),
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::starts_with_header;
+    use super::*;
+    use crate::lang::Family;
+
+    /// The last line of each run that could be precompiled.
+    fn ends(source: &str) -> Vec<usize> {
+        let code = leading_code(source, Family::C.rules().syntax());
+        let directives = preamble::directives(&code, &|header| header == "mine");
+        preamble::whole_runs(&directives).iter().map(|length| directives[length - 1].last_line).collect()
+    }
 
     #[test]
-    fn only_comments_may_precede_the_header() {
-        let table = [
-            ("#include <bits/stdc++.h>\n", true),
-            ("// 합\n/* a\nb */\n# include<bits/stdc++.h>\n", true),
-            ("#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n", false),
-            ("#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\n", false),
-            ("// \\\n#include <bits/stdc++.h>\n", false),
-            ("#include <vector>\n", false),
+    fn a_run_ends_after_a_standard_header_and_before_anything_doubtful() {
+        let table: &[(&str, &[usize])] = &[
+            ("// 합\n/* a\nb */\n# include<bits/stdc++.h> // all\r\n#define int long long\n", &[4]),
+            ("#pragma GCC optimize(\"O3\")\n#define A \\\n 1\n#include <map>\n#include <math.h>\n", &[5, 4]),
+            ("#ifdef A\n#include <map>\n#else\n#include <set>\n#endif\nint x;\n#include <list>\n", &[5]),
+            ("#include <map>\n#ifdef A\n#include <set>\n#include \"debug.h\"\n#endif\n", &[1]),
+            ("#include <map>\n#include <mine>\n#include <set>\n", &[1]),
+            ("#include <atcoder/all>\n", &[]),
+            ("#include <bits/../../x>\n", &[]),
+            ("// \\\n#include <map>\n", &[]),
+            ("#define A /*\n*/ #include <map>\n", &[]),
+            ("#include <map> /*\n*/\n", &[]),
+            ("#define A \\ \n#include <map>\n", &[]),
+            ("#define A R\"(\n#include <map>\n)\"\n", &[]),
+            ("#if __LINE__ > 1\n#endif\n#include <map>\n", &[]),
+            ("#pragma pack(1)\n#include <map>\n", &[]),
+            ("#endif\n#include <map>\n", &[]),
         ];
         for (source, expected) in table {
-            assert_eq!(starts_with_header(source), expected, "{source}");
+            assert_eq!(ends(source), *expected, "{source}");
+        }
+    }
+
+    #[test]
+    fn any_mixture_of_lines_is_cut_outside_conditions_and_before_code() {
+        let lines = ["#include <map>", "#if A", "#endif", "#define A 1", "", "// 합", "int x;"];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let source: Vec<&str> = (0..8).map(|_| lines[random.usize(..lines.len())]).collect();
+            for end in ends(&source.join("\n")) {
+                let count = |line: &str| source[..end].iter().filter(|other| **other == line).count();
+                assert_eq!((count("#if A"), count("int x;")), (count("#endif"), 0), "{source:?}");
+            }
         }
     }
 }

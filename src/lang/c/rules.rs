@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{crash, precompiled};
+use super::{crash, precompiled, warnings};
+use crate::lang::diagnostics::WarningSign;
 use crate::lang::rules::{Compilation, Import, ImportBase, MainFile, OtherFile, Rules, WarmUp};
 use crate::lang::search::Code;
 use crate::lang::syntax::{Form, Syntax};
@@ -40,8 +41,16 @@ impl Rules for C {
         !main.is_whole_source && !other.is_imported && !self.is_program(other.text)
     }
 
-    fn warm_up(&self, compile: &Compilation) -> Option<WarmUp> {
-        precompiled::header_for(compile)
+    fn warning_flags(&self, compile: &Compilation) -> &'static [&'static str] {
+        warnings::flags(compile)
+    }
+
+    fn warning_signs(&self) -> &'static [WarningSign] {
+        warnings::SIGNS
+    }
+
+    fn warm_ups(&self, compile: &Compilation) -> Vec<WarmUp> {
+        precompiled::headers_for(compile, self.syntax())
     }
 
     fn read_crash(&self, stderr: &str, files: &UserFiles) -> Option<CrashReport> {

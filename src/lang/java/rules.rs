@@ -5,6 +5,7 @@ use std::path::Path;
 use super::crash;
 use super::outline::{Outline, SYNTAX};
 use crate::files;
+use crate::lang::diagnostics::{WarningKind, WarningSign};
 use crate::lang::rules::{Compilation, DEFAULT_MAIN, Import, MainFile, OtherFile, Rules, WarmUp};
 use crate::lang::syntax::Syntax;
 use crate::lang::trace::{CrashReport, UserFiles};
@@ -15,21 +16,18 @@ const WARM_UP_SOURCE: &str = "import java.io.*; import java.util.*; public class
     List<int[]> l = new ArrayList<>(); for (int i = 0; i < 2; i++) l.add(new int[] {i}); l.sort((p, q) -> p[0] - q[0]); \
     for (int[] p : l) switch (p[0]) { case 1: System.out.println(\"\" + new StringTokenizer(\"\").nextToken() + 1.5); } } }";
 
-const CLASS_ARCHIVE: WarmUp = WarmUp {
-    source_name: "Main.java",
-    source_text: WARM_UP_SOURCE,
-    command: &[
-        "javac",
-        "-J-XX:+UseSerialGC",
-        "-J-XX:-UsePerfData",
-        "-J-XX:ArchiveClassesAtExit=javac.jsa",
-        "-d",
-        "classes",
-        "Main.java",
-    ],
-    product: "javac.jsa",
-    flag: "-J-XX:SharedArchiveFile={}/javac.jsa",
-};
+const ARCHIVE_CLASSES: &[&str] = &[
+    "javac",
+    "-J-XX:+UseSerialGC",
+    "-J-XX:-UsePerfData",
+    "-J-XX:ArchiveClassesAtExit=javac.jsa",
+    "-d",
+    "classes",
+    "Main.java",
+];
+
+const WARNINGS: &[WarningSign] =
+    &[("[divzero]", WarningKind::DivisionByZero), ("[empty]", WarningKind::EmptyIf)];
 
 pub struct Java;
 
@@ -76,8 +74,29 @@ impl Rules for Java {
         true
     }
 
-    fn warm_up(&self, _compile: &Compilation) -> Option<WarmUp> {
-        Some(CLASS_ARCHIVE)
+    fn warning_flags(&self, compile: &Compilation) -> &'static [&'static str] {
+        if !compile.program_name().starts_with("javac") {
+            &[]
+        } else if compile.words.iter().any(|word| word == "-Werror") {
+            &["-nowarn"]
+        } else {
+            &["-Xlint:divzero,empty"]
+        }
+    }
+
+    fn warning_signs(&self) -> &'static [WarningSign] {
+        WARNINGS
+    }
+
+    fn warm_ups(&self, _compile: &Compilation) -> Vec<WarmUp> {
+        vec![WarmUp {
+            source_name: "Main.java",
+            source_text: WARM_UP_SOURCE.to_owned(),
+            command: ARCHIVE_CLASSES,
+            product: "javac.jsa",
+            flag: Some("-J-XX:SharedArchiveFile={}/javac.jsa"),
+            moved: None,
+        }]
     }
 
     fn read_crash(&self, stderr: &str, files: &UserFiles) -> Option<CrashReport> {

@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::files;
 use crate::lang::c::C;
 use crate::lang::cause::{Cause, CauseKind, CauseSign};
-use crate::lang::rules::{Import, Rules};
+use crate::lang::diagnostics::{WarningKind, WarningSign};
+use crate::lang::rules::{Compilation, Import, Rules};
 use crate::lang::search::{Code, regex};
 use crate::lang::syntax::{Form, Syntax};
 use crate::lang::trace::{CrashReport, UserFiles};
@@ -26,6 +27,12 @@ const PANICS: &[CauseSign] = &[
     ("PosOverflow", CauseKind::NumberTooLarge),
     ("kind: NotFound", CauseKind::MissingFile),
     ("on a `None` value", CauseKind::UnwrappedNone),
+];
+
+/// The other faults that a compiler can see are errors in Rust.
+const WARNINGS: &[WarningSign] = &[
+    ("cannot return without recursing", WarningKind::EndlessRecursion),
+    ("useless due to type limits", WarningKind::ConstantComparison),
 ];
 
 pub struct Rust;
@@ -52,6 +59,19 @@ impl Rules for Rust {
             }
         }
         paths.into_iter().map(Import::beside).collect()
+    }
+
+    /// A forced warning is never an error, so none is forced on a source that may want it to be one.
+    fn warning_flags(&self, compile: &Compilation) -> &'static [&'static str] {
+        let denies = ["deny(", "forbid("].iter().any(|word| compile.main_text.contains(word));
+        if denies || !compile.program_name().starts_with("rustc") {
+            return &[];
+        }
+        &["--force-warn=unconditional_recursion", "--force-warn=unused_comparisons"]
+    }
+
+    fn warning_signs(&self) -> &'static [WarningSign] {
+        WARNINGS
     }
 
     /// A debug build has the same sanitizer as C's, and a program may link C code.

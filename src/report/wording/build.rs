@@ -1,7 +1,11 @@
-//! Notes about a build.
+//! Notes and warnings about a build.
 
 use super::Worded;
-use crate::build::Note;
+use crate::build::{Note, Warning};
+use crate::lang::WarningKind;
+use crate::{files, text};
+
+const DETAIL_COLUMNS: usize = 160;
 
 impl Worded for Note {
     fn words(&self) -> String {
@@ -9,6 +13,10 @@ impl Worded for Note {
             Self::NoSanitizers => {
                 "the compiler's sanitizers are not installed, so the debug build checks less".into()
             }
+            Self::FlagsDropped { flags } => format!(
+                "`flags` replaces the usual flags, so this is built without {}; `extra_flags` adds to them",
+                flags.join(" ")
+            ),
             Self::OtherStandard { flag } => {
                 format!("compiles only with {flag}; choose that version on the site")
             }
@@ -22,8 +30,30 @@ impl Worded for Note {
     }
 }
 
-impl Worded for crate::build::Warning {
+impl Worded for Warning {
     fn words(&self) -> String {
-        self.0.clone()
+        let place = format!("{}:{}", files::shown(&self.location.path), self.location.line);
+        format!("{place}: {} ({})", self.kind.words(), text::clip(&self.detail, DETAIL_COLUMNS))
+    }
+}
+
+impl Worded for WarningKind {
+    fn words(&self) -> String {
+        let words = match self {
+            Self::Uninitialized => "a variable is read before it is set",
+            Self::MissingReturn => "a function can end without returning a value",
+            Self::WrongFormat => "the format does not match its arguments",
+            Self::ConstantOverflow => "a constant overflows its type",
+            Self::ShiftTooFar => "a shift goes past the type's width",
+            Self::DivisionByZero => "a divisor is always zero",
+            Self::BadIndex => "an index is out of range",
+            Self::UndefinedLoop => "a loop runs past an array's end, or overflows",
+            Self::UnorderedChanges => "one expression changes a variable and uses it, in no set order",
+            Self::DanglingAddress => "a local variable is used after its function has ended",
+            Self::EndlessRecursion => "a recursion never ends",
+            Self::ConstantComparison => "a comparison always has the same result",
+            Self::EmptyIf => "a stray `;` ends an `if`",
+        };
+        words.to_owned()
     }
 }

@@ -1,7 +1,8 @@
 //! The causes of crashes.
 
 use super::Worded;
-use crate::lang::{Cause, CauseKind};
+use crate::config::SETTINGS_FILE;
+use crate::lang::{Cause, CauseKind, Library};
 use crate::limits::MIB;
 use crate::text;
 
@@ -9,6 +10,13 @@ const DETAIL_COLUMNS: usize = 160;
 
 impl Worded for Cause {
     fn words(&self) -> String {
+        if let Some(Library { language, folder }) = &self.library {
+            let folder = toml::Value::from(folder.to_string_lossy().as_ref());
+            return format!(
+                "the module is found only through PYTHONPATH, which solutions do not get; \
+                 put include = [{folder}] under [languages.{language}] in {SETTINGS_FILE}"
+            );
+        }
         let kind = self.kind.words();
         match &self.detail {
             Some(detail) => format!("{kind} ({})", text::clip(detail, DETAIL_COLUMNS)),

@@ -2,6 +2,8 @@
 
 mod java;
 mod local_files;
+#[cfg(target_os = "linux")]
+mod preambles;
 mod python;
 mod sites;
 

@@ -10,6 +10,7 @@ use std::io;
 use std::path::PathBuf;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::process::{Resource, getrlimit};
 
 pub use footprint::release_unused_pages;
 pub use proc::{
@@ -46,6 +47,11 @@ pub const SYSTEM_PATHS: &[&str] = &[
 /// Valid even after the file has been replaced by an upgrade.
 pub fn own_program() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
+}
+
+/// How far an interpreter's main stack may grow: to the hard limit that the judge inherited.
+pub fn largest_main_stack() -> u64 {
+    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
 }
 
 pub fn cache_home() -> Option<PathBuf> {

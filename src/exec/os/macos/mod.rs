@@ -25,6 +25,11 @@ pub fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+/// An interpreter's main stack was set when it was linked, and cannot be counted on.
+pub fn largest_main_stack() -> u64 {
+    0
+}
+
 pub fn cache_home() -> Option<PathBuf> {
     Some(std::env::home_dir()?.join("Library/Caches"))
 }

@@ -97,6 +97,11 @@ pub fn file_identity(meta: &Metadata) -> String {
     format!("{} {} {}", meta.len(), meta.creation_time(), meta.last_write_time())
 }
 
+/// An interpreter's main stack was set when it was linked, and cannot be counted on.
+pub fn largest_main_stack() -> u64 {
+    0
+}
+
 pub fn cache_home() -> Option<PathBuf> {
     let stated = std::env::var_os("LOCALAPPDATA").map(PathBuf::from).filter(|dir| dir.is_absolute());
     stated.or_else(|| Some(std::env::home_dir()?.join(r"AppData\Local")))
