@@ -23,7 +23,13 @@ pub fn keep(printed: &str, dir: &Path) -> Result<()> {
 pub fn read(dir: &Path, family: Family, names: &OriginalPaths) -> Vec<Warning> {
     let Ok(printed) = fs::read_to_string(dir.join(FILE)) else { return Vec::new() };
     let files = UserFiles::new(names.originals());
-    let mut warnings = lang::read_warnings(&names.restore(&printed), family.rules().warning_signs(), &files);
-    warnings.truncate(MOST_WARNINGS);
+    let rules = family.rules();
+    let mut warnings: Vec<Warning> = Vec::new();
+    for warning in lang::read_warnings(&names.restore(&printed), rules.warning_signs(), &files) {
+        let repeats = |known: &Warning| known.kind == warning.kind && known.location == warning.location;
+        if warnings.len() < MOST_WARNINGS && !warnings.iter().any(repeats) && !rules.is_harmless(&warning) {
+            warnings.push(warning);
+        }
+    }
     warnings
 }

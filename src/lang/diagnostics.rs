@@ -7,6 +7,8 @@ use super::trace::{Location, UserFiles};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WarningKind {
     Uninitialized,
+    /// The compiler cannot tell whether a path that reads the variable unset is ever taken.
+    MaybeUninitialized,
     MissingReturn,
     WrongFormat,
     ConstantOverflow,
@@ -29,6 +31,8 @@ pub(super) type WarningSign = (&'static str, WarningKind);
 pub struct Warning {
     pub kind: WarningKind,
     pub location: Location,
+    /// Where the variable that it speaks of is declared, if the compiler says.
+    pub declaration: Option<Location>,
     /// The compiler's own words.
     pub detail: String,
 }
@@ -83,17 +87,17 @@ fn diagnostics(printed: &str) -> Vec<Diagnostic<'_>> {
     all
 }
 
-/// The warnings in `printed` that have one of the `signs` and lie in the user's files, each line and kind once.
+/// The warnings in `printed` that have one of the `signs` and lie in the user's files.
 pub fn read_warnings(printed: &str, signs: &[WarningSign], files: &UserFiles) -> Vec<Warning> {
-    let mut warnings: Vec<Warning> = Vec::new();
+    let mut warnings = Vec::new();
     for diagnostic in diagnostics(printed) {
         let Some(text) = diagnostic.warning_text() else { continue };
         let Some(&(_, kind)) = signs.iter().find(|(sign, _)| text.contains(sign)) else { continue };
         let Some(location) = diagnostic.location(files) else { continue };
-        if !warnings.iter().any(|known| known.kind == kind && known.location == location) {
-            let detail = regex!(r"^\[\w+\] | \[-W[^\]]*\]$").replace_all(text, "").into_owned();
-            warnings.push(Warning { kind, location, detail });
-        }
+        let note = diagnostic.lines.iter().find(|line| line.ends_with("declared here"));
+        let declaration = note.and_then(|line| files.first_in(line));
+        let detail = regex!(r"^\[\w+\] | \[-W[^\]]*\]$").replace_all(text, "").into_owned();
+        warnings.push(Warning { kind, location, declaration, detail });
     }
     warnings
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::diagnostics::WarningSign;
+use super::diagnostics::{Warning, WarningSign};
 use super::search::{Code, regex};
 use super::syntax::{Form, Syntax};
 use super::trace::{CrashReport, UserFiles};
@@ -99,6 +99,11 @@ pub trait Rules {
     /// The compiler's warnings that predict a wrong verdict.
     fn warning_signs(&self) -> &'static [WarningSign] {
         &[]
+    }
+
+    /// Whether a warning with one of those signs is of a form that sound programs get.
+    fn is_harmless(&self, _warning: &Warning) -> bool {
+        false
     }
 
     /// The ways to make later compiles of programs like this one quicker, best first.

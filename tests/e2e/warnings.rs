@@ -49,6 +49,20 @@ fn faults_are_shown_on_a_pass_and_from_the_cache_and_style_is_not() {
 }
 
 #[test]
+fn a_sum_that_starts_unset_is_shown_but_not_what_sound_programs_do() {
+    if !has(&["g++"]) {
+        return;
+    }
+    let source = r#"#include <cstdio>
+        int add(int n) { int sum; while (n--) sum += getchar(); return sum; }
+        int find(int n) { int at; while (n--) if (getchar()) at = n; return at; }
+        void read() { char word[9]; scanf("%s", &word); scanf("%s", word, 9); }
+        main() { puts("3"); }"#;
+    let run = Workspace::with_sum().submit("a.cpp", source, &[]);
+    assert_eq!(summaries(run.verdicts("AC")), ["a.cpp:2: a variable may be read before it is set"]);
+}
+
+#[test]
 fn clang_shows_the_same_faults() {
     if has(&["clang"]) {
         let workspace = Workspace::with_sum();

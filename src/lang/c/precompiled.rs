@@ -14,6 +14,11 @@ const HEADER_IN_MESSAGES: &str = "<preamble>";
 /// With a number, a macro that tells the source that the header met one of its pragmas.
 const PRAGMA_MARK: &str = "__judge_pragma_";
 
+/// What `#pragma GCC optimize` changes in a precompiled header, and `pop_options` does not put back.
+const OPTIMIZER_MACROS: &str = "__OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__ __FAST_MATH__ __FINITE_MATH_ONLY__ \
+    __NO_MATH_ERRNO__ __SUPPORT_SNAN__ __ASSOCIATIVE_MATH__ __RECIPROCAL_MATH__ __NO_SIGNED_ZEROS__ \
+    __NO_TRAPPING_MATH__ __ROUNDING_MATH__";
+
 /// The headers that would serve the source, from the one that holds the most.
 pub fn headers_for(compile: &Compilation, syntax: Syntax) -> Vec<WarmUp> {
     // MinGW crashes on a precompiled header this large, and other systems' linker flags stop it being made.
@@ -55,8 +60,15 @@ fn leading_code(text: &str, syntax: Syntax) -> String {
 /// `#pragma GCC target` defines macros such as `__AVX2__` at the end of a precompiled header, though not
 /// in a source. So the header takes its options back, and the source states them again.
 fn warm_up(run: &[Directive], main_name: &str) -> WarmUp {
+    let has_options = run.iter().any(|directive| directive.kind == DirectiveKind::CodeOptions);
     let mut header = String::new();
     let mut opening = format!("#include \"{{}}/{HEADER}\"\n");
+    if has_options {
+        for name in OPTIMIZER_MACROS.split(' ') {
+            let _ = writeln!(header, "#pragma push_macro(\"{name}\")");
+            let _ = writeln!(opening, "#pragma pop_macro(\"{name}\")");
+        }
+    }
     for (directive, number) in run.iter().zip(1..) {
         let text = &directive.text;
         let _ = writeln!(header, "#line {number} \"{HEADER_IN_MESSAGES}\"\n{text}");
@@ -65,7 +77,7 @@ fn warm_up(run: &[Directive], main_name: &str) -> WarmUp {
             let _ = writeln!(opening, "#ifdef {PRAGMA_MARK}{number}\n{text}\n#endif");
         }
     }
-    if run.iter().any(|directive| directive.kind == DirectiveKind::CodeOptions) {
+    if has_options {
         header = format!("#pragma GCC push_options\n{header}#pragma GCC pop_options\n");
     }
     let count = run.last().map_or(0, |directive| directive.last_line);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{crash, precompiled, warnings};
-use crate::lang::diagnostics::WarningSign;
+use crate::lang::diagnostics::{Warning, WarningSign};
 use crate::lang::rules::{Compilation, Import, ImportBase, MainFile, OtherFile, Rules, WarmUp};
 use crate::lang::search::Code;
 use crate::lang::syntax::{Form, Syntax};
@@ -47,6 +47,10 @@ impl Rules for C {
 
     fn warning_signs(&self) -> &'static [WarningSign] {
         warnings::SIGNS
+    }
+
+    fn is_harmless(&self, warning: &Warning) -> bool {
+        warnings::is_harmless(warning, self.syntax())
     }
 
     fn warm_ups(&self, compile: &Compilation) -> Vec<WarmUp> {

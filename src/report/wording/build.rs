@@ -41,6 +41,7 @@ impl Worded for WarningKind {
     fn words(&self) -> String {
         let words = match self {
             Self::Uninitialized => "a variable is read before it is set",
+            Self::MaybeUninitialized => "a variable may be read before it is set",
             Self::MissingReturn => "a function can end without returning a value",
             Self::WrongFormat => "the format does not match its arguments",
             Self::ConstantOverflow => "a constant overflows its type",
