@@ -105,9 +105,21 @@ pub fn read_warnings(printed: &str, signs: &[WarningSign], files: &UserFiles) ->
 /// A compile error's message without the warnings that would bury it.
 pub fn without_warnings(printed: &str) -> String {
     let mut kept = Vec::new();
-    for diagnostic in diagnostics(printed).iter().filter(|diagnostic| diagnostic.warning_text().is_none()) {
-        kept.extend_from_slice(&diagnostic.context);
-        kept.extend_from_slice(&diagnostic.lines);
+    // GCC names a function or an instantiation once, so an error may share the context of a warning.
+    let mut context = Vec::new();
+    for diagnostic in diagnostics(printed) {
+        let shares_context = diagnostic.context.is_empty()
+            && diagnostic
+                .lines
+                .first()
+                .is_some_and(|line| line.contains(": error: ") || line.contains(": warning: "));
+        if !shares_context {
+            context.clone_from(&diagnostic.context);
+        }
+        if diagnostic.warning_text().is_none() {
+            kept.append(&mut context);
+            kept.extend(diagnostic.lines);
+        }
     }
     if kept.is_empty() { printed.to_owned() } else { kept.join("\n") }
 }

@@ -78,8 +78,12 @@ fn a_warning_neither_makes_nor_buries_a_compile_error() {
         return;
     }
     let workspace = Workspace::with_sum();
-    let run = workspace.submit("a.c", format!("{FAULTY}int broken(void) {{ return missing; }}"), &[]);
-    run.verdicts("CE").says("a.c:8:").never_says("warning:").never_says("a.c:5:");
+    let run = workspace.submit(
+        "a.c",
+        format!("{FAULTY}int broken(void) {{ printf(\"%d\", 1LL); return missing; }}"),
+        &[],
+    );
+    run.verdicts("CE").says("In function").says("a.c:8:").never_says("warning:").never_says("a.c:5:");
 
     workspace.write("judge.toml", "languages.c.extra_flags = ['-Werror']");
     let unset = "#include <stdio.h>\nint unset(void) { int x; return x; }\nint main(void) { puts(\"3\"); }";
