@@ -136,7 +136,7 @@ impl Toolchains {
     }
 
     /// Fails with SKIP, or with JE where the limits that the judge inherited may be the cause.
-    pub(super) fn require(&self, name: &str) -> Result<Installed, BuildFailure> {
+    pub fn require(&self, name: &str) -> Result<Installed, BuildFailure> {
         let lookup = self.lookups.lock().unwrap().entry(name.to_owned()).or_default().clone();
         lookup.get_or_init(|| self.search(name)).clone()
     }

@@ -61,6 +61,10 @@ pub fn run(arguments: &Add, global: &Global) -> Result<Status> {
         }
         (Some(input), output) => (from_file(input)?, output.as_deref().map(from_file).transpose()?),
         (None, Some(output)) => {
+            // Nobody should paste a text only to be told of a wrong path.
+            if output.as_os_str() != "-" {
+                super::existing(output)?;
+            }
             let input = paste("the input", cleaning)?;
             let answer = from_file(output)?;
             ensure_nothing_follows()?;

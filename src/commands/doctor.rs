@@ -99,10 +99,7 @@ fn examine(
     dir: &std::path::Path,
 ) -> Result<(Health, String), BuildFailure> {
     let name = language.compile.first().or(language.run.first()).map_or("", String::as_str);
-    let tool = builder
-        .toolchains
-        .find(name)
-        .map_err(|message| BuildFailure { verdict: Verdict::Skipped, message })?;
+    let tool = builder.toolchains.require(name)?;
     let version = tool
         .version
         .lines()

@@ -49,6 +49,16 @@ pub fn holds_solutions(entry: &Found) -> bool {
     entry.is_dir && (is_solution_folder(&entry.path) || entry.path.ends_with("src"))
 }
 
+/// Whether it is a folder of solutions, or a source that is not named as a tool for making cases is.
+pub fn may_be_solution(workspace: &Workspace, entry: &Found) -> bool {
+    const TOOLS: &[&str] = &["gen", "mk", "make", "brute", "naive", "validat"];
+    if entry.is_dir {
+        return holds_solutions(entry);
+    }
+    let stem = files::stem(&entry.path).to_lowercase();
+    workspace.languages.is_source(&entry.path) && !TOOLS.iter().any(|tool| stem.starts_with(tool))
+}
+
 fn is_always_own(folder: &Path) -> bool {
     case_names::is_case_folder(&files::name(folder)) || is_solution_folder(folder)
 }
@@ -62,16 +72,12 @@ fn is_solved(
 ) -> bool {
     let id_of = |dir: &Path| dir.strip_prefix(&workspace.problems).ok().map(files::slashed);
     let is_solved_in_workspace = |dir: &Path| id_of(dir).is_some_and(|id| workspace.has_solutions(&id));
-    let is_solution = |entry: &&Found| {
-        if entry.is_dir {
-            return holds_solutions(entry);
-        }
-        workspace.languages.is_source(&entry.path)
-            && !files::stem(&entry.path).to_lowercase().starts_with("gen")
-    };
-    // Where the outer problem's solutions are kept apart, a source among its cases is a tool.
-    let has_solution = is_solved_in_workspace(folder)
-        || (by_folder[folder].iter().any(is_solution) && !is_solved_in_workspace(outer));
+    let has_source =
+        |dir: &Path| by_folder.get(dir).into_iter().flatten().any(|entry| may_be_solution(workspace, entry));
+    // Where the outer folder is plainly a solved problem, a source among its cases is a tool.
+    let is_filed = outer.starts_with(&workspace.problems) && outer != workspace.problems;
+    let is_outer_solved = is_solved_in_workspace(outer) || (is_filed && has_source(outer));
+    let has_solution = is_solved_in_workspace(folder) || (has_source(folder) && !is_outer_solved);
     if !has_solution {
         return false;
     }

@@ -80,7 +80,10 @@ impl<'a> SolutionFinder<'a> {
         if programs.len() < 2 {
             return vec![source_at(path)];
         }
-        let named = |name: &str| programs.iter().position(|own| files::stem(own).eq_ignore_ascii_case(name));
+        let is_named = |own: &Path, name: &str| {
+            files::parent(own) == path && files::stem(own).eq_ignore_ascii_case(name)
+        };
+        let named = |name: &str| programs.iter().position(|own| is_named(own, name));
         let Some(index) = ["main", "__main__", problem_name].into_iter().find_map(named) else {
             return programs.into_iter().map(source_at).collect();
         };
@@ -206,7 +209,7 @@ pub fn may_be_solution(path: &Path) -> bool {
     !lang::is_header(path) && !DOCUMENT_EXTENSIONS.contains(&files::extension(path))
 }
 
-/// The sources directly in `folder` that can be started, and that no other imports.
+/// The sources in or below `folder` that can be started, and that no other imports.
 fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
     let mut sources = files::all_below(folder).unwrap_or_default();
     sources.retain(|path| languages.is_source(path));
@@ -219,7 +222,7 @@ fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
         let is_script = matches!(family_of(path, languages), Family::Python | Family::Node | Family::Other);
         (is_script && files::stem(path) != "__init__") || has_entry_point(path, languages)
     };
-    sources.retain(|path| files::parent(path) == folder && !imported.contains(path) && can_start(path));
+    sources.retain(|path| !imported.contains(path) && can_start(path));
     sources
 }
 

@@ -316,3 +316,32 @@ fn a_wrong_solution_or_failing_case_is_never_passed_over_in_silence() {
         assert!(run.status != 0 || is_named, "seed {seed}, {place}: {run:#?}");
     }
 }
+
+#[test]
+fn wrong_solutions_in_odd_places_are_judged_on_every_case() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let (right, wrong) = ("print(sum(map(int, input().split())))", "print(3)");
+    let table = [
+        (
+            ["problems/p/1", "problems/p/2"],
+            [("solutions/p/2024/ann/p.py", right), ("solutions/p/2024/bob/p.py", wrong)],
+            "AC WA",
+        ),
+        (["ok/1", "secret/2"], [("ok/main.py", right), ("secret/main.py", wrong)], "AC WA"),
+        (
+            ["problems/p/1", "problems/p/big/2"],
+            [("problems/p/main.py", wrong), ("problems/p/big/tool.py", right)],
+            "WA",
+        ),
+        (["p/1", "p/big/2"], [("p/main.py", wrong), ("p/big/brute.py", right)], "WA"),
+        (["small1", "big2"], [("big.py", right), ("small.py", wrong)], "AC WA"),
+    ];
+    for (cases, sources, verdicts) in table {
+        let workspace = Workspace::new();
+        workspace.case(cases[0], "1 2", "3").case(cases[1], "2 2", "4");
+        sources.iter().for_each(|(name, source)| _ = workspace.write(name, source));
+        workspace.json(&[]).exits(1).verdicts(verdicts);
+    }
+}

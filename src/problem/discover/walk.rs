@@ -150,13 +150,23 @@ impl<'a> Search<'a> {
         let is_problems_folder = dir == workspace.problems && dir != workspace.root;
         let mut folders: Vec<_> =
             entries.iter().filter(|entry| may_hold_problems(workspace, entry)).collect();
+        // With no solution here, a folder named `test` that has one is a problem like any other.
+        let has_solution =
+            |entries: &[Found]| entries.iter().any(|entry| nested::may_be_solution(workspace, entry));
+        let is_unsolved =
+            || !has_solution(entries) && !workspace.has_solutions(&problem_at(workspace, dir, top).id);
+        let stands_alone = |entry: &Found| {
+            is_case_folder(&entry.path)
+                && is_unsolved()
+                && files::list(&entry.path).is_ok_and(|inner| has_solution(&inner))
+        };
         match confidence {
             _ if is_problems_folder || folders.is_empty() => {}
             Confidence::None => {}
-            Confidence::Low => folders.retain(|entry| !is_case_folder(&entry.path)),
+            Confidence::Low => folders.retain(|entry| !is_case_folder(&entry.path) || stands_alone(entry)),
             Confidence::High => {
                 let others = nested::other_problems_in(workspace, dir);
-                folders.retain(|entry| others.contains(&entry.path));
+                folders.retain(|entry| others.contains(&entry.path) || stands_alone(entry));
             }
         }
         for entry in folders {

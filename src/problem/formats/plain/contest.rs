@@ -5,6 +5,10 @@ use std::path::Path;
 use crate::files;
 use crate::problem::{Case, Solution};
 
+/// Cases and solutions of one problem are both named so.
+const KINDS_OF_CASES: &[&str] =
+    &["sample", "example", "test", "case", "small", "big", "large", "easy", "hard", "random", "edge", "max"];
+
 /// Which cases go with which solution. Cases are given by index.
 pub struct Shares {
     /// For each solution, its cases, or `None` if it has all.
@@ -51,7 +55,9 @@ fn owner<'a>(name: &str, stems: impl IntoIterator<Item = &'a String>) -> Option<
     let is_attempt = |stem: &str| stem.len() < 3 && stem.parse::<u8>().is_ok();
     stems
         .into_iter()
-        .filter(|stem| begins_with(name, stem) && !is_attempt(stem))
+        .filter(|stem| {
+            begins_with(name, stem) && !is_attempt(stem) && !KINDS_OF_CASES.contains(&stem.as_str())
+        })
         .max_by_key(|stem| stem.len())
 }
 
