@@ -7,6 +7,8 @@ use serde::{Serialize, Serializer};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Accepted,
+    /// The case earned only part of its points.
+    Partial,
     WrongAnswer,
     Presentation,
     TimeLimit,
@@ -25,6 +27,7 @@ impl Verdict {
     pub fn code(self) -> &'static str {
         match self {
             Accepted => "AC",
+            Partial => "PA",
             WrongAnswer => "WA",
             Presentation => "PE",
             TimeLimit => "TLE",
@@ -65,7 +68,7 @@ impl Serialize for Verdict {
 }
 
 // Contest juries know four verdicts, so ours fall into these classes.
-pub const WRONG: &[Verdict] = &[WrongAnswer, Presentation, OutputLimit];
+pub const WRONG: &[Verdict] = &[WrongAnswer, Presentation, OutputLimit, Partial];
 pub const SLOW: &[Verdict] = &[TimeLimit];
 pub const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 pub const PASSED: &[Verdict] = &[Accepted];
@@ -90,8 +93,12 @@ pub enum Expectation {
     },
     /// Filed under a label that says nothing of the verdict.
     Anything,
-    /// Labelled by a score, which is not computed.
+    /// Some points, but not all.
     PartialScore,
+    /// Any verdicts will do. The solution's `rules` hold the score that this label shows.
+    Score {
+        label: String,
+    },
 }
 
 impl Expectation {
@@ -125,7 +132,7 @@ impl Expectation {
     pub fn label(&self) -> &str {
         match self {
             Self::Accepted => "AC",
-            Self::Rule { label, .. } => label,
+            Self::Rule { label, .. } | Self::Score { label } => label,
             Self::Anything => "ANY",
             Self::PartialScore => "PARTIAL",
         }
@@ -135,7 +142,7 @@ impl Expectation {
         match self {
             Self::Accepted => !verdict.is_failure(),
             Self::Rule { rule, .. } => !verdict.is_failure() || rule.permitted.contains(&verdict),
-            Self::Anything | Self::PartialScore => verdict != JudgeError,
+            Self::Anything | Self::PartialScore | Self::Score { .. } => verdict != JudgeError,
         }
     }
 
@@ -158,7 +165,7 @@ impl Expectation {
                 rule.holds_for(verdicts) || (!strict && rule.holds_for(&[overall]))
             }
             Self::Anything => true,
-            Self::PartialScore => false,
+            Self::PartialScore | Self::Score { .. } => overall != CompileError,
         }
     }
 }

@@ -90,6 +90,7 @@ impl JuryCall<'_> {
         let [input, answer, output] = ["input", "answer", "output"].map(|name| files.path(name));
         let arguments = match self.protocol {
             Protocol::Testlib => vec![input, output, answer],
+            Protocol::Cms => vec![input, answer, output],
             Protocol::Boj => vec![input, answer, output, "0".into()],
             Protocol::Icpc => {
                 [&[input, answer, files.path("feedback") + std::path::MAIN_SEPARATOR_STR], self.arguments]
@@ -197,6 +198,7 @@ impl JuryCall<'_> {
         let is_score =
             exit == Exit::Code(TESTLIB_POINTS) || outcome.stderr.starts_with("partially correct (");
         match (self.protocol, exit) {
+            (Protocol::Cms, _) => Err("gave a score, which is not supported".into()),
             (Protocol::Icpc, Exit::Code(ICPC_ACCEPTED)) => Ok(Verdict::Accepted),
             (Protocol::Icpc, Exit::Code(ICPC_REJECTED)) => Ok(Verdict::WrongAnswer),
             (Protocol::Icpc, Exit::Code(_)) => Err(format!("ended with {}, not 42 or 43", exit.describe())),

@@ -1,5 +1,6 @@
 //! The keys of `problem.toml`, which `[defaults]` and the flags share.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,6 +10,9 @@ use toml::Spanned;
 
 use super::comparison::{Comparison, Layout};
 use super::fill::fill_from;
+use super::making::{
+    ExpectedScore, Generate, GenerateCommand, GroupKeys, WrittenGroup, read_groups, read_scores,
+};
 use super::shape_text::ShapeText;
 use super::sites::Sites;
 use super::toml_file::TomlFile;
@@ -24,6 +28,7 @@ pub enum Protocol {
     Testlib,
     Icpc,
     Boj,
+    Cms,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -52,8 +57,29 @@ pub struct ProblemKeys {
     pub input: Option<Spanned<String>>,
     pub generator: Option<PathBuf>,
     pub reference: Option<String>,
+    pub validator: Option<PathBuf>,
+    pub grader: Option<PathBuf>,
+    // These four are taken when the file is read, and become the fields below.
+    #[serde(rename = "where")]
+    pub written_where: Option<Spanned<String>>,
+    #[serde(rename = "generate")]
+    pub written_generate: Option<Spanned<toml::Value>>,
+    #[serde(rename = "groups")]
+    pub written_groups: Option<Vec<WrittenGroup>>,
+    #[serde(rename = "scores")]
+    pub written_scores: Option<BTreeMap<String, Spanned<f64>>>,
     #[serde(skip)]
     pub shape: Option<ShapeText>,
+    /// The `where` key at the top level, not parsed yet.
+    #[serde(skip)]
+    pub condition: Option<ShapeText>,
+    /// The `generate` key at the top level. Its cases go where the format keeps new ones.
+    #[serde(skip)]
+    pub generate: Option<Generate>,
+    #[serde(skip)]
+    pub groups: Option<Vec<GroupKeys>>,
+    #[serde(skip)]
+    pub scores: Option<Vec<ExpectedScore>>,
     /// Solutions are built with their language's `local_flags`. Only a flag sets this.
     #[serde(skip)]
     pub is_local: bool,
@@ -82,9 +108,15 @@ impl TryFrom<String> for ScratchName {
 impl ProblemKeys {
     /// Settles what depends on the file that the keys came from.
     pub(super) fn resolve(mut self, file: &TomlFile, sites: &Sites) -> Result<Self> {
-        for path in [&mut self.checker, &mut self.interactor, &mut self.generator].into_iter().flatten() {
-            *path =
-                files::absolute(&files::parent(&file.path).join(path.to_string_lossy().replace('\\', "/")));
+        let programs = [
+            &mut self.checker,
+            &mut self.interactor,
+            &mut self.generator,
+            &mut self.validator,
+            &mut self.grader,
+        ];
+        for path in programs.into_iter().flatten() {
+            *path = file.path_of(&path.to_string_lossy());
         }
         // Whoever states that letter case counts means every word.
         self.any_case_yes_no = self.ignore_case;
@@ -95,14 +127,12 @@ impl ProblemKeys {
                 fill_from!(self, site, compare, ignore_case, any_case_yes_no);
             }
         }
-        self.shape = self.input.take().map(|input| {
-            let literal = &file.text[input.span()];
-            let openings = ["\"\"\"\n", "'''\n", "\"\"\"", "'''"];
-            let opening =
-                openings.into_iter().find(|opening| literal.starts_with(opening)).map_or(1, str::len);
-            let (line, column) = file.position(input.span().start + opening);
-            ShapeText { text: input.into_inner(), file: file.path.clone(), line, column }
-        });
+        self.shape = self.input.take().map(|written| ShapeText::read(&written, file));
+        self.condition = self.written_where.take().map(|written| ShapeText::read(&written, file));
+        self.generate =
+            self.written_generate.take().map(|written| Generate::read(&written, file)).transpose()?;
+        self.groups = self.written_groups.take().map(|written| read_groups(&written, file)).transpose()?;
+        self.scores = self.written_scores.take().map(|written| read_scores(&written, file)).transpose()?;
         Ok(self)
     }
 
@@ -119,10 +149,21 @@ impl ProblemKeys {
         fill_from!(self, lower, title, url, time_limit, memory_limit, output_limit, site, bonus);
         fill_from!(self, lower, checker, interactor, interactive, protocol);
         fill_from!(self, lower, input_file, output_file, reference, encoding);
+        fill_from!(self, lower, validator, grader, condition, generate, groups, scores);
         if self.shape.is_none() && self.generator.is_none() {
             fill_from!(self, lower, shape, generator);
         }
         self
+    }
+
+    pub fn groups(&self) -> &[GroupKeys] {
+        self.groups.as_deref().unwrap_or_default()
+    }
+
+    /// The commands of every `generate` key.
+    pub fn generate_commands(&self) -> impl Iterator<Item = &GenerateCommand> {
+        let of_groups = self.groups().iter().filter_map(|group| group.generate.as_ref());
+        self.generate.iter().chain(of_groups).flat_map(Generate::commands)
     }
 
     pub fn time(&self) -> Duration {

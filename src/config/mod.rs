@@ -6,6 +6,7 @@ mod fill;
 mod keys;
 mod language_settings;
 mod languages;
+mod making;
 mod shape_text;
 mod sites;
 mod toml_file;
@@ -17,6 +18,7 @@ pub use comparison::{Comparison, Layout};
 pub use keys::{ProblemKeys, Protocol, ScratchName};
 pub use language_settings::LanguageSettings;
 pub use languages::{Language, Languages, Tool};
+pub use making::{Generate, GenerateCommand, Generated, GroupKeys, GroupScoring, circle_in};
 pub use shape_text::ShapeText;
 pub use workspace::{SETTINGS_FILE, Workspace};
 

@@ -33,10 +33,35 @@ impl TomlFile {
         (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1)
     }
 
-    pub fn error_at(&self, offset: usize, message: &str) -> Error {
+    pub fn place(&self, offset: usize) -> Place {
         let (line, _) = self.position(offset);
         let quoted = text::clip(self.text.lines().nth(line - 1).unwrap_or_default().trim(), 100);
-        anyhow!("{}:{line}: {message}\n  {line} | {quoted}", files::shown(&self.path))
+        Place { file: self.path.clone(), line, quoted }
+    }
+
+    pub fn error_at(&self, offset: usize, message: &str) -> Error {
+        self.place(offset).error(message)
+    }
+
+    /// The absolute path that the file means by `written`.
+    pub fn path_of(&self, written: &str) -> PathBuf {
+        files::absolute(&files::parent(&self.path).join(written.replace('\\', "/")))
+    }
+}
+
+/// A line of a settings file, kept for an error that shows only later.
+#[derive(Clone, Debug)]
+pub struct Place {
+    file: PathBuf,
+    line: usize,
+    quoted: String,
+}
+
+impl Place {
+    /// Names the file and the line, and quotes that.
+    pub fn error(&self, message: &str) -> Error {
+        let Self { file, line, quoted } = self;
+        anyhow!("{}:{line}: {message}\n  {line} | {quoted}", files::shown(file))
     }
 }
 

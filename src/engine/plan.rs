@@ -174,7 +174,13 @@ impl Plan {
                 .extend(solutions.into_iter().map(|solution| Submission::on_all_cases(problem, solution)));
             return Ok(());
         }
-        if problem.cases.is_empty() && problem.format.new_cases.is_none() {
+        if target.named || !solutions.is_empty() {
+            problem.require_all_cases().map_err(|error| format!("{error:#}"))?;
+        }
+        if problem.cases.is_empty()
+            && problem.format.new_cases.is_none()
+            && problem.authoring.recipes.is_empty()
+        {
             return Err(format!("{} has no cases; add one in {}", problem.id, problem.format.name));
         }
         if problem.cases.is_empty() && !is_just_started {

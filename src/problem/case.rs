@@ -1,6 +1,6 @@
 //! Cases, and the groups that they belong to.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -28,6 +28,14 @@ pub struct CaseOptions {
     pub solution_arguments: Vec<String>,
     /// Its content is copied to the solution's working folder.
     pub files: Option<PathBuf>,
+    pub validator_arguments: ValidatorArguments,
+}
+
+/// The arguments of a package's input validators.
+#[derive(Clone, Debug, Default)]
+pub struct ValidatorArguments {
+    pub for_all: Vec<String>,
+    pub by_name: BTreeMap<String, Vec<String>>,
 }
 
 impl Case {

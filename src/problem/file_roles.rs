@@ -38,7 +38,8 @@ pub enum Unused {
     Compiled,
     /// It is named like a jury program, but another program or a shape has that role.
     Replaced,
-    InputValidator,
+    /// An input validator in Checktestdata or VIVA.
+    ValidatorScript,
     /// A folder of data that the format sets aside for testing validators.
     ValidatorTests,
     MarkedDoNotRun,
@@ -60,7 +61,7 @@ pub enum Unused {
 impl Unused {
     /// Whether a note names such files on every run.
     pub fn is_noted(self) -> bool {
-        !matches!(self, Self::Compiled | Self::ValidatorTests | Self::Unrecognised)
+        !matches!(self, Self::Compiled | Self::ValidatorScript | Self::ValidatorTests | Self::Unrecognised)
     }
 }
 

@@ -61,10 +61,21 @@ fn programs(problem: &Problem) -> impl Iterator<Item = (&Path, FileRole)> {
     let checkers = problem.jury.checkers.iter().map(|source| (source, JuryRole::Checker));
     let interactor = problem.interactor().map(|source| (source, JuryRole::Interactor));
     let generator = problem.jury.generator.as_ref().map(|source| (source, JuryRole::Generator));
-    let jury = checkers.chain(interactor).chain(generator);
+    let authoring = &problem.authoring;
+    let validators = authoring.validators.iter().map(|validator| (&validator.source, JuryRole::Validator));
+    let recipes = authoring.recipes.iter().filter_map(|recipe| recipe.command.as_ref()?.generator.as_ref());
+    let sources = checkers.chain(interactor).chain(generator).chain(validators);
+    let sources = sources.chain(recipes.map(|source| (source, JuryRole::Generator)));
+    let jury = sources.map(|(source, role)| (source.path.as_path(), FileRole::Jury(role)));
+
+    let commanded = problem.keys.generate_commands().map(|command| command.program.as_path());
+    let commanded =
+        commanded.filter(|path| path.exists()).map(|path| (path, FileRole::Jury(JuryRole::Generator)));
+    let scripts = authoring.unrunnable_validators.iter();
+    let scripts = scripts.map(|path| (path.as_path(), FileRole::Unused(Unused::ValidatorScript)));
     let solutions =
         problem.solutions.iter().filter_map(|solution| Some((solution.path()?, FileRole::Solution)));
-    jury.map(|(source, role)| (source.path.as_path(), FileRole::Jury(role))).chain(solutions)
+    jury.chain(commanded).chain(scripts).chain(solutions)
 }
 
 fn case_files(problem: &Problem) -> impl Iterator<Item = (&Path, FileRole)> {
@@ -153,7 +164,7 @@ mod tests {
             ("problems/p/checker.py", "", FileRole::Jury(JuryRole::Checker)),
             ("problems/p/gen.py", "", FileRole::Jury(JuryRole::Generator)),
             ("problems/p/generator.py", "", FileRole::Unused(Unused::Replaced)),
-            ("problems/p/validator.py", "", FileRole::Unused(Unused::InputValidator)),
+            ("problems/p/validator.py", "", FileRole::Jury(JuryRole::Validator)),
             ("problems/p/main.py", "import helper", FileRole::Solution),
             ("problems/p/helper.py", "", FileRole::Unused(Unused::Imported)),
             ("problems/p/old/first.py", "", FileRole::Unused(Unused::OtherSource)),

@@ -50,10 +50,14 @@ pub enum JuryRole {
     Checker,
     Interactor,
     Generator,
+    Validator,
+    /// It is built with a solution, and calls it.
+    Grader,
 }
 
 impl JuryRole {
-    pub const ALL: [Self; 3] = [Self::Checker, Self::Interactor, Self::Generator];
+    pub const ALL: [Self; 5] =
+        [Self::Checker, Self::Interactor, Self::Generator, Self::Validator, Self::Grader];
 
     /// The settings key that names the program.
     pub fn key(self) -> &'static str {
@@ -61,6 +65,8 @@ impl JuryRole {
             Self::Checker => "checker",
             Self::Interactor => "interactor",
             Self::Generator => "generator",
+            Self::Validator => "validator",
+            Self::Grader => "grader",
         }
     }
 
@@ -69,6 +75,8 @@ impl JuryRole {
             Self::Checker => keys.checker.as_deref(),
             Self::Interactor => keys.interactor.as_deref(),
             Self::Generator => keys.generator.as_deref(),
+            Self::Validator => keys.validator.as_deref(),
+            Self::Grader => keys.grader.as_deref(),
         }
     }
 }
@@ -97,19 +105,20 @@ impl ProvidedJury {
         languages: &Languages,
         extras: &Arc<Extras>,
     ) -> Result<(Task, Jury)> {
-        let named = |role: JuryRole| match role.named_in(keys) {
-            Some(path) if !path.exists() => {
+        for role in JuryRole::ALL {
+            if let Some(path) = role.named_in(keys).filter(|path| !path.exists()) {
                 let key = role.key();
-                bail!("the {key} {} does not exist; correct `{key}` in the settings", files::shown(path))
+                bail!("the {key} {} does not exist; correct `{key}` in the settings", files::shown(path));
             }
-            path => Ok(path.map(|path| Source::new(path.to_owned(), languages, extras))),
-        };
-        let checkers = named(JuryRole::Checker)?.map_or(self.checkers, |checker| vec![checker]);
-        let interactor = named(JuryRole::Interactor)?.or(self.interactor);
-        let generator = named(JuryRole::Generator)?;
+        }
+        let named =
+            |role: JuryRole| role.named_in(keys).map(|path| Source::new(path.to_owned(), languages, extras));
+        let checkers = named(JuryRole::Checker).map_or(self.checkers, |checker| vec![checker]);
+        let interactor = named(JuryRole::Interactor).or(self.interactor);
+        let generator = named(JuryRole::Generator);
 
         let interactor = interactor.filter(|_| keys.interactive != Some(false));
-        if interactor.is_some() && keys.protocol == Some(Protocol::Boj) {
+        if interactor.is_some() && matches!(keys.protocol, Some(Protocol::Boj | Protocol::Cms)) {
             bail!("{}: an interactor needs the protocol \"testlib\" or \"icpc\"", files::shown(dir));
         }
         let task = match (interactor, self.unsupported) {

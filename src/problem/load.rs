@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::authoring::{Validator, ValidatorProtocol, is_validator_script};
 use super::context::ReadContext;
 use super::solution_finder::SolutionFinder;
-use super::{Note, Problem, ProblemFolder, formats, inventory};
+use super::{Note, Problem, ProblemFolder, formats, inventory, stated_groups};
 use crate::config::{PROBLEM_FILE, ProblemKeys, Workspace};
 use crate::files;
 use crate::limits::MAX_CASES;
@@ -30,12 +31,30 @@ impl Problem {
             SolutionFinder::new(workspace, &problem.extras, &mut problem.files).for_problem(&folder.id);
         problem.solutions.extend(finder.in_workspace(folder)?);
 
+        let generators: Vec<_> = problem.keys.generate_commands().map(|command| &*command.program).collect();
+        problem.solutions.retain(|solution| solution.path().is_none_or(|path| !generators.contains(&path)));
+        problem.authoring.groups = stated_groups::find(&problem);
+        use_named_validator(&mut problem, workspace);
+
         problem.files = inventory::of(&problem, workspace);
         problem.notes.extend(Note::for_unused_files(&problem.dir, &problem.files));
         if !problem.jury.checkers.is_empty() && (flags.tolerance.is_some() || flags.compare.is_some()) {
             problem.notes.push(Note::CheckerOverridesFlags);
         }
         Ok(problem)
+    }
+}
+
+/// It replaces those that the format provides.
+fn use_named_validator(problem: &mut Problem, workspace: &Workspace) {
+    let Some(path) = problem.keys.validator.clone() else { return };
+    problem.authoring.validators.clear();
+    problem.authoring.unrunnable_validators.clear();
+    if is_validator_script(&path) {
+        problem.authoring.unrunnable_validators.push(path);
+    } else {
+        let source = problem.source(path, workspace);
+        problem.authoring.validators.push(Validator { source, protocol: ValidatorProtocol::Own });
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
+use super::authoring::Authoring;
 use super::file_roles::FileRoles;
 use super::jury::ProvidedJury;
 use super::{Case, Jury, Problem, Solution, Task, format_of};
@@ -33,6 +34,7 @@ impl Problem {
             files: FileRoles::default(),
             notes: Vec::new(),
             extras: Arc::new(Extras { header_dirs, ..Extras::default() }),
+            authoring: Authoring::default(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Problems as they lie on disk: finding them, and reading each format into one [`Problem`].
 
+mod authoring;
 mod case;
 mod competitest;
 mod context;
@@ -16,7 +17,9 @@ mod note;
 mod pairing;
 mod solution;
 mod solution_finder;
+mod stated_groups;
 
+pub use authoring::{Recipe, RecipeCommand, StatedGroup, TimeMargins, Validator, ValidatorProtocol};
 pub use case::{Case, CaseOptions, Group};
 pub use discover::{ProblemFinder, Target, UnknownName};
 pub use file_roles::{FileRole, Unused};

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::authoring::Authoring;
 use super::file_roles::FileRoles;
 use super::{Case, Group, Jury, Note, Solution, Task, Unsupported};
 use crate::config::{ProblemKeys, Protocol, Workspace};
@@ -37,6 +38,7 @@ pub struct Problem {
     pub notes: Vec<Note>,
     /// What is added to a program that the user names.
     pub extras: Arc<Extras>,
+    pub authoring: Authoring,
 }
 
 /// The facts about a format that matter outside its reader.

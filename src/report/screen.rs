@@ -191,6 +191,7 @@ pub fn write_failure() -> Option<io::ErrorKind> {
 pub fn paint(verdict: Verdict, text: &str) -> ColoredString {
     match verdict {
         Verdict::Accepted => text.green().bold(),
+        Verdict::Partial => text.blue().bold(),
         Verdict::WrongAnswer | Verdict::Presentation => text.red().bold(),
         Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => text.yellow().bold(),
         Verdict::RuntimeError | Verdict::CompileError => text.magenta().bold(),

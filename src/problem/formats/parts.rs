@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::config::ProblemKeys;
 use crate::files;
+use crate::problem::authoring::Authoring;
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::FileRoles;
 use crate::problem::jury::ProvidedJury;
@@ -73,6 +74,7 @@ impl Parts {
             files: self.roles,
             notes: self.notes,
             extras: self.extras,
+            authoring: Authoring::default(),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! A full Polygon package, described by `problem.xml`.
+//! A Polygon package, described by `problem.xml`.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -11,7 +11,8 @@ use crate::config::{Languages, ProblemKeys, ScratchName};
 use crate::data::Data;
 use crate::files;
 use crate::limits::{MAX_CASES, MAX_SETTINGS_BYTES};
-use crate::problem::case::GroupNumbering;
+use crate::problem::authoring::{Authoring, Recipe, RecipeCommand, Validator, ValidatorProtocol};
+use crate::problem::case::{CaseOptions, GroupNumbering, ValidatorArguments};
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::{FileRoles, Unused};
 use crate::problem::jury::ProvidedJury;
@@ -59,6 +60,11 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         files: package.roles,
         notes,
         extras,
+        authoring: Authoring {
+            recipes: package.tests.recipes,
+            validators: package.validators,
+            ..Authoring::default()
+        },
     })
 }
 
@@ -68,12 +74,14 @@ struct Package {
     jury: ProvidedJury,
     tests: Tests,
     solutions: Vec<Solution>,
+    validators: Vec<Validator>,
     roles: FileRoles,
 }
 
 struct Tests {
     cases: Vec<Case>,
     groups: Vec<Group>,
+    recipes: Vec<Recipe>,
     missing_answers: Vec<PathBuf>,
     have_points: bool,
 }
@@ -98,15 +106,27 @@ impl Descriptor<'_> {
             ..ProvidedJury::default()
         };
         let tests = self.tests(testset)?;
-        if let Some(answer) = tests.missing_answers.first()
-            && jury.interactor.is_some()
-            && !jury.checkers.is_empty()
-        {
-            bail!("{} is missing, and the checker needs it; download the full package", files::shown(answer));
-        }
         let mut roles = FileRoles::default();
         let solutions = self.solutions(&mut roles)?;
-        Ok(Package { keys, jury, tests, solutions, roles })
+        let keys = ProblemKeys { reference: self.main_solution(), ..keys };
+        Ok(Package { keys, jury, tests, solutions, validators: self.validators(), roles })
+    }
+
+    fn main_solution(&self) -> Option<String> {
+        let solutions = select(self.root, "assets/solutions/solution");
+        let main = solutions.into_iter().find(|node| node.attribute("tag") == Some("main"))?;
+        Some(files::slashed(self.source(main).ok()?.path.strip_prefix(self.dir).ok()?))
+    }
+
+    fn validators(&self) -> Vec<Validator> {
+        let nodes = [select(self.root, "assets/validators/validator"), select(self.root, "assets/validator")];
+        let sources = nodes.concat().into_iter().filter_map(|node| self.source(node).ok());
+        sources.map(|source| Validator { source, protocol: ValidatorProtocol::Testlib }).collect()
+    }
+
+    fn generators(&self) -> Vec<Source> {
+        let nodes = select(self.root, "files/executables/executable");
+        nodes.into_iter().filter_map(|node| self.source(node).ok()).collect()
     }
 
     fn keys(&self, judging: Node, testset: Node) -> Result<ProblemKeys> {
@@ -143,18 +163,28 @@ impl Descriptor<'_> {
         let mut cases = Vec::new();
         let mut numbering = GroupNumbering::default();
         let mut missing_answers = Vec::new();
+        let mut recipes = Vec::new();
+        let generators = self.generators();
         for number in 1..=count {
-            let input = self.path(&numbered(input_pattern, number)?)?;
-            let answer = self.path(&numbered(answer_pattern, number)?)?;
-            if !input.exists() {
-                bail!(
-                    "{} is missing, so this is not a full package; download that, or run its doall script",
-                    files::shown(&input)
-                );
+            let test = listed.get(number - 1);
+            let recipe = Recipe {
+                number,
+                input: self.path(&numbered(input_pattern, number)?)?,
+                answer: self.path(&numbered(answer_pattern, number)?)?,
+                testset: testset.attribute("name").unwrap_or("tests").to_owned(),
+                group: test.and_then(|test| test.attribute("group")).map(str::to_owned),
+                command: test.and_then(|test| command(*test, &generators)),
+            };
+            recipes.push(recipe.clone());
+            if !recipe.input.exists() {
+                continue;
             }
+            let validator_arguments =
+                ValidatorArguments { for_all: recipe.validator_arguments(), ..ValidatorArguments::default() };
+            let Recipe { input, answer, group, .. } = recipe;
             let mut case = Case::new(files::name(&input), Data::File(input), None);
-            let group = listed.get(number - 1).and_then(|test| test.attribute("group"));
             case.group = group.map(|group| numbering.index_of(&format!("group {group}")));
+            case.options = Some(Arc::new(CaseOptions { validator_arguments, ..CaseOptions::default() }));
             if answer.exists() {
                 case.is_linked = answer.is_symlink();
                 case.answer = Some(Data::File(answer));
@@ -164,7 +194,7 @@ impl Descriptor<'_> {
             cases.push(case);
         }
         let have_points = listed.iter().any(|test| test.has_attribute("points"));
-        Ok(Tests { cases, groups: numbering.into_groups(), missing_answers, have_points })
+        Ok(Tests { cases, groups: numbering.into_groups(), recipes, missing_answers, have_points })
     }
 
     fn solutions(&self, roles: &mut FileRoles) -> Result<Vec<Solution>> {
@@ -205,6 +235,18 @@ impl Descriptor<'_> {
         // Rebuilding the path gives it the system's separators, as listed paths have.
         Ok(self.dir.join(relative).components().collect())
     }
+}
+
+fn command(test: Node, generators: &[Source]) -> Option<RecipeCommand> {
+    let text = test.attribute("cmd")?;
+    let words = shlex::split(text).unwrap_or_else(|| text.split_whitespace().map(str::to_owned).collect());
+    let (name, arguments) = words.split_first()?;
+    Some(RecipeCommand {
+        text: text.to_owned(),
+        generator: generators.iter().find(|source| files::stem(&source.path) == *name).cloned(),
+        arguments: arguments.to_vec(),
+        from_file: test.attribute("from-file").map(str::to_owned),
+    })
 }
 
 /// The elements that a path of tags, such as `names/name`, leads to.

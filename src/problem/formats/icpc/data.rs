@@ -5,20 +5,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use serde_json::Value;
 
 use super::metadata::Metadata;
 use super::validators;
-use super::yaml::{Yaml, as_words};
+use super::yaml::{Yaml, as_text, as_words, entries};
 use crate::config::{Comparison, Layout};
 use crate::data::Data;
 use crate::files;
 use crate::limits::MAX_FOLDER_DEPTH;
-use crate::problem::case::GroupNumbering;
+use crate::problem::case::{GroupNumbering, ValidatorArguments};
 use crate::problem::file_roles::{FileRole, FileRoles, Unused};
 use crate::problem::{Case, CaseOptions, Group};
 
 const MAX_LINK_BYTES: u64 = 255;
 const CASE_FOLDERS: [&str; 2] = ["sample", "secret"];
+const INVALID_INPUT_FOLDERS: [&str; 2] = ["invalid_input", "invalid_inputs"];
 /// The other folders of `data/` that the format defines.
 const VALIDATOR_TEST_FOLDERS: &[&str] = &[
     "invalid_input",
@@ -37,6 +39,14 @@ const VALIDATOR_TEST_FOLDERS: &[&str] = &[
 struct Arguments {
     validator: Vec<String>,
     solution: Vec<String>,
+    input_validators: ValidatorArguments,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub cases: Vec<Case>,
+    pub groups: Vec<Group>,
+    pub invalid_inputs: Vec<Case>,
 }
 
 struct DataReader<'a> {
@@ -49,10 +59,10 @@ struct DataReader<'a> {
     links: files::LinkCounter,
 }
 
-pub fn read(dir: &Path, metadata: &Metadata, roles: &mut FileRoles) -> Result<(Vec<Case>, Vec<Group>)> {
+pub fn read(dir: &Path, metadata: &Metadata, roles: &mut FileRoles) -> Result<Contents> {
     let data_dir = dir.join("data");
     if !data_dir.is_dir() {
-        return Ok((Vec::new(), Vec::new()));
+        return Ok(Contents::default());
     }
     record_misplaced_cases(&data_dir, roles)?;
     let mut reader = DataReader {
@@ -71,7 +81,13 @@ pub fn read(dir: &Path, metadata: &Metadata, roles: &mut FileRoles) -> Result<(V
             reader.roles.walked.push(folder);
         }
     }
-    Ok((reader.cases, reader.numbering.into_groups()))
+    let mut invalid_inputs = Vec::new();
+    for folder in
+        INVALID_INPUT_FOLDERS.map(|name| data_dir.join(name)).iter().filter(|folder| folder.is_dir())
+    {
+        invalid_inputs.extend(reader.invalid_inputs(folder, &arguments)?);
+    }
+    Ok(Contents { cases: reader.cases, groups: reader.numbering.into_groups(), invalid_inputs })
 }
 
 fn record_misplaced_cases(data_dir: &Path, roles: &mut FileRoles) -> Result<()> {
@@ -138,6 +154,28 @@ impl DataReader<'_> {
         Ok(())
     }
 
+    fn invalid_inputs(&mut self, top: &Path, inherited: &Arguments) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for input in files::all_below(top)?.into_iter().filter(|path| files::extension(path) == "in") {
+            let folders: Vec<&Path> =
+                input.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).collect();
+            let mut arguments = inherited.clone();
+            for folder in folders.into_iter().rev() {
+                arguments = self.group_arguments(folder, arguments)?;
+            }
+            arguments = self.arguments_from(input.with_extension("yaml"), arguments)?;
+            let options = CaseOptions {
+                solution_arguments: arguments.solution,
+                files: sibling(&input, "files"),
+                validator_arguments: arguments.input_validators,
+                ..CaseOptions::default()
+            };
+            let name = files::slashed(&input.strip_prefix(&self.data_dir)?.with_extension(""));
+            cases.push(Case { options: Some(Arc::new(options)), ..Case::new(name, Data::File(input), None) });
+        }
+        Ok(cases)
+    }
+
     fn add_case(
         &mut self,
         input: &Path,
@@ -171,6 +209,10 @@ impl DataReader<'_> {
             yaml.root.get("output_validator_args").or(yaml.root.get("output_validator_flags"))
         {
             arguments.validator = as_words(flags.get("flags").unwrap_or(flags));
+        }
+        if let Some(stated) = yaml.root.get("input_validator_args").or(yaml.root.get("input_validator_flags"))
+        {
+            arguments.input_validators = input_validator_arguments(stated);
         }
         if let Some(words) = yaml.root.get("args") {
             arguments.solution = as_words(words);
@@ -214,6 +256,7 @@ impl DataReader<'_> {
             checker_arguments,
             solution_arguments: arguments.solution.clone(),
             files: attachments,
+            validator_arguments: arguments.input_validators.clone(),
         }))
     }
 
@@ -235,6 +278,20 @@ impl DataReader<'_> {
             && target.is_file();
         is_link.then_some(target)
     }
+}
+
+/// Words for all validators, a map from their names to words, or the legacy map of one `name` and its `flags`.
+fn input_validator_arguments(stated: &Value) -> ValidatorArguments {
+    let mut arguments = ValidatorArguments::default();
+    match (stated.get("name"), stated.get("flags")) {
+        (Some(name), Some(flags)) => arguments.by_name = [(as_text(name), as_words(flags))].into(),
+        (None, Some(flags)) => arguments.for_all = as_words(flags),
+        _ if stated.is_object() => {
+            arguments.by_name = entries(stated).map(|(name, words)| (name.clone(), as_words(words))).collect()
+        }
+        _ => arguments.for_all = as_words(stated),
+    }
+    arguments
 }
 
 /// The comparison that the format's default validator makes with these flags.

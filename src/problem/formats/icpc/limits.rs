@@ -9,7 +9,7 @@ use super::metadata::Metadata;
 use crate::config::ProblemKeys;
 use crate::config::units::{Size, Time};
 use crate::limits::{GIB, Limits, MIB};
-use crate::problem::{DerivedTime, Note};
+use crate::problem::{DerivedTime, Note, TimeMargins};
 
 pub fn for_solutions(metadata: &Metadata, domjudge: &Domjudge, notes: &mut Vec<Note>) -> Result<ProblemKeys> {
     let yaml = &metadata.yaml;
@@ -40,6 +40,18 @@ pub fn derived_time(metadata: &Metadata) -> Result<DerivedTime> {
     };
     let resolution = seconds(metadata, "limits.time_resolution", 1)?;
     Ok(DerivedTime { multiplier: multiplier.as_secs_f64(), resolution })
+}
+
+pub fn time_margins(metadata: &Metadata) -> Result<TimeMargins> {
+    let stated = |name: &str, usual: f64| {
+        let multiplier = metadata.yaml.quantity::<Time>(&format!("limits.time_multipliers.{name}"))?;
+        anyhow::Ok(multiplier.map_or(usual, |multiplier| multiplier.0.as_secs_f64()))
+    };
+    let usual = TimeMargins::default();
+    Ok(TimeMargins {
+        accepted_to_limit: stated("ac_to_time_limit", usual.accepted_to_limit)?,
+        limit_to_too_slow: stated("time_limit_to_tle", usual.limit_to_too_slow)?,
+    })
 }
 
 fn seconds(metadata: &Metadata, key: &str, default: u64) -> Result<Duration> {

@@ -18,14 +18,14 @@ use self::domjudge::{Domjudge, INI_FILE};
 use self::metadata::{METADATA_FILE, Metadata};
 use crate::config::{ProblemKeys, Protocol};
 use crate::files;
+use crate::problem::authoring::Authoring;
 use crate::problem::context::ReadContext;
-use crate::problem::file_roles::{FileRole, FileRoles, Unused};
+use crate::problem::file_roles::{FileRole, FileRoles};
 use crate::problem::jury::ProvidedJury;
 use crate::problem::{CaseFolder, DerivedTime, Format, Note, Problem, Solution, Unsupported};
 use crate::source::Extras;
 
 const INCLUDE_FOLDER: &str = "include";
-const INPUT_VALIDATOR_FOLDERS: &[&str] = &["input_validators", "input_format_validators"];
 
 pub const FORMAT: Format = Format {
     name: "ICPC",
@@ -48,7 +48,12 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         ..limits::for_solutions(&metadata, &domjudge, &mut notes)?
     });
 
-    let (cases, groups) = data::read(dir, &metadata, &mut roles)?;
+    let data::Contents { cases, groups, invalid_inputs } = data::read(dir, &metadata, &mut roles)?;
+    let authoring = Authoring {
+        invalid_inputs,
+        time_margins: limits::time_margins(&metadata)?,
+        ..validators::of_inputs(context, &metadata)?
+    };
     if validators.interactor.is_none() {
         let unanswered = cases.iter().filter(|case| case.answer.is_none());
         let inputs: Vec<_> = unanswered.filter_map(|case| case.input.path()).collect();
@@ -95,6 +100,7 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         files: roles,
         notes,
         extras,
+        authoring,
     })
 }
 
@@ -113,9 +119,6 @@ fn roles_of_standard_folders(dir: &Path) -> FileRoles {
     let mut roles = FileRoles::default();
     if dir.join(INCLUDE_FOLDER).is_dir() {
         roles.add(dir.join(INCLUDE_FOLDER), FileRole::SupportingCode);
-    }
-    for folder in INPUT_VALIDATOR_FOLDERS.iter().map(|name| dir.join(name)).filter(|folder| folder.is_dir()) {
-        roles.add_unused(folder, Unused::InputValidator);
     }
     roles
 }

@@ -186,7 +186,7 @@ fn replace_expectation(solution: &mut Solution, keys: &Value) -> Result<()> {
     let base = match &solution.expectation {
         Expectation::Rule { rule, .. } => rule.clone(),
         Expectation::Accepted => Rule { permitted: PASSED.into(), required: Vec::new() },
-        Expectation::Anything | Expectation::PartialScore => permit_anything(),
+        Expectation::Anything | Expectation::PartialScore | Expectation::Score { .. } => permit_anything(),
     };
     let rule = rule_from(keys, base)?;
     solution.sets_time_limit = !rule.permitted.contains(&Verdict::TimeLimit);

@@ -1,4 +1,4 @@
-//! A package's own output validators, one of which may be an interactor.
+//! A package's own validators: of inputs, and of outputs, where one may be an interactor.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use super::python2::recognise_python2;
 use crate::config::Languages;
 use crate::files::{self, Found};
 use crate::problem::Note;
+use crate::problem::authoring::{Authoring, Validator, ValidatorProtocol, is_validator_script};
 use crate::problem::context::ReadContext;
 use crate::source::{Extras, Source};
 use crate::{lang, text};
@@ -18,6 +19,7 @@ use crate::{lang, text};
 const SINGLE_FOLDER: &str = "output_validator";
 /// This folder holds any number of programs.
 const PLURAL_FOLDER: &str = "output_validators";
+const INPUT_FOLDERS: &[&str] = &["input_validators", "input_format_validators"];
 /// Files that lie beside a validator without being one.
 const OTHER_EXTENSIONS: &[&str] = &["", "md", "txt", "yaml", "json", "in", "ans", "out", "sh"];
 
@@ -58,14 +60,8 @@ pub fn read(context: &ReadContext, metadata: &Metadata, notes: &mut Vec<Note>) -
         return Ok(Validators::default());
     }
     let extras = Arc::new(Extras { constants: metadata.constants.clone(), ..context.base_extras() });
-    let mut sources = Vec::new();
-    for path in paths(dir, &workspace.languages, &extras)? {
-        let mut source = Source::new(path, &workspace.languages, &extras);
-        if metadata.is_legacy() {
-            recognise_python2(&mut source, &workspace.languages);
-        }
-        sources.push(source);
-    }
+    let paths = paths(dir, &workspace.languages, &extras)?;
+    let mut sources: Vec<_> = paths.into_iter().map(|path| program_at(path, context, metadata)).collect();
     if sources.is_empty() {
         bail!(
             "{} declares a custom validator, but has no program in {SINGLE_FOLDER} or {PLURAL_FOLDER}",
@@ -79,6 +75,36 @@ pub fn read(context: &ReadContext, metadata: &Metadata, notes: &mut Vec<Note>) -
         bail!("{} is interactive, but has {}", files::shown(dir), text::count(sources.len(), "validator"));
     }
     Ok(Validators { checkers: Vec::new(), interactor: sources.pop() })
+}
+
+/// The input validators, which are all that the result holds.
+pub fn of_inputs(context: &ReadContext, metadata: &Metadata) -> Result<Authoring> {
+    let mut found = Authoring::default();
+    for folder in INPUT_FOLDERS {
+        for entry in programs_in(&context.dir.join(folder), &context.workspace.languages)? {
+            let source = program_at(entry.path.clone(), context, metadata);
+            let is_program = source.language.is_some() || source.is_scripted();
+            let own_files =
+                if entry.is_dir && !is_program { files::all_below(&entry.path)? } else { vec![entry.path] };
+            if own_files.iter().any(|path| is_validator_script(path)) {
+                found.unrunnable_validators.push(source.path);
+            } else {
+                found.validators.push(Validator { source, protocol: ValidatorProtocol::Icpc });
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// One of the package's own programs.
+fn program_at(path: PathBuf, context: &ReadContext, metadata: &Metadata) -> Source {
+    let languages = &context.workspace.languages;
+    let extras = Arc::new(Extras { constants: metadata.constants.clone(), ..context.base_extras() });
+    let mut source = Source::new(path, languages, &extras);
+    if metadata.is_legacy() {
+        recognise_python2(&mut source, languages);
+    }
+    source
 }
 
 fn paths(dir: &Path, languages: &Languages, extras: &Arc<Extras>) -> Result<Vec<PathBuf>> {

@@ -29,6 +29,7 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
     let pairing::Paired { cases, groups, lone_answers, mut roles } =
         pairing::pair(dir, &listing.data, keys.encoding.unwrap_or_default())?;
     let found = programs::solutions(context, &listing, &keys, &extras, &mut roles)?;
+    let authoring = programs::validators(context, &listing, &extras);
     listing.record(dir, &mut roles);
     let (task, jury) = ProvidedJury::default().resolve(dir, &keys, &workspace.languages, &extras)?;
 
@@ -68,5 +69,6 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         files: roles,
         notes,
         extras,
+        authoring,
     })
 }

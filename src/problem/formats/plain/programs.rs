@@ -8,28 +8,29 @@ use anyhow::{Result, bail};
 use super::listing::Listing;
 use crate::config::{PROBLEM_FILE, ProblemKeys, SETTINGS_FILE};
 use crate::files::{self, Found};
+use crate::problem::authoring::{Authoring, Validator, ValidatorProtocol, is_validator_script};
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::{FileRole, FileRoles, Unused};
 use crate::problem::solution_finder::{SolutionFinder, cargo_manifest, category_of, is_solution_folder};
 use crate::problem::{JuryRole, Solution};
-use crate::source::Extras;
+use crate::source::{Extras, Source};
 use crate::verdict::Expectation;
 use crate::{case_names, lang};
 
 /// The role that a source, or a folder of sources, has by its name alone.
-fn role_by_name(entry: &Found, listing: &Listing) -> Option<FileRole> {
+fn role_by_name(entry: &Found, listing: &Listing) -> Option<JuryRole> {
     let role = match files::stem(&entry.path).to_lowercase().as_str() {
-        "checker" => FileRole::Jury(JuryRole::Checker),
-        "interactor" => FileRole::Jury(JuryRole::Interactor),
-        "generator" | "gen" => FileRole::Jury(JuryRole::Generator),
-        "validator" | "validate" | "val" => FileRole::Unused(Unused::InputValidator),
+        "checker" => JuryRole::Checker,
+        "interactor" => JuryRole::Interactor,
+        "generator" | "gen" => JuryRole::Generator,
+        "validator" | "validate" | "val" => JuryRole::Validator,
         _ => return None,
     };
     listing.has_code(entry).then_some(role)
 }
 
 fn named_for(role: JuryRole, listing: &Listing) -> impl Iterator<Item = &PathBuf> {
-    let has_role = move |entry: &&Found| role_by_name(entry, listing) == Some(FileRole::Jury(role));
+    let has_role = move |entry: &&Found| role_by_name(entry, listing) == Some(role);
     listing.top.iter().filter(has_role).map(|entry| &entry.path)
 }
 
@@ -43,9 +44,30 @@ pub fn keys_with_jury(context: &ReadContext, listing: &Listing) -> Result<Proble
         keys.interactor = only_program(JuryRole::Interactor, context.dir, listing)?;
     }
     if keys.generator.is_none() && keys.shape.is_none() {
-        keys.generator = named_for(JuryRole::Generator, listing).next().cloned();
+        let found = named_for(JuryRole::Generator, listing).find(|path| takes_only_a_seed(path, &keys));
+        keys.generator = found.cloned();
     }
     Ok(keys)
+}
+
+/// A hunt cannot call a generator that `generate` shows to need other arguments.
+fn takes_only_a_seed(generator: &Path, keys: &ProblemKeys) -> bool {
+    let mut commands = keys.generate_commands().filter(|command| command.program == generator).peekable();
+    commands.peek().is_none() || commands.any(|command| command.arguments == ["{seed}"])
+}
+
+/// The validators that are known by their names.
+pub fn validators(context: &ReadContext, listing: &Listing, extras: &Arc<Extras>) -> Authoring {
+    let validator = |path: &PathBuf| Validator {
+        source: Source::new(path.clone(), &context.workspace.languages, extras),
+        protocol: ValidatorProtocol::Own,
+    };
+    let scripts = listing.data.iter().map(|file| &file.path).filter(|path| is_validator_script(path));
+    Authoring {
+        validators: named_for(JuryRole::Validator, listing).map(validator).collect(),
+        unrunnable_validators: scripts.cloned().collect(),
+        ..Authoring::default()
+    }
 }
 
 /// For a role that decides verdicts, any doubt is an error: a guess could accept a wrong answer.
@@ -91,7 +113,11 @@ pub fn solutions(
     roles: &mut FileRoles,
 ) -> Result<FoundSolutions> {
     let dir = context.dir;
-    let jury: Vec<&Path> = JuryRole::ALL.iter().filter_map(|role| role.named_in(keys)).collect();
+    let mut jury: Vec<&Path> = JuryRole::ALL.iter().filter_map(|role| role.named_in(keys)).collect();
+    jury.extend(keys.generate_commands().map(|command| command.program.as_path()));
+    if keys.validator.is_none() {
+        jury.extend(named_for(JuryRole::Validator, listing).map(PathBuf::as_path));
+    }
     let (folders, sources): (Vec<&Found>, Vec<&Found>) =
         without_jury(listing, &jury, roles).into_iter().partition(|entry| entry.is_dir);
     let is_cargo_package = record_cargo_package(dir, roles);
@@ -138,8 +164,7 @@ fn without_jury<'a>(listing: &'a Listing, jury: &[&Path], roles: &mut FileRoles)
             continue;
         }
         match role_by_name(entry, listing) {
-            Some(FileRole::Jury(_)) => roles.add_unused(&entry.path, Unused::Replaced),
-            Some(role) => roles.add(&entry.path, role),
+            Some(_) => roles.add_unused(&entry.path, Unused::Replaced),
             None => rest.push(entry),
         }
     }
