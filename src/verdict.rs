@@ -1,6 +1,7 @@
-//! Verdicts, and what a solution is expected to get.
+//! Verdicts and scores, and what a solution is expected to get.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::{Serialize, Serializer};
 
@@ -43,6 +44,11 @@ impl Verdict {
 
     pub fn is_failure(self) -> bool {
         !matches!(self, Accepted | Ran | Skipped)
+    }
+
+    /// Whether the jury accepted the output, for all of the case's points or for some.
+    pub fn earns_points(self) -> bool {
+        matches!(self, Accepted | Partial)
     }
 
     /// A solution's verdict: its first failure, else AC if any answer was checked.
@@ -171,11 +177,31 @@ impl Expectation {
 }
 
 impl Rule {
-    pub fn holds_for(&self, verdicts: &[Verdict]) -> bool {
-        let mut judged = verdicts.iter().filter(|verdict| !matches!(verdict, Ran | Skipped));
-        judged.clone().all(|verdict| self.permitted.contains(verdict))
-            && (self.required.is_empty() || judged.any(|verdict| self.required.contains(verdict)))
+    pub fn anything() -> Self {
+        Self { permitted: [PASSED, WRONG, SLOW, CRASHED].concat(), required: Vec::new() }
     }
+
+    pub fn permits_all(&self, verdicts: &[Verdict]) -> bool {
+        verdicts.iter().all(|verdict| matches!(verdict, Ran | Skipped) || self.permitted.contains(verdict))
+    }
+
+    pub fn holds_for(&self, verdicts: &[Verdict]) -> bool {
+        self.permits_all(verdicts)
+            && (self.required.is_empty() || verdicts.iter().any(|verdict| self.required.contains(verdict)))
+    }
+}
+
+/// Scores are shown to six decimals, so those that look the same are the same.
+pub fn is_same_score(first: f64, second: f64) -> bool {
+    (first - second).abs() <= 1e-6
+}
+
+pub fn is_within(score: f64, range: &RangeInclusive<f64>) -> bool {
+    range.contains(&score) || is_same_score(score, *range.start()) || is_same_score(score, *range.end())
+}
+
+pub fn text_of_score(score: f64) -> String {
+    format!("{score:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 #[cfg(test)]

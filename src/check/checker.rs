@@ -1,35 +1,60 @@
 //! The protocols of checkers and interactors: what they are given, and what their exit means.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::marks::{Award, ICPC_MULTIPLIER, ICPC_SCORE, Mark, TESTLIB_PERCENT};
 use crate::build::Program;
 use crate::config::Protocol;
-use crate::data::DataReader;
+use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
 use crate::exec::{Exit, Job, Outcome, Runner, os};
 use crate::limits::{KIB, Limits};
-use crate::text;
+use crate::problem::ScoreScale;
 use crate::verdict::Verdict;
+use crate::{files, text};
 
 const ICPC_ACCEPTED: i32 = 42;
 const ICPC_REJECTED: i32 = 43;
 const TESTLIB_POINTS: i32 = 7;
 const LONGEST_MESSAGE: u64 = 4 * KIB;
+const NEXT_INPUT: &str = "nextpass.in";
+/// The names of the stock messages of CMS, and what they stand for.
+const CMS_TEXTS: [(&str, &str); 3] = [
+    ("translate:success", "the output is correct"),
+    ("translate:wrong", "the output is not correct"),
+    ("translate:partial", "the output is partly correct"),
+];
 
 #[derive(Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
+    pub mark: Option<Mark>,
+    /// What the mark is worth.
+    pub award: Option<Award>,
+    /// It accepted this pass, and wants another.
+    pub next_pass: Option<NextPass>,
+}
+
+#[derive(Debug)]
+pub struct NextPass {
+    pub input: Data,
+    /// The other files of the feedback folder, by their paths in it. They last from pass to pass.
+    pub feedback: Vec<(PathBuf, Data)>,
 }
 
 impl Ruling {
+    fn plain(verdict: Verdict) -> Self {
+        Self { verdict, message: String::new(), mark: None, award: None, next_pass: None }
+    }
+
     fn fault(role: &str, fault: &str, message: &str) -> Self {
         Self {
-            verdict: Verdict::JudgeError,
             message: format!("the {role} {fault}\n{message}").trim().to_owned(),
+            ..Self::plain(Verdict::JudgeError)
         }
     }
 }
@@ -37,12 +62,20 @@ impl Ruling {
 /// One call of a checker or an interactor.
 pub struct JuryCall<'a> {
     pub program: &'a Program,
+    /// That of its source.
+    pub path: &'a Path,
     pub protocol: Protocol,
     pub limits: Limits,
     /// These come after the arguments that the ICPC protocol prescribes.
     pub arguments: &'a [String],
     /// What is done to the input and the answer first.
     pub cleaning: Cleaning,
+    pub scale: ScoreScale,
+    /// A problem without scores has no use for a `score.txt`.
+    pub is_scored: bool,
+    pub may_ask_for_pass: bool,
+    /// What it left in the feedback folder in the pass before.
+    pub feedback: &'a [(PathBuf, Data)],
 }
 
 /// The files of a call, in the scratch folder of the program that is called.
@@ -65,7 +98,21 @@ impl CheckerFiles {
         let bytes = DataReader::written_by_program(&self.dir.join("feedback").join(name))?
             .slice(0, LONGEST_MESSAGE)
             .ok()?;
-        Some(String::from_utf8_lossy(&bytes).trim().to_owned()).filter(|text| !text.is_empty())
+        Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+    }
+
+    fn next_pass(&self) -> Result<Option<NextPass>> {
+        let folder = self.dir.join("feedback");
+        let Some(mut input) = DataReader::written_by_program(&folder.join(NEXT_INPUT)) else {
+            return Ok(None);
+        };
+        let mut feedback = Vec::new();
+        for path in files::all_below(&folder)?.iter().filter(|path| **path != folder.join(NEXT_INPUT)) {
+            if let Some(mut file) = DataReader::written_by_program(path) {
+                feedback.push((path.strip_prefix(&folder)?.to_owned(), Data::of(file.slice(0, u64::MAX)?)));
+            }
+        }
+        Ok(Some(NextPass { input: Data::of(input.slice(0, u64::MAX)?), feedback }))
     }
 }
 
@@ -82,7 +129,16 @@ impl JuryCall<'_> {
             .and_then(|()| answer.save_as(&dir.join("answer"), self.cleaning))
             .and_then(|()| fs::create_dir(dir.join("feedback")));
         written.with_context(|| format!("cannot write to {}", dir.display()))?;
-        Ok(CheckerFiles { dir, bytes: 2 * (input.length + answer.length) })
+        let mut bytes = 2 * (input.length + answer.length);
+        for (name, content) in self.feedback {
+            let path = dir.join("feedback").join(name);
+            let mut content = content.open()?;
+            bytes += content.length;
+            let written =
+                fs::create_dir_all(files::parent(&path)).and_then(|()| content.save_as(&path, Cleaning::Off));
+            written.with_context(|| format!("cannot write to {}", dir.display()))?;
+        }
+        Ok(CheckerFiles { dir, bytes })
     }
 
     /// A testlib interactor is called like a checker, but writes the output file itself.
@@ -154,55 +210,111 @@ impl JuryCall<'_> {
         };
         let stdout = runner.spool(LONGEST_MESSAGE)?;
         let mut outcome = runner.run(&self.job(&files), &stdin, &stdout)?;
-        if outcome.stderr.trim().is_empty() {
-            outcome.stderr =
-                String::from_utf8_lossy(&DataReader::file(stdout)?.slice(0, LONGEST_MESSAGE)?).into_owned();
+        let stdout =
+            String::from_utf8_lossy(&DataReader::file(stdout)?.slice(0, LONGEST_MESSAGE)?).into_owned();
+        if outcome.stderr.trim().is_empty() && self.protocol != Protocol::Cms {
+            outcome.stderr.clone_from(&stdout);
         }
-        let ruling = self.ruling("checker", &outcome, &files);
+        let ruling = self.ruling_with_stdout("checker", &outcome, &files, &stdout);
         let has_thrown = ruling.verdict == Verdict::WrongAnswer
             && self.program.family().died_of_exception(&outcome.stderr)
             && !outcome.stderr.contains("AssertionError");
         Ok((ruling, has_thrown))
     }
 
+    /// What an interactor's end means.
     pub fn ruling(&self, role: &str, outcome: &Outcome, files: &CheckerFiles) -> Ruling {
-        let printed = self.program.names.restore(outcome.stderr.trim()).replace(&files.path(""), "");
-        let feedback: Vec<_> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
-            .into_iter()
-            .filter_map(|name| files.feedback(name))
-            .collect();
-        let message = text::clip(
-            &if feedback.is_empty() { printed } else { feedback.join("\n") },
-            LONGEST_MESSAGE as usize,
-        );
-        let meaning = match outcome.broken_limit(&self.limits) {
+        self.ruling_with_stdout(role, outcome, files, "")
+    }
+
+    fn ruling_with_stdout(
+        &self,
+        role: &str,
+        outcome: &Outcome,
+        files: &CheckerFiles,
+        stdout: &str,
+    ) -> Ruling {
+        let message = self.message(outcome, files);
+        let ruling = match outcome.broken_limit(&self.limits) {
             Some((_, reason)) => Err(format!("broke a limit ({reason})")),
-            None if files.dir.join("feedback/nextpass.in").exists() => {
-                Err("asked for another pass, which is not supported".into())
+            None => {
+                self.meaning(outcome, stdout).and_then(|(verdict, mark)| self.complete(verdict, mark, files))
             }
-            None => self.meaning(outcome),
         };
-        match meaning {
-            Ok(verdict) if verdict.is_failure() && message.is_empty() => {
-                Ruling { verdict, message: format!("the {role} rejected it, and gave no reason") }
+        match ruling {
+            Ok(ruling) if !ruling.verdict.earns_points() && message.is_empty() => {
+                Ruling { message: format!("the {role} rejected it, and gave no reason"), ..ruling }
             }
-            Ok(verdict) => Ruling { verdict, message },
+            Ok(ruling) => Ruling { message, ..ruling },
             Err(fault) => Ruling::fault(role, &fault, &message),
         }
     }
 
-    /// `Err` says how the program is at fault.
-    fn meaning(&self, outcome: &Outcome) -> Result<Verdict, String> {
-        let exit = outcome.exit;
+    fn message(&self, outcome: &Outcome, files: &CheckerFiles) -> String {
+        let mut printed = self.program.names.restore(outcome.stderr.trim()).replace(&files.path(""), "");
+        if self.protocol == Protocol::Cms
+            && let Some((_, text)) = CMS_TEXTS.iter().find(|(name, _)| *name == printed)
+        {
+            printed = text.to_string();
+        }
+        let feedback: Vec<_> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
+            .into_iter()
+            .filter_map(|name| files.feedback(name).filter(|text| !text.is_empty()))
+            .collect();
+        text::clip(&if feedback.is_empty() { printed } else { feedback.join("\n") }, LONGEST_MESSAGE as usize)
+    }
+
+    /// Adds what the feedback folder holds, and what the mark is worth. `Err` says how the program is at fault.
+    fn complete(&self, verdict: Verdict, mark: Option<Mark>, files: &CheckerFiles) -> Result<Ruling, String> {
+        let is_accepted = verdict == Verdict::Accepted;
+        if let Some(next) =
+            files.next_pass().map_err(|error| format!("left unreadable feedback ({error:#})"))?
+        {
+            return match (is_accepted, self.may_ask_for_pass) {
+                (true, true) => Ok(Ruling { next_pass: Some(next), ..Ruling::plain(verdict) }),
+                (true, false) => Err("asked for another pass, beyond those that the problem allows".into()),
+                (false, _) => Err("rejected the output, but asked for another pass".into()),
+            };
+        }
+        let in_file = |fault: String| format!("{} {fault}", files::shown(self.path));
+        let score = files.feedback(ICPC_SCORE).filter(|_| self.is_scored);
+        let mark = mark.or(Mark::of_icpc(score, files.feedback(ICPC_MULTIPLIER)).map_err(in_file)?);
+        match mark {
+            Some(_) if !is_accepted && self.is_scored => {
+                Err(in_file("rejected the output, but gave a score".into()))
+            }
+            _ if !is_accepted => Ok(Ruling::plain(verdict)),
+            // Only ICPC's validators tell an accepted output that earns nothing from a wrong one.
+            Some(mark) if mark.is_zero() && self.protocol != Protocol::Icpc => {
+                Ok(Ruling::plain(Verdict::WrongAnswer))
+            }
+            _ => {
+                let award = Award::of(mark, self.scale).map_err(in_file)?;
+                Ok(Ruling { mark, award: mark.and(Some(award)), ..Ruling::plain(award.verdict()) })
+            }
+        }
+    }
+
+    /// The verdict, and the mark that came with it. `Err` says how the program is at fault.
+    fn meaning(&self, outcome: &Outcome, stdout: &str) -> Result<(Verdict, Option<Mark>), String> {
         // testlib's partial results use the exit codes of the others.
         let is_score =
-            exit == Exit::Code(TESTLIB_POINTS) || outcome.stderr.starts_with("partially correct (");
+            outcome.exit == Exit::Code(TESTLIB_POINTS) || outcome.stderr.starts_with(TESTLIB_PERCENT);
+        let mark = match (self.protocol, outcome.exit) {
+            (Protocol::Testlib, Exit::Code(_)) if is_score => Mark::of_testlib(&outcome.stderr),
+            (Protocol::Cms, Exit::Code(0)) => Mark::of_cms(stdout),
+            _ => return Ok((self.meaning_of_exit(outcome)?, None)),
+        };
+        mark.map(|mark| (Verdict::Accepted, Some(mark)))
+            .map_err(|fault| format!("{} {fault}", files::shown(self.path)))
+    }
+
+    fn meaning_of_exit(&self, outcome: &Outcome) -> Result<Verdict, String> {
+        let exit = outcome.exit;
         match (self.protocol, exit) {
-            (Protocol::Cms, _) => Err("gave a score, which is not supported".into()),
             (Protocol::Icpc, Exit::Code(ICPC_ACCEPTED)) => Ok(Verdict::Accepted),
             (Protocol::Icpc, Exit::Code(ICPC_REJECTED)) => Ok(Verdict::WrongAnswer),
             (Protocol::Icpc, Exit::Code(_)) => Err(format!("ended with {}, not 42 or 43", exit.describe())),
-            (Protocol::Testlib, _) if is_score => Err("gave a score, which is not supported".into()),
             (_, Exit::Code(0)) if sounds_like_rejection(&outcome.stderr) => {
                 Err("rejected in words but ended with exit code 0, which accepts; it must exit with 1".into())
             }
@@ -217,7 +329,9 @@ impl JuryCall<'_> {
             (_, Exit::Code(ICPC_ACCEPTED | ICPC_REJECTED)) => {
                 Err(format!("ended with {}; is its `protocol` \"icpc\"?", exit.describe()))
             }
-            (Protocol::Testlib, Exit::Code(_)) => Err(format!("failed with {}", exit.describe())),
+            (Protocol::Testlib | Protocol::Cms, Exit::Code(_)) => {
+                Err(format!("failed with {}", exit.describe()))
+            }
             (Protocol::Boj, Exit::Code(_)) => Ok(Verdict::WrongAnswer),
             (Protocol::Boj, Exit::Signal(signal)) if os::is_abort(signal) => Ok(Verdict::WrongAnswer),
             (_, Exit::Signal(_)) => Err(format!("crashed with {}", exit.describe())),

@@ -20,7 +20,6 @@ use super::dialogue::{Dialogue, Speaker};
 use crate::build::Program;
 use crate::exec::{Control, Job, Outcome, Runner, Stop, os};
 use crate::limits::Limits;
-use crate::verdict::Verdict;
 
 const POLL_EVERY: Duration = Duration::from_millis(2);
 /// A program that is seen waiting this many times in a row is waiting for good.
@@ -228,7 +227,7 @@ impl Session<'_> {
         match self.next(&[self.solution, self.interactor], self.started + wall)? {
             Ended::Interactor(ended) => {
                 let ruling = self.rule(&ended?);
-                if ruling.verdict == Verdict::Accepted {
+                if ruling.verdict.earns_points() {
                     release_solution();
                     let outcome = self.outcome(self.solution, self.started + wall)?;
                     return Ok((outcome.clone(), (!self.has_failed(&outcome)).then_some(ruling)));
@@ -246,7 +245,7 @@ impl Session<'_> {
                 let failed = self.has_failed(&outcome);
                 if failed && let Some(ended) = self.interactor_ends_before_eof() {
                     let ruling = self.rule(&ended?);
-                    return Ok((outcome, (ruling.verdict != Verdict::Accepted).then_some(ruling)));
+                    return Ok((outcome, (!ruling.verdict.earns_points()).then_some(ruling)));
                 }
                 release_interactor();
                 if failed && outcome.stopped != Some(Stop::Wall) {

@@ -13,6 +13,8 @@ use crate::files;
 use crate::limits::MAX_CASES;
 use crate::pattern::Pattern;
 
+pub const MAX_GROUPS: usize = 500;
+
 /// One `[[groups]]` table, as it is written.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -158,6 +160,10 @@ pub fn read_scores(written: &BTreeMap<String, Spanned<f64>>, file: &TomlFile) ->
 }
 
 pub fn read_groups(written: &[WrittenGroup], file: &TomlFile) -> Result<Vec<GroupKeys>> {
+    if let Some(extra) = written.get(MAX_GROUPS) {
+        let message = format!("there are more than the limit of {MAX_GROUPS} groups");
+        bail!(file.error_at(extra.name.span().start, &message));
+    }
     let names: Vec<&str> = written.iter().map(|group| group.name.get_ref().as_str()).collect();
     let mut groups: Vec<GroupKeys> = Vec::new();
     for group in written {

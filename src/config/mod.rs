@@ -18,7 +18,9 @@ pub use comparison::{Comparison, Layout};
 pub use keys::{ProblemKeys, Protocol, ScratchName};
 pub use language_settings::LanguageSettings;
 pub use languages::{Language, Languages, Tool};
-pub use making::{Generate, GenerateCommand, Generated, GroupKeys, GroupScoring, circle_in};
+pub use making::{
+    ExpectedScore, Generate, GenerateCommand, Generated, GroupKeys, GroupScoring, MAX_GROUPS, circle_in,
+};
 pub use shape_text::ShapeText;
 pub use workspace::{SETTINGS_FILE, Workspace};
 

@@ -111,7 +111,7 @@ fn measurement_key(builder: &Builder, problem: &Problem, setters: &[&Solution]) 
         let settings = builder.workspace.sites.language_settings(&problem.keys, source.language.as_deref());
         key = key.with_path(&source.path).with(settings.flags.join(" "));
         key = key.with(source.language.as_ref().map_or("", |language| &language.name));
-        if let Ok(sources) = builder.gather(source, &settings, Purpose::Solution) {
+        if let Ok(sources) = builder.gather(&problem.with_grader(source), &settings, Purpose::Solution) {
             key = sources.files.values().chain(&sources.outside).fold(key, |key, file| key.with(&file.bytes));
         }
     }

@@ -1,29 +1,29 @@
 //! What one solution got on a whole problem, and whether that is what was expected.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::hunt_notes::{Finding, Growth, HuntFault, HuntNote};
+use super::expectations::{SolutionReason, Status, assess, shortfall};
+use super::hunt_notes::{Finding, Growth, HuntNote};
 use super::plan::Plan;
+use super::score::{self, Score};
 use super::submission::Submission;
 use crate::build;
+use crate::check::Award;
 use crate::config::Language;
 use crate::explain::Hint;
-use crate::judge::{CaseResult, Diagnosis, LimitsOrigin, NotPrepared, PreparedSolution, Reason, Usage};
+use crate::judge::{
+    CaseResult, CaseRunner, Diagnosis, Grade, LimitsOrigin, NotPrepared, PreparedSolution, Usage,
+    ask_score_program,
+};
 use crate::limits::Limits;
-use crate::problem::{ScopedRule, Unsupported};
-use crate::verdict::{Expectation, Verdict};
-
-/// In rising order of badness, as the exit statuses are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    AsExpected,
-    Failed,
-    NotJudged,
-}
+use crate::verdict::Verdict;
 
 #[derive(Clone, Debug)]
 pub struct SolutionResult {
     pub verdict: Verdict,
+    /// `None` if the problem is not scored, or the solution did not run on its cases.
+    pub score: Option<Score>,
     pub status: Status,
     pub reason: Option<SolutionReason>,
     pub notes: Vec<Note>,
@@ -40,28 +40,16 @@ pub struct SolutionResult {
 }
 
 #[derive(Clone, Debug)]
-pub enum SolutionReason {
-    /// The compiler's output, or what else kept it from running.
-    NotRun(String),
-    Unsupported(Unsupported),
-    /// That of the case which could not be judged.
-    Case(Reason),
-    NoAnswers,
-    LabelledWithScore,
-    /// It did not get the verdict with this label, which it is filed under.
-    NotAsFiled(String),
-    /// The package's `submissions.yaml` expects the validator to say this.
-    ValidatorDidNotSay(String),
-    BreaksStatedRule,
-    Hunt(HuntFault),
-}
-
-#[derive(Clone, Debug)]
 pub enum Note {
     Build(build::Note),
     Hunt(HuntNote),
     /// The checker or interactor that accepted it also accepts junk.
     LaxJury,
+    /// It has no main program. A grader at `wanted` would give it one; those that exist are for other languages.
+    NoGrader {
+        wanted: PathBuf,
+        others: Vec<PathBuf>,
+    },
     /// It was run with another language than its file suggests. Both are named.
     RunAsOnSite {
         own: String,
@@ -94,6 +82,7 @@ impl SolutionResult {
         Self {
             verdict,
             status,
+            score: None,
             reason: Some(reason),
             notes: Vec::new(),
             warnings: Vec::new(),
@@ -117,17 +106,66 @@ impl SolutionResult {
             Verdict::CompileError => Status::Failed,
             _ => Status::NotJudged,
         };
-        Self::without_cases(verdict, status, reason)
+        // What does not compile earns nothing.
+        let scoring = submission.problem.scoring.as_ref().filter(|_| verdict == Verdict::CompileError);
+        Self {
+            score: scoring.filter(|_| !submission.is_partial()).map(score::of_compile_error),
+            notes: Vec::from_iter(note_on_grader(submission, verdict)),
+            ..Self::without_cases(verdict, status, reason)
+        }
     }
 
+    /// For all that a solution was to run on, which is scored if its problem is. The runner is for the
+    /// program that some packages add up scores with.
+    pub fn of_stored_cases(
+        submission: &Submission,
+        solution: &PreparedSolution,
+        mut cases: Vec<CaseResult>,
+        runner: &mut CaseRunner,
+    ) -> Self {
+        let Some(scoring) = &submission.problem.scoring else {
+            return Self::of_cases(submission, solution, cases);
+        };
+        cases.sort_by_key(|case| case.index);
+        let mut ask = |arguments: &[String], members: &[Grade]| {
+            ask_score_program(runner, solution, arguments, members).map(Some)
+        };
+        match score::score(scoring, &cases, &mut ask) {
+            Ok(score) => Self::assessed(submission, solution, cases, Some(score)),
+            Err(fault) => Self {
+                verdict: Verdict::JudgeError,
+                status: Status::NotJudged,
+                reason: Some(SolutionReason::NotScored(format!("{fault:#}"))),
+                ..Self::assessed(submission, solution, cases, None)
+            },
+        }
+    }
+
+    /// It has no score, which suits inputs that are not the problem's own.
     pub fn of_cases(
         submission: &Submission,
         solution: &PreparedSolution,
         mut cases: Vec<CaseResult>,
     ) -> Self {
         cases.sort_by_key(|case| case.index);
-        let verdict = Verdict::overall(cases.iter().map(|case| case.verdict));
-        let (status, reason) = assess(submission, verdict, &cases);
+        Self::assessed(submission, solution, cases, None)
+    }
+
+    fn assessed(
+        submission: &Submission,
+        solution: &PreparedSolution,
+        cases: Vec<CaseResult>,
+        score: Option<Score>,
+    ) -> Self {
+        let mut verdict = Verdict::overall(cases.iter().map(|case| case.verdict));
+        let (status, reason) = assess(submission, &cases, score.as_ref());
+        if matches!(reason, Some(SolutionReason::LabelledWithScore)) {
+            verdict = Verdict::Skipped;
+        } else if verdict == Verdict::Accepted
+            && score.as_ref().is_some_and(|score| shortfall(&cases, score).is_some())
+        {
+            verdict = Verdict::Partial;
+        }
         let mut notes: Vec<Note> = solution.program.notes.iter().cloned().map(Note::Build).collect();
         if let (Some(own), Some(used)) = (submission.solution.language(), &solution.program.language)
             && own.name != used.name
@@ -137,12 +175,10 @@ impl SolutionResult {
         if solution.has_lax_jury() && cases.iter().any(|case| case.verdict == Verdict::Accepted) {
             notes.push(Note::LaxJury);
         }
+        notes.extend(note_on_grader(submission, verdict));
         Self {
-            verdict: if matches!(reason, Some(SolutionReason::LabelledWithScore)) {
-                Verdict::Skipped
-            } else {
-                verdict
-            },
+            verdict,
+            score,
             status,
             reason,
             notes,
@@ -159,6 +195,14 @@ impl SolutionResult {
         self.status == Status::AsExpected
     }
 
+    /// What one of its cases earned. In a problem without scores, only a share that the jury gave.
+    pub fn score_of(&self, case: &CaseResult) -> Option<f64> {
+        match self.score.as_ref().zip(case.index) {
+            Some((score, index)) => score.cases[index],
+            None => case.award.map(Award::number),
+        }
+    }
+
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.verdict.is_failure())
     }
@@ -168,55 +212,14 @@ impl SolutionResult {
     }
 }
 
-/// Holds the cases' verdicts against what is expected of the solution.
-fn assess(
-    submission: &Submission,
-    overall: Verdict,
-    cases: &[CaseResult],
-) -> (Status, Option<SolutionReason>) {
-    let expectation = &submission.solution.expectation;
-    let verdicts: Vec<Verdict> = cases.iter().map(|case| case.verdict).collect();
-    let reason_of = |case: &CaseResult| case.reason.clone().map(SolutionReason::Case);
-    if let Some(case) = cases.iter().find(|case| case.verdict == Verdict::JudgeError) {
-        return (Status::NotJudged, reason_of(case));
-    } else if overall == Verdict::Skipped {
-        return (Status::NotJudged, cases.iter().find_map(reason_of));
-    } else if overall == Verdict::Ran {
-        return (Status::NotJudged, Some(SolutionReason::NoAnswers));
-    } else if *expectation == Expectation::PartialScore {
-        return (Status::NotJudged, Some(SolutionReason::LabelledWithScore));
-    }
-    // The failure that it is filed under may be on a case that was left out.
-    let may_be_met = submission.is_partial() && verdicts.iter().all(|&verdict| expectation.permits(verdict));
-    if !expectation.is_met_by(&verdicts) && !may_be_met {
-        let is_filed = *expectation != Expectation::Accepted;
-        return (
-            Status::Failed,
-            is_filed.then(|| SolutionReason::NotAsFiled(expectation.label().to_owned())),
-        );
-    }
-    let rules = if submission.is_partial() { &[][..] } else { &submission.solution.rules };
-    match rules.iter().find_map(|rule| how_it_is_broken(rule, cases)) {
-        Some(reason) => (Status::Failed, Some(reason)),
-        None => (Status::AsExpected, None),
-    }
-}
-
-fn how_it_is_broken(scoped: &ScopedRule, cases: &[CaseResult]) -> Option<SolutionReason> {
-    let is_covered =
-        |case: &&CaseResult| scoped.cases.as_ref().is_none_or(|pattern| pattern.covers(&case.name));
-    let covered: Vec<&CaseResult> = cases.iter().filter(is_covered).collect();
-    let verdicts: Vec<Verdict> = covered.iter().map(|case| case.verdict).collect();
-    // Cases that were skipped might have met the rule.
-    if verdicts.contains(&Verdict::Skipped) {
+/// For a solution that failed as one does that is only a function.
+fn note_on_grader(submission: &Submission, verdict: Verdict) -> Option<Note> {
+    let Submission { problem, solution, .. } = submission;
+    if !matches!(verdict, Verdict::CompileError | Verdict::RuntimeError | Verdict::WrongAnswer) {
         return None;
     }
-    if let Some(text) = &scoped.message
-        && !covered.iter().any(|case| matches!(&case.reason, Some(Reason::Jury(said)) if said.contains(text)))
-    {
-        return Some(SolutionReason::ValidatorDidNotSay(text.clone()));
-    }
-    (!scoped.rule.holds_for(&verdicts)).then_some(SolutionReason::BreaksStatedRule)
+    let others = problem.jury.graders.iter().map(|grader| grader.path.clone()).collect();
+    Some(Note::NoGrader { wanted: problem.missing_grader(solution)?, others })
 }
 
 impl Status {

@@ -27,6 +27,7 @@ enum Stage<'a> {
     Waiting(Assignment<'a>),
     Building,
     Running(Arc<Built>, Tally),
+    Concluding,
     Done(SolutionResult),
 }
 
@@ -41,11 +42,14 @@ enum Task<'a> {
     Build(Assignment<'a>),
     /// The case at this position in the submission's list.
     Run(usize, Arc<Built>),
+    /// Scoring may run a program, so it is not done under the lock.
+    Conclude(Vec<CaseResult>, Arc<Built>),
 }
 
 enum Finished {
     Build(Result<Built, NotPrepared>),
     Run(usize, CaseResult),
+    Conclude(SolutionResult),
 }
 
 /// What the workers share. `stages` has one item for each submission.
@@ -129,6 +133,11 @@ impl<'a> Scheduler<'a> {
     fn next_task(&self, state: &mut State<'a>) -> Option<(usize, Task<'a>)> {
         for (index, stage) in state.stages.iter_mut().enumerate().skip(state.reported) {
             match stage {
+                Stage::Running(built, tally) if tally.is_complete(self.submissions[index]) => {
+                    let task = Task::Conclude(std::mem::take(&mut tally.settled), built.clone());
+                    *stage = Stage::Concluding;
+                    return Some((index, task));
+                }
                 Stage::Running(built, tally) => {
                     if let Some(position) = tally.start(self.submissions[index]) {
                         return Some((index, Task::Run(position, built.clone())));
@@ -165,6 +174,15 @@ impl<'a> Scheduler<'a> {
                 let earlier = built.passed.get(&case).filter(still_passes).cloned();
                 Finished::Run(position, earlier.unwrap_or_else(|| runner.judge_stored(&built.solution, case)))
             }
+            Task::Conclude(cases, built) => {
+                let submission = self.submissions[index];
+                Finished::Conclude(SolutionResult::of_stored_cases(
+                    submission,
+                    &built.solution,
+                    cases,
+                    runner,
+                ))
+            }
         }
     }
 
@@ -189,12 +207,7 @@ impl<'a> Scheduler<'a> {
                 tally.finish(submission, self.options.stop, position, result);
                 state.cases_done += tally.settled.len() - settled_before;
             }
-        }
-        if let Stage::Running(built, tally) = stage
-            && tally.is_complete(submission)
-        {
-            let cases = std::mem::take(&mut tally.settled);
-            *stage = Stage::Done(SolutionResult::of_cases(submission, &built.solution, cases));
+            Finished::Conclude(result) => *stage = Stage::Done(result),
         }
     }
 
@@ -221,7 +234,7 @@ impl<'a> Scheduler<'a> {
                     state.reported += 1;
                     state.reported_cases = 0;
                 }
-                Stage::Waiting(_) | Stage::Building => return,
+                Stage::Waiting(_) | Stage::Building | Stage::Concluding => return,
             }
         }
     }
@@ -231,7 +244,7 @@ impl<'a> Scheduler<'a> {
         let mut pending = state.stages.iter().zip(&self.submissions).skip(state.reported);
         let under_way = pending.find_map(|(stage, submission)| match stage {
             Stage::Building => Some((Activity::Compiling, &submission.solution)),
-            Stage::Running(..) => Some((Activity::Running, &submission.solution)),
+            Stage::Running(..) | Stage::Concluding => Some((Activity::Running, &submission.solution)),
             Stage::Waiting(_) | Stage::Done(_) => None,
         });
         if let Some((activity, solution)) = under_way {

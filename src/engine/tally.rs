@@ -3,40 +3,55 @@
 //! Whether the remaining cases are skipped depends only on settled results, so a solution gets the
 //! same report whatever the number of workers.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 
 use super::options::StopRule;
+use super::skipping::Skipping;
 use super::submission::Submission;
-use crate::judge::{CaseResult, Reason};
+use crate::judge::CaseResult;
 use crate::verdict::Verdict;
 
-const TIME_LIMITS_BEFORE_SKIPPING: usize = 3;
 const OTHER_OUTPUTS_KEPT: usize = 20;
 const STDERR_BYTES_KEPT: usize = 4 << 20;
 
+/// Cases that are links to the same files share one run, which is known by the index of the first of them.
 #[derive(Default)]
 pub struct Tally {
-    started: usize,
+    /// No position before this one needs a run that has not started.
+    next: usize,
     running: usize,
-    /// By position, until all before them have finished.
-    early: BTreeMap<usize, CaseResult>,
+    started_runs: HashSet<usize>,
+    /// By run, until a case that needs it is settled.
+    early: HashMap<usize, CaseResult>,
+    /// By run, the position of the case that was settled with it.
+    settled_runs: HashMap<usize, usize>,
     pub settled: Vec<CaseResult>,
+    skipping: Skipping,
     first_failure: Option<usize>,
-    time_limits: usize,
     /// How many results other than the first failure have kept their evidence.
     outputs: usize,
     stderr_bytes: usize,
 }
 
+fn run_of(submission: &Submission, position: usize) -> usize {
+    let index = submission.cases[position];
+    submission.problem.scoring.as_ref().map_or(index, |scoring| scoring.originals[index])
+}
+
 impl Tally {
     /// The position of the next case to run, if any is left.
     pub fn start(&mut self, submission: &Submission) -> Option<usize> {
-        if self.started == submission.cases.len() {
-            return None;
+        while let Some(&index) = submission.cases.get(self.next) {
+            let position = self.next;
+            self.next += 1;
+            if self.skipping.reason_for(index).is_none()
+                && self.started_runs.insert(run_of(submission, position))
+            {
+                self.running += 1;
+                return Some(position);
+            }
         }
-        self.started += 1;
-        self.running += 1;
-        Some(self.started - 1)
+        None
     }
 
     pub fn is_complete(&self, submission: &Submission) -> bool {
@@ -45,46 +60,32 @@ impl Tally {
 
     pub fn finish(&mut self, submission: &Submission, stop: StopRule, position: usize, result: CaseResult) {
         self.running -= 1;
-        self.early.insert(position, result);
-        while let Some(result) = self.early.remove(&self.settled.len()) {
-            let verdict = result.verdict;
+        self.early.insert(run_of(submission, position), result);
+        while let Some(result) = self.next_to_settle(submission) {
             self.settle(result);
-            if let Some(reason) = self.reason_to_stop(submission, stop, verdict) {
-                self.skip_rest(submission, &reason);
-            }
+            self.skipping.update(submission, stop, &self.settled);
         }
     }
 
-    fn reason_to_stop(&self, submission: &Submission, stop: StopRule, last: Verdict) -> Option<Reason> {
-        let expectation = &submission.solution.expectation;
-        let is_decisive = last.is_failure() && (!expectation.permits(last) || expectation.is_met_by(&[last]));
-        let is_too_slow =
-            || self.time_limits >= TIME_LIMITS_BEFORE_SKIPPING && !self.awaits_its_failure(submission);
-        match stop {
-            StopRule::FirstFailure if is_decisive => Some(Reason::SkippedAfterFailure),
-            StopRule::ThreeTimeLimits if is_too_slow() => Some(Reason::SkippedAfterTimeLimits),
-            _ => None,
-        }
-    }
-
-    fn skip_rest(&mut self, submission: &Submission, reason: &Reason) {
-        for &index in &submission.cases[self.settled.len()..] {
-            let name = &submission.problem.cases[index].name;
-            let skipped = CaseResult::without_run(name, Verdict::Skipped, Some(reason.clone()));
-            self.settled.push(CaseResult { index: Some(index), ..skipped });
-        }
-        self.started = submission.cases.len();
-    }
-
-    /// A solution filed under crashes may be slow on the way to the case that it crashes on.
-    fn awaits_its_failure(&self, submission: &Submission) -> bool {
-        let verdicts: Vec<Verdict> = self.settled.iter().map(|case| case.verdict).collect();
-        submission.solution.expectation.is_still_open(&verdicts)
+    fn next_to_settle(&mut self, submission: &Submission) -> Option<CaseResult> {
+        let position = self.settled.len();
+        let index = *submission.cases.get(position)?;
+        let case = &submission.problem.cases[index];
+        let run = run_of(submission, position);
+        let result = if let Some(&earlier) = self.settled_runs.get(&run) {
+            self.settled[earlier].clone()
+        } else if let Some(reason) = self.skipping.reason_for(index) {
+            CaseResult::without_run(&case.name, Verdict::Skipped, Some(reason.clone()))
+        } else {
+            let result = self.early.remove(&run)?;
+            self.settled_runs.insert(run, position);
+            result
+        };
+        Some(result.for_case(index, case))
     }
 
     /// Drops the texts that will not be shown, so that memory does not grow with the number of cases.
     fn settle(&mut self, mut result: CaseResult) {
-        self.time_limits += usize::from(result.verdict == Verdict::TimeLimit);
         self.stderr_bytes += result.stderr.as_ref().map_or(0, String::len);
         result.stderr.take_if(|_| self.stderr_bytes > STDERR_BYTES_KEPT);
         let is_whole = |result: &CaseResult| {

@@ -45,9 +45,9 @@ pub fn check(
     }
     let mut decision = Decision::plain(Verdict::Accepted);
     for checker in checkers {
-        decision =
-            context.jury_call(checker).check(runner, &mut context.input()?, &mut answer, output)?.into();
-        if decision.verdict != Verdict::Accepted {
+        let ruling = context.jury_call(checker).check(runner, &mut context.input()?, &mut answer, output)?;
+        decision = decision.then(ruling.into());
+        if !decision.verdict.earns_points() {
             break;
         }
     }

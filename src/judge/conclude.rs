@@ -11,6 +11,7 @@ use crate::explain::crash::Crash;
 use crate::explain::named_files::{self, UnusedStreams};
 use crate::explain::{self, CaseFile, Excerpt, Hint, Mismatch, wrong_answer};
 use crate::limits::MIB;
+use crate::problem::Passes;
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -21,6 +22,9 @@ const LONGEST_WHOLE_OUTPUT: u64 = 4 * MIB;
 pub fn conclude(context: &CaseContext, mut seen: Observation) -> Result<CaseResult> {
     let verdict = seen.decision.verdict;
     let mut result = CaseResult::without_run(&context.case.name, verdict, seen.decision.reason.take());
+    result.mark = seen.decision.mark;
+    result.award = seen.decision.award;
+    result.pass = Some(context.pass).filter(|_| context.solution.problem.jury.passes != Passes::ONE);
     result.usage = Usage::of(&seen.outcome);
     if verdict == Verdict::Accepted {
         result.hints = explain::near_limit(result.usage.cpu, result.usage.memory, &context.limits);
@@ -98,7 +102,7 @@ pub fn without_run(context: &CaseContext, decision: Decision, output: &mut DataR
     let evidence =
         decision.verdict.is_failure().then(|| starts_of_texts(context, Some(output))).transpose()?;
     let result = CaseResult::without_run(&context.case.name, decision.verdict, decision.reason);
-    Ok(CaseResult { evidence: evidence.map(Box::new), ..result })
+    Ok(CaseResult { mark: decision.mark, award: decision.award, evidence: evidence.map(Box::new), ..result })
 }
 
 fn starts_of_texts(context: &CaseContext, output: Option<&mut DataReader>) -> Result<Evidence> {

@@ -1,28 +1,36 @@
 //! All that is settled about one case of one solution before it runs.
 
+use std::borrow::Cow;
+use std::path::PathBuf;
+
 use anyhow::Result;
 
+use super::jury::JuryProgram;
 use super::prepared::PreparedSolution;
 use super::result::{OutputKept, Reason};
-use crate::build::Program;
-use crate::check::Dialogue;
-use crate::check::Difference;
-use crate::check::checker::{JuryCall, Ruling};
+use crate::check::checker::{JuryCall, NextPass, Ruling};
+use crate::check::{Award, Dialogue, Difference, Mark};
 use crate::config::{Comparison, Layout};
 use crate::data::{Data, DataReader};
 use crate::encoding::{CaseEncoding, Cleaning};
 use crate::exec::{Job, Outcome};
 use crate::limits::{KIB, Limits};
-use crate::problem::Case;
+use crate::problem::{Case, Passes};
 use crate::verdict::Verdict;
 
+#[derive(Clone)]
 pub struct CaseContext<'a> {
     pub solution: &'a PreparedSolution,
-    pub case: &'a Case,
+    /// After the first pass, its input is that of the pass at hand.
+    pub case: Cow<'a, Case>,
     pub comparison: Comparison,
     pub limits: Limits,
     /// What is done to the input and the answer before a program gets them.
     pub cleaning: Cleaning,
+    /// From 1.
+    pub pass: usize,
+    /// What the jury left in its feedback folder in the pass before.
+    pub feedback: Vec<(PathBuf, Data)>,
 }
 
 /// What a run showed, before it is explained.
@@ -40,17 +48,31 @@ pub struct Decision {
     pub reason: Option<Reason>,
     /// Where the output departs from the answer, which is given as it was compared.
     pub difference: Option<(Difference, DataReader)>,
+    pub mark: Option<Mark>,
+    pub award: Option<Award>,
+    pub next_pass: Option<NextPass>,
 }
 
 impl Decision {
     pub fn plain(verdict: Verdict) -> Self {
-        Self { verdict, reason: None, difference: None }
+        Self { verdict, reason: None, difference: None, mark: None, award: None, next_pass: None }
+    }
+
+    /// Where two programs have their say on an output that the first accepted, the lesser award counts.
+    pub fn then(self, later: Self) -> Self {
+        let is_less = |award: Award| later.award.is_none_or(|other| award.number() < other.number());
+        if later.verdict.earns_points() && self.award.is_some_and(is_less) {
+            return self;
+        }
+        let next_pass = later.next_pass.or(self.next_pass).filter(|_| later.verdict.earns_points());
+        Self { next_pass, ..later }
     }
 }
 
 impl From<Ruling> for Decision {
-    fn from(Ruling { verdict, message }: Ruling) -> Self {
-        Self { reason: (!message.is_empty()).then_some(Reason::Jury(message)), ..Self::plain(verdict) }
+    fn from(Ruling { verdict, message, mark, award, next_pass }: Ruling) -> Self {
+        let reason = (!message.is_empty()).then_some(Reason::Jury(message));
+        Self { verdict, reason, difference: None, mark, award, next_pass }
     }
 }
 
@@ -72,15 +94,21 @@ impl<'a> CaseContext<'a> {
         };
         Self {
             solution,
-            case,
+            case: Cow::Borrowed(case),
             comparison,
             limits: Limits { output, disk: stated.disk + output, ..stated },
             cleaning,
+            pass: 1,
+            feedback: Vec::new(),
         }
     }
 
     pub fn input(&self) -> Result<DataReader> {
         self.case.input.open()
+    }
+
+    pub fn answer(&self) -> Result<Option<DataReader>> {
+        self.case.answer.as_ref().map(Data::open).transpose()
     }
 
     /// `placed_bytes` are already in the scratch folder, and do not count against the program.
@@ -93,15 +121,28 @@ impl<'a> CaseContext<'a> {
         if self.solution.output_kept == OutputKept::Whole { job.keeping_long_stderr() } else { job }
     }
 
-    pub fn jury_call(&self, program: &'a Program) -> JuryCall<'a> {
+    pub fn jury_call<'c>(&'c self, jury: &'c JuryProgram) -> JuryCall<'c> {
         let problem = &self.solution.problem;
         JuryCall {
-            program,
+            program: &jury.program,
+            path: &jury.path,
             protocol: problem.protocol(),
             limits: problem.jury.limits,
             arguments: self.case.options.as_ref().map_or(&[], |options| &options.checker_arguments),
             cleaning: self.cleaning,
+            scale: self.case.scale(),
+            is_scored: problem.scoring.is_some(),
+            may_ask_for_pass: matches!(problem.jury.passes, Passes::UpTo(most) if self.pass < most),
+            feedback: &self.feedback,
         }
+    }
+
+    /// What one pass hands to the next arrives byte for byte, so only the answer is cleaned.
+    pub fn for_next_pass(self, NextPass { input, feedback }: NextPass) -> Result<Self> {
+        let answer = self.answer()?.map(|mut answer| answer.slice(0, answer.length)).transpose()?;
+        let answer = answer.map(|bytes| Data::of(self.cleaning.apply(bytes)));
+        let case = Cow::Owned(Case { input, answer, ..self.case.into_owned() });
+        Ok(Self { case, cleaning: Cleaning::Off, pass: self.pass + 1, feedback, ..self })
     }
 
     /// The verdict that the run earned before its output is looked at, if any.

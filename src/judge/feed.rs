@@ -12,6 +12,7 @@ use crate::encoding::Cleaning;
 use crate::exec::{Outcome, Runner, Stop, os};
 use crate::files;
 use crate::limits::{Limits, MIB};
+use crate::problem::{PassKind, Passes};
 
 /// A larger input that needs no cleaning is not worth copying.
 const COPIED_UP_TO: u64 = MIB;
@@ -74,7 +75,11 @@ impl Scratch {
             }
         }
         let problem = &context.solution.problem;
-        if let (Some(name), None) = (&problem.keys.input_file, problem.interactor()) {
+        let is_dialogue = match &problem.jury.passes {
+            Passes::Fixed(kinds) => kinds[context.pass - 1] == PassKind::Dialogue,
+            Passes::UpTo(_) => problem.interactor().is_some(),
+        };
+        if let Some(name) = problem.keys.input_file.as_ref().filter(|_| !is_dialogue) {
             scratch.place(name.0.as_ref(), &context.case.input, context.cleaning)?;
         }
         Ok(scratch)

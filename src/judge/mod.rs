@@ -10,9 +10,11 @@ mod interactive;
 mod jury;
 mod limits;
 mod load;
+mod multi_pass;
 mod prepared;
 mod result;
 mod runner;
+mod score_program;
 mod trust;
 
 pub use diagnose::{Diagnosis, diagnose};
@@ -21,3 +23,4 @@ pub use limits::{LimitsOrigin, TimeLimit, TimeOrigin};
 pub use prepared::{BuildMode, NotPrepared, PreparedProblem, PreparedSolution};
 pub use result::{CaseResult, Evidence, OutputKept, Reason, Usage, WholeOutput};
 pub use runner::CaseRunner;
+pub use score_program::{Grade, ask_score_program};

@@ -105,9 +105,16 @@ impl PreparedProblem {
         let solution = &self.as_on_site(builder, solution);
         let mut settings = builder.workspace.sites.language_settings(keys, solution.language());
         settings.is_guess &= !self.problem.is_package();
+        if solution.language().is_some_and(|language| self.problem.grader_for(language).is_some()) {
+            // The grader decides which class is started, whatever the site's rule.
+            settings.is_guess = false;
+            settings.main_class = None;
+        }
         let purpose = if mode == BuildMode::Usual { Purpose::Solution } else { Purpose::Debug };
         let program = match &solution.program {
-            SolutionKind::Source(source) => builder.build(source, &settings, purpose),
+            SolutionKind::Source(source) => {
+                builder.build(&self.problem.with_grader(source), &settings, purpose)
+            }
             SolutionKind::Command(words) => builder.ready_made(words),
         };
         // A broken jury is reported even if the solution does not compile either.

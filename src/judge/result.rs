@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use crate::check::Dialogue;
+use crate::check::{Award, Dialogue, Mark};
 use crate::exec::Outcome;
 use crate::explain::crash::Crash;
 use crate::explain::{Excerpt, FirstDifference, Hint};
+use crate::problem::Case;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug)]
@@ -14,6 +15,12 @@ pub struct CaseResult {
     /// Its position among the problem's cases; `None` for an input that is not one of them.
     pub index: Option<usize>,
     pub verdict: Verdict,
+    /// The number that the jury gave it, if any.
+    pub mark: Option<Mark>,
+    /// What that is worth.
+    pub award: Option<Award>,
+    /// In a problem of several passes, the one that decided it, from 1.
+    pub pass: Option<usize>,
     pub usage: Usage,
     pub reason: Option<Reason>,
     pub hints: Vec<Hint>,
@@ -45,6 +52,7 @@ pub enum Reason {
     },
     SkippedAfterFailure,
     SkippedAfterTimeLimits,
+    SkippedAsScoreIsSettled,
 }
 
 /// The texts that a card shows.
@@ -86,12 +94,34 @@ impl CaseResult {
             name: name.to_owned(),
             index: None,
             verdict,
+            mark: None,
+            award: None,
+            pass: None,
             usage: Usage::default(),
             reason,
             hints: Vec::new(),
             stderr: None,
             evidence: None,
         }
+    }
+
+    /// The same run, as the result of the problem's case of this index. Its mark may be worth more or less there.
+    pub fn for_case(mut self, index: usize, case: &Case) -> Self {
+        self.name.clone_from(&case.name);
+        self.index = Some(index);
+        if self.mark.is_some() {
+            let award = Award::of(self.mark, case.scale());
+            self.award = award.as_ref().ok().copied();
+            self.verdict = self.award.map_or(Verdict::JudgeError, Award::verdict);
+            if let Err(fault) = award {
+                self.reason = Some(Reason::Fault(format!("the jury {fault}")));
+            }
+        }
+        self
+    }
+
+    pub fn jury_said(&self, text: &str) -> bool {
+        matches!(&self.reason, Some(Reason::Jury(said)) if said.contains(text))
     }
 
     pub fn unexplained_crash(&self) -> Option<&Crash> {

@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 use super::attended::{self, Attended};
 use super::conclude::{self, conclude};
 use super::context::{CaseContext, Observation};
+use super::multi_pass::{self, Runners};
 use super::prepared::PreparedSolution;
 use super::result::{CaseResult, Reason, Usage};
-use super::{batch, feed, interactive, load};
+use super::{batch, feed, load};
 use crate::build::{Builder, Program};
 use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
@@ -129,14 +130,8 @@ impl CaseRunner {
         case: &'a Case,
     ) -> Result<(CaseContext<'a>, Observation)> {
         let answer = case.answer.as_ref().map(Data::open).transpose()?;
-        let context = CaseContext::new(solution, case, answer.as_ref());
-        let seen = match &solution.jury.interactor {
-            Some(interactor) => {
-                interactive::run(&mut self.runner, &mut self.interactor_runner, &context, interactor, answer)?
-            }
-            None => batch::run(&mut self.runner, &context, answer)?,
-        };
-        Ok((context, seen))
+        let runners = Runners { solution: &mut self.runner, interactor: &mut self.interactor_runner };
+        multi_pass::run(runners, CaseContext::new(solution, case, answer.as_ref()))
     }
 }
 

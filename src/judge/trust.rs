@@ -5,9 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::context::{CaseContext, Decision};
+use super::jury::JuryProgram;
 use super::prepared::PreparedSolution;
 use super::result::Reason;
-use crate::build::Program;
+use crate::check::Mark;
 use crate::check::checker::JuryCall;
 use crate::data::Data;
 use crate::exec::Runner;
@@ -24,19 +25,19 @@ const PROBE_TIME: Duration = Duration::from_secs(1);
 /// The part of the jury that has the last word.
 #[derive(Clone, Copy)]
 pub enum Decider<'a> {
-    Checkers(&'a [Program]),
-    Interactor(&'a Program),
+    Checkers(&'a [JuryProgram]),
+    Interactor(&'a JuryProgram),
 }
 
 /// An acceptance, unless it comes from a jury that accepts anything. Where the user or a package has
 /// said how the jury speaks, that is only noted in the solution's result.
 pub fn confirm(runner: &mut Runner, context: &CaseContext, decider: Decider, decision: Decision) -> Decision {
-    if decision.verdict != Verdict::Accepted {
+    if decision.verdict != Verdict::Accepted || decision.next_pass.is_some() {
         return decision;
     }
     let solution = context.solution;
     // A case that cannot be read gets its own JE.
-    let probe = || accepts_anything(runner, solution, decider, context.case).unwrap_or(false);
+    let probe = || accepts_anything(runner, solution, decider, &context.case).unwrap_or(false);
     let is_protocol_known = solution.problem.keys.protocol.is_some() || solution.problem.is_package();
     if !*solution.jury.accepts_anything.get_or_init(probe) || is_protocol_known {
         return decision;
@@ -86,7 +87,9 @@ fn accepts(runner: &mut Runner, context: &CaseContext, decider: Decider, output:
             Decider::Checkers(_) => call.check(runner, input, &mut answer, output)?,
             Decider::Interactor(_) => call.interact_with_recording(runner, input, &mut answer, output)?,
         };
-        if ruling.verdict != Verdict::Accepted {
+        // A share of 0 is a rejection, and one that asks for another pass has not decided yet.
+        let earns_nothing = ruling.mark.is_some_and(Mark::is_zero);
+        if ruling.verdict != Verdict::Accepted || earns_nothing || ruling.next_pass.is_some() {
             return Ok(false);
         }
     }

@@ -29,6 +29,21 @@ pub struct CaseOptions {
     /// Its content is copied to the solution's working folder.
     pub files: Option<PathBuf>,
     pub validator_arguments: ValidatorArguments,
+    pub scale: ScoreScale,
+}
+
+/// What a number means that a checker or an interactor gives a case.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ScoreScale {
+    /// The share of the case's points, from 0 to 1.
+    #[default]
+    Share,
+    /// So many out of these.
+    OutOf(f64),
+    /// The points themselves, which it must give. Fewer than `full` are a part.
+    Points { full: Option<f64> },
+    /// It must give none.
+    PassFail,
 }
 
 /// The arguments of a package's input validators.
@@ -41,6 +56,14 @@ pub struct ValidatorArguments {
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
         Self { name: name.into(), input, answer, group: None, options: None, is_linked: false }
+    }
+
+    pub fn scale(&self) -> ScoreScale {
+        self.options.as_ref().map(|options| options.scale).unwrap_or_default()
+    }
+
+    pub(super) fn set_scale(&mut self, scale: ScoreScale) {
+        Arc::make_mut(self.options.get_or_insert_default()).scale = scale;
     }
 }
 

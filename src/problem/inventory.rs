@@ -73,9 +73,13 @@ fn programs(problem: &Problem) -> impl Iterator<Item = (&Path, FileRole)> {
         commanded.filter(|path| path.exists()).map(|path| (path, FileRole::Jury(JuryRole::Generator)));
     let scripts = authoring.unrunnable_validators.iter();
     let scripts = scripts.map(|path| (path.as_path(), FileRole::Unused(Unused::ValidatorScript)));
+    let graders =
+        problem.jury.graders.iter().flat_map(|grader| grader.companions.iter().chain([&grader.path]));
+    let score_program = problem.scoring.iter().filter_map(|scoring| Some(&scoring.program.as_ref()?.path));
+    let graders = graders.chain(score_program).map(|path| (path.as_path(), FileRole::Jury(JuryRole::Grader)));
     let solutions =
         problem.solutions.iter().filter_map(|solution| Some((solution.path()?, FileRole::Solution)));
-    jury.chain(commanded).chain(scripts).chain(solutions)
+    jury.chain(commanded).chain(scripts).chain(graders).chain(solutions)
 }
 
 fn case_files(problem: &Problem) -> impl Iterator<Item = (&Path, FileRole)> {

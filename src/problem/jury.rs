@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use crate::config::{Languages, ProblemKeys, Protocol};
 use crate::files;
 use crate::limits::{GIB, Limits};
-use crate::source::{Extras, Source};
+use crate::source::{Extras, Grader, Source};
 
 /// How a solution is run on a case.
 pub enum Task {
@@ -29,8 +29,8 @@ pub enum Unsupported {
     FormatVersion(String),
     /// A type of problem as its package names it, such as `submit-answer`.
     ProblemType(String),
-    MultiPass,
-    Grader,
+    /// Its checker is there only as a compiled program, or in a language that is not set up.
+    CheckerWithoutSource,
     /// Its checker is called in the way of this tool, which is not one of our protocols.
     ForeignChecker(&'static str),
     /// This settings file names a validator that the package does not hold.
@@ -42,7 +42,38 @@ pub struct Jury {
     /// All of them must accept.
     pub checkers: Vec<Source>,
     pub generator: Option<Source>,
+    /// A solution is built with the first that is in its language.
+    pub graders: Vec<Grader>,
+    pub passes: Passes,
     pub limits: Limits,
+}
+
+/// How often a solution is run on each case.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Passes {
+    /// After each pass, the checker or the interactor may write the input of another.
+    UpTo(usize),
+    /// Each pass but the first gets what the one before it left. There are at least two.
+    Fixed(Vec<PassKind>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PassKind {
+    Batch,
+    Dialogue,
+}
+
+impl Passes {
+    pub const ONE: Self = Self::UpTo(1);
+    /// A problem that states more is refused.
+    pub const MOST: usize = 1000;
+}
+
+impl Jury {
+    pub(super) fn none() -> Self {
+        let ProvidedJury { checkers, graders, passes, limits, .. } = ProvidedJury::default();
+        Self { checkers, generator: None, graders, passes, limits }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,6 +116,8 @@ impl JuryRole {
 pub struct ProvidedJury {
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
+    pub graders: Vec<Grader>,
+    pub passes: Passes,
     pub limits: Limits,
     pub unsupported: Option<Unsupported>,
 }
@@ -92,7 +125,14 @@ pub struct ProvidedJury {
 impl Default for ProvidedJury {
     fn default() -> Self {
         let limits = Limits::for_jury(Duration::from_secs(10), 2 * GIB);
-        Self { checkers: Vec::new(), interactor: None, limits, unsupported: None }
+        Self {
+            checkers: Vec::new(),
+            interactor: None,
+            graders: Vec::new(),
+            passes: Passes::ONE,
+            limits,
+            unsupported: None,
+        }
     }
 }
 
@@ -129,6 +169,9 @@ impl ProvidedJury {
             (Some(interactor), None) => Task::Interactive { interactor },
             (None, None) => Task::Batch,
         };
-        Ok((task, Jury { checkers, generator, limits: self.limits }))
+        Ok((
+            task,
+            Jury { checkers, generator, graders: self.graders, passes: self.passes, limits: self.limits },
+        ))
     }
 }

@@ -6,8 +6,9 @@ use anyhow::{Result, bail};
 
 use super::authoring::{Validator, ValidatorProtocol, is_validator_script};
 use super::context::ReadContext;
+use super::graders::{grader_at, takes_grader};
 use super::solution_finder::SolutionFinder;
-use super::{Note, Problem, ProblemFolder, formats, inventory, stated_groups};
+use super::{Note, Problem, ProblemFolder, formats, inventory, stated_groups, stated_scores};
 use crate::config::{PROBLEM_FILE, ProblemKeys, Workspace};
 use crate::files;
 use crate::limits::MAX_CASES;
@@ -34,7 +35,14 @@ impl Problem {
         let generators: Vec<_> = problem.keys.generate_commands().map(|command| &*command.program).collect();
         problem.solutions.retain(|solution| solution.path().is_none_or(|path| !generators.contains(&path)));
         problem.authoring.groups = stated_groups::find(&problem);
+        stated_groups::name_groups_of_cases(&mut problem);
+        stated_scores::use_points_of_groups(&mut problem);
+        if let Some(scoring) = &mut problem.scoring {
+            scoring.complete(&problem.cases);
+        }
         use_named_validator(&mut problem, workspace);
+        use_named_grader(&mut problem, workspace)?;
+        stated_scores::expect_scores(&mut problem)?;
 
         problem.files = inventory::of(&problem, workspace);
         problem.notes.extend(Note::for_unused_files(&problem.dir, &problem.files));
@@ -56,6 +64,19 @@ fn use_named_validator(problem: &mut Problem, workspace: &Workspace) {
         let source = problem.source(path, workspace);
         problem.authoring.validators.push(Validator { source, protocol: ValidatorProtocol::Own });
     }
+}
+
+/// It replaces the one that the format provides for its language.
+fn use_named_grader(problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+    let Some(path) = &problem.keys.grader else { return Ok(()) };
+    let language = workspace.languages.for_extension(files::extension(path));
+    let Some(language) = language.filter(|language| takes_grader(language) && path.is_file()) else {
+        bail!("the grader {} is not a source file in C, C++, Java, Python or Rust", files::shown(path));
+    };
+    problem.jury.graders.retain(|other| !language.reads(&other.path));
+    problem.jury.graders.push(grader_at(path, &problem.id));
+    problem.solutions.retain(|solution| solution.path() != Some(path));
+    Ok(())
 }
 
 fn own_keys(dir: &Path, workspace: &Workspace) -> Result<ProblemKeys> {

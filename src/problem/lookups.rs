@@ -7,7 +7,6 @@ use anyhow::{Result, bail};
 
 use super::authoring::Authoring;
 use super::file_roles::FileRoles;
-use super::jury::ProvidedJury;
 use super::{Case, Jury, Problem, Solution, Task, format_of};
 use crate::config::{Layout, ProblemKeys, Workspace};
 use crate::data::Data;
@@ -26,9 +25,10 @@ impl Problem {
             format: format_of(source),
             keys: flags.clone().over(&defaults),
             task: Task::Batch,
-            jury: Jury { checkers: Vec::new(), generator: None, limits: ProvidedJury::default().limits },
+            jury: Jury::none(),
             groups: Vec::new(),
             cases: Vec::new(),
+            scoring: None,
             solutions: Vec::new(),
             derived_time: None,
             files: FileRoles::default(),

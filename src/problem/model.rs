@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::authoring::Authoring;
 use super::file_roles::FileRoles;
+use super::scoring::Scoring;
 use super::{Case, Group, Jury, Note, Solution, Task, Unsupported};
 use crate::config::{ProblemKeys, Protocol, Workspace};
 use crate::files;
@@ -30,6 +31,8 @@ pub struct Problem {
     pub jury: Jury,
     pub groups: Vec<Group>,
     pub cases: Vec<Case>,
+    /// `None` if its cases only pass or fail.
+    pub scoring: Option<Scoring>,
     pub solutions: Vec<Solution>,
     /// Set if no time limit is stated, and the format says how to get one.
     pub derived_time: Option<DerivedTime>,

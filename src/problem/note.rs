@@ -25,8 +25,8 @@ pub enum Note {
     CheckerOverridesFlags,
     StaticValidatorNotRun,
     OutputValidatorNotDeclared,
-    ScoringIgnored,
-    PointsIgnored,
+    /// The problem is scored by groups, and these cases are in none.
+    CasesInNoGroup(Vec<String>),
     ConflictingTimeLimits,
     /// No time limit is stated or can be derived, so this one is used.
     DefaultTimeLimit(Duration),

@@ -1,12 +1,13 @@
 //! A solution, and what it is expected to get.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use crate::config::Language;
 use crate::files;
 use crate::pattern::Pattern;
 use crate::source::Source;
-use crate::verdict::{Expectation, Rule};
+use crate::verdict::{Expectation, Rule, Verdict};
 
 #[derive(Clone, Debug)]
 pub enum SolutionKind {
@@ -26,21 +27,54 @@ pub struct Solution {
     pub own_cases: Option<Vec<usize>>,
     /// Whether a derived time limit must leave room for it.
     pub sets_time_limit: bool,
+    /// Its package counts a case as accepted whatever part of the points that earned.
+    pub may_earn_part: bool,
 }
 
-/// A further rule that a package states, perhaps for some cases only.
+/// A further rule that the problem states, perhaps for some cases only.
 #[derive(Clone, Debug)]
 pub struct ScopedRule {
     pub cases: Option<Pattern>,
     pub rule: Rule,
     /// The checker must say this on some case.
     pub message: Option<String>,
+    /// The score of each group that `cases` names, or else the solution's.
+    pub score: Option<RangeInclusive<f64>>,
+}
+
+impl ScopedRule {
+    pub fn covers(&self, case_name: &str) -> bool {
+        self.cases.as_ref().is_none_or(|pattern| pattern.covers(case_name))
+    }
+
+    /// Whether `cases` matches the group itself, and not only a folder that holds it.
+    pub fn names_group(&self, name: &str) -> bool {
+        let holder = name.rsplit_once('/').map(|(holder, _)| holder);
+        self.cases.is_some() && self.covers(name) && !holder.is_some_and(|holder| self.covers(holder))
+    }
 }
 
 impl Solution {
     pub fn new(name: String, program: SolutionKind, expectation: Expectation) -> Self {
         let sets_time_limit = expectation == Expectation::Accepted;
-        Self { name, program, expectation, rules: Vec::new(), own_cases: None, sets_time_limit }
+        Self {
+            name,
+            program,
+            expectation,
+            rules: Vec::new(),
+            own_cases: None,
+            sets_time_limit,
+            may_earn_part: false,
+        }
+    }
+
+    /// A case's verdict as what is expected of this solution counts it.
+    pub fn as_filed(&self, verdict: Verdict) -> Verdict {
+        if self.may_earn_part && verdict == Verdict::Partial { Verdict::Accepted } else { verdict }
+    }
+
+    pub fn expects_score(&self) -> bool {
+        self.expectation == Expectation::PartialScore || self.rules.iter().any(|rule| rule.score.is_some())
     }
 
     pub fn source(&self) -> Option<&Source> {

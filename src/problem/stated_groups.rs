@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::authoring::StatedGroup;
+use super::case::GroupNumbering;
 use super::{Case, Problem};
 use crate::config::GroupKeys;
 use crate::exec::os;
@@ -13,6 +14,22 @@ use crate::{files, text};
 
 pub fn find(problem: &Problem) -> Vec<StatedGroup> {
     problem.keys.groups().iter().map(|keys| group_of(keys, problem)).collect()
+}
+
+/// A case is shown under the stated group of its folder, else the first that has it, else its folder.
+pub fn name_groups_of_cases(problem: &mut Problem) {
+    if problem.authoring.groups.is_empty() {
+        return;
+    }
+    let mut numbering = GroupNumbering::default();
+    for (index, case) in problem.cases.iter_mut().enumerate() {
+        let folder = case.group.map(|group| &problem.groups[group].name);
+        let holders =
+            problem.authoring.groups.iter().filter(|group| group.cases.binary_search(&index).is_ok());
+        let stated = holders.map(|group| &group.keys.name).min_by_key(|name| Some(*name) != folder);
+        case.group = stated.or(folder).map(|name| numbering.index_of(name));
+    }
+    problem.groups = numbering.into_groups();
 }
 
 fn group_of(keys: &GroupKeys, problem: &Problem) -> StatedGroup {

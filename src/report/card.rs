@@ -41,6 +41,9 @@ impl<'a> Card<'a> {
             format!("{}  {}", escape(&submission.problem.id), escape(&submission.solution.name));
         if let Some(case) = case {
             heading += &format!("  on {}", escape(&case.name));
+            if let Some(pass) = case.pass {
+                heading += &format!(", pass {pass}");
+            }
         }
         let room = screen::edge().unwrap_or(usize::MAX).saturating_sub(verdict.code().len() + 2);
         let file = case
@@ -141,6 +144,9 @@ impl<'a> Card<'a> {
     }
 
     fn explain(&mut self, case: &CaseResult, hints: &[Hint]) {
+        if let Some(award) = case.award {
+            self.prose("earned", &award.words());
+        }
         if let Some(reason) = &case.reason {
             self.prose("why", &reason.words());
         }
@@ -214,7 +220,8 @@ impl<'a> Card<'a> {
             return self.field("output", grid);
         }
         // After a crash or a timeout, an empty output says nothing.
-        let is_about_output = matches!(verdict, Verdict::WrongAnswer | Verdict::Presentation | Verdict::Ran);
+        let is_about_output =
+            matches!(verdict, Verdict::WrongAnswer | Verdict::Presentation | Verdict::Partial | Verdict::Ran);
         if let Some(got) = evidence.got.as_ref().filter(|got| is_about_output || !got.lines.is_empty()) {
             let style = Style { shows_spaces: spaces, is_output: false };
             evidence

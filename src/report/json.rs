@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use serde::Serialize;
+use serde_json::Number;
 
 use super::plan_notes;
 use super::screen::Console;
 use super::wording::{Detail, Worded};
 use crate::data::Data;
-use crate::engine::{self, Event, Judged, PlanError, Reporter, Status};
+use crate::engine::{self, Event, GroupScore, Judged, PlanError, Reporter, Score, Status};
 use crate::files;
 use crate::judge::CaseResult;
 use crate::limits::KIB;
@@ -40,6 +41,9 @@ struct Solution<'a> {
     solution: String,
     language: Option<&'a str>,
     verdict: Verdict,
+    score: Option<Number>,
+    max_score: Option<Number>,
+    groups: Vec<Group<'a>>,
     expected: &'a str,
     ok: bool,
     message: Option<String>,
@@ -50,6 +54,15 @@ struct Solution<'a> {
     cases: Vec<Case<'a>>,
     finding: Option<Finding>,
     growth: Option<Growth>,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    score: Option<Number>,
+    max_score: Option<Number>,
+    failed_need: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -80,6 +93,8 @@ struct Case<'a> {
     name: &'a str,
     group: Option<&'a str>,
     verdict: Verdict,
+    score: Option<Number>,
+    pass: Option<usize>,
     cpu_ms: f64,
     wall_ms: f64,
     memory_kib: u64,
@@ -95,6 +110,23 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
+/// A whole number is written as one.
+fn number(score: Option<f64>) -> Option<Number> {
+    let score = score?;
+    let whole = score as i64;
+    if whole as f64 == score { Some(whole.into()) } else { Number::from_f64(score) }
+}
+
+fn group(group: &GroupScore) -> Group<'_> {
+    Group {
+        name: &group.name,
+        verdict: group.verdict,
+        score: number(group.score),
+        max_score: number(group.max),
+        failed_need: group.failed_need.as_deref(),
+    }
+}
+
 fn all_words(values: &[impl Worded]) -> Vec<String> {
     values.iter().map(Worded::words).collect()
 }
@@ -107,6 +139,8 @@ fn case<'a>(judged: &'a Judged, case: &'a CaseResult) -> Case<'a> {
         name: &case.name,
         group: group.map(|group| group.name.as_str()),
         verdict: case.verdict,
+        score: number(judged.result.score_of(case)),
+        pass: case.pass,
         cpu_ms: milliseconds(case.usage.cpu),
         wall_ms: milliseconds(case.usage.wall),
         memory_kib: case.usage.memory / KIB,
@@ -157,6 +191,9 @@ fn solution(judged: &Judged) -> Solution<'_> {
             .or(submission.solution.language())
             .map(|language| language.name.as_str()),
         verdict: result.verdict,
+        score: number(result.score.as_ref().and_then(|score| score.total)),
+        max_score: number(result.score.as_ref().and_then(|score| score.max)),
+        groups: result.score.iter().flat_map(Score::shown_groups).map(group).collect(),
         expected: submission.solution.expectation.label(),
         ok: result.is_ok(),
         message: result.reason.as_ref().map(Worded::words),

@@ -1,6 +1,6 @@
 //! `--format junit`: a suite for each solution, a test for each case.
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
 use super::plan_notes;
 use super::screen::Console;
@@ -9,7 +9,7 @@ use crate::engine::{Event, Judged, PlanError, Reporter, Status};
 use crate::explain::Hint;
 use crate::judge::CaseResult;
 use crate::text::{self, escape};
-use crate::verdict::Verdict;
+use crate::verdict::{Verdict, text_of_score};
 
 pub struct Junit(pub Console);
 
@@ -37,6 +37,10 @@ fn test_status(status: Status, verdict: Verdict, message: Option<String>, hints:
     test_status
 }
 
+fn property(name: &str, score: Option<f64>) -> Option<Property> {
+    Some(Property::new(escape(name), text_of_score(score?)))
+}
+
 fn suite(judged: &Judged) -> TestSuite {
     let Judged { submission, result, .. } = judged;
     let name = escape(format!("{} {}", submission.problem.id, submission.solution.shown()));
@@ -47,6 +51,14 @@ fn suite(judged: &Judged) -> TestSuite {
         _ => Status::Failed,
     };
     let mut suite = TestSuite::new(&name);
+    if let Some(score) = &result.score {
+        suite.add_properties(property("score", score.total));
+        suite.add_properties(property("max_score", score.max));
+        for group in score.shown_groups() {
+            suite.add_properties(property(&format!("group.{}.score", group.name), group.score));
+            suite.add_properties(property(&format!("group.{}.max_score", group.name), group.max));
+        }
+    }
     for case in &result.cases {
         let mut test = TestCase::new(
             escape(&case.name),
@@ -58,6 +70,7 @@ fn suite(judged: &Judged) -> TestSuite {
             ),
         );
         test.set_classname(&name).set_time(case.usage.wall);
+        test.add_properties(property("score", result.score_of(case)));
         if let Some(evidence) = case.evidence.as_ref().filter(|evidence| !evidence.stderr.is_empty()) {
             test.set_system_err(prose(&evidence.stderr));
         }

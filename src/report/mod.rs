@@ -10,6 +10,7 @@ mod json;
 mod junit;
 mod plan_notes;
 mod rerun;
+mod scores;
 pub mod screen;
 mod summary;
 mod table;

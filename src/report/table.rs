@@ -2,8 +2,10 @@
 
 use colored::Colorize;
 
+use super::scores;
 use super::screen::{self, paint};
 use super::wording::{Worded, difference_alone, limits_alone};
+use crate::check::Award;
 use crate::engine::{Coverage, Plan, SolutionResult, Submission};
 use crate::judge::{CaseResult, Reason, Usage};
 use crate::limits::{Limits, MIB};
@@ -218,31 +220,23 @@ impl Table {
             (Coverage::GeneratedInputs, Some(case)) => clip_start(&escape(&case.name), self.count),
             _ => passed(&result.cases),
         };
+        let fraction = result.score.as_ref().and_then(scores::fraction).map(|fraction| fraction + GAP);
+        let fraction = fraction.unwrap_or_default();
+        let remark = if result.is_ok() {
+            remark_on_pass(submission, result)
+        } else {
+            remark_on_failure(submission, result, self.room().saturating_sub(fraction.len()))
+        };
         let tail = Tail {
             verdict: result.verdict,
             is_expected: result.is_ok(),
             count,
             cases: &result.cases,
             limits: result.limits.as_ref().map(|(limits, _)| limits),
-            remark: if result.is_ok() {
-                remark_on_pass(submission, result)
-            } else {
-                self.remark_on_failure(submission, result)
-            },
+            remark: (fraction + &remark).trim_end().to_owned(),
         };
         self.lead(&submission.problem.id, title(&submission.problem), &submission.solution.name)
             + &self.tail(tail)
-    }
-
-    fn remark_on_failure(&self, submission: &Submission, result: &SolutionResult) -> String {
-        let expectation = &submission.solution.expectation;
-        if matches!(expectation, Expectation::Rule { .. }) && result.verdict != Verdict::Skipped {
-            format!("expected {}", expectation.label())
-        } else if result.cases.len() > 1 {
-            case_marks(&result.cases, self.room())
-        } else {
-            String::new()
-        }
     }
 
     /// A row for each group of cases, if there are several.
@@ -306,6 +300,18 @@ impl Table {
     }
 }
 
+fn remark_on_failure(submission: &Submission, result: &SolutionResult, room: usize) -> String {
+    let expectation = &submission.solution.expectation;
+    let is_filed = !matches!(expectation, Expectation::Accepted | Expectation::Anything);
+    if is_filed && result.verdict != Verdict::Skipped {
+        format!("expected {}", expectation.label())
+    } else if result.cases.len() > 1 {
+        case_marks(&result.cases, room)
+    } else {
+        String::new()
+    }
+}
+
 fn remark_on_pass(submission: &Submission, result: &SolutionResult) -> String {
     let unchecked = result.cases.iter().filter(|case| case.verdict == Verdict::Ran).count();
     if submission.solution.expectation == Expectation::Anything {
@@ -322,7 +328,10 @@ fn remark_on_pass(submission: &Submission, result: &SolutionResult) -> String {
 }
 
 fn remark_on_case(case: &CaseResult, room: usize) -> Option<String> {
-    let words = if case.verdict == Verdict::Accepted {
+    let words = if let Some(award) = case.award.filter(|award| *award != Award::FULL) {
+        let said = case.reason.as_ref().map(|reason| format!(": {}", reason.words()));
+        award.words() + &said.unwrap_or_default()
+    } else if case.verdict == Verdict::Accepted {
         case.hints.first()?.words()
     } else {
         case.reason.as_ref()?.words()

@@ -6,6 +6,7 @@ use colored::Colorize;
 
 use super::card::Card;
 use super::plan_notes;
+use super::scores;
 use super::screen::{self, Console};
 use super::summary;
 use super::table::Table;
@@ -80,7 +81,8 @@ impl Terminal {
             .groups
             .iter()
             .any(|group| !["sample", "secret"].contains(&group.name.as_str()));
-        if has_own_groups || !result.is_ok() || self.shows_cases {
+        // A scored problem's groups have a table of their own.
+        if self.shows_cases || (result.score.is_none() && (has_own_groups || !result.is_ok())) {
             self.table.group_rows(submission, result).iter().for_each(|row| self.console.line(row));
         }
         if let Some((limits, origin)) = result.limits.as_ref().filter(|_| self.shows_cases) {
@@ -118,11 +120,22 @@ impl Terminal {
 
     fn finished(&mut self, plan: &Plan, all: &[Judged]) {
         plan.unsolved.iter().for_each(|problem| self.console.line(&self.table.unsolved_row(problem)));
+        self.print_scores(all);
         self.print_cards(all);
         self.print_notes(plan, all);
         if !all.is_empty() {
             let seconds = self.started.elapsed().as_secs_f64();
             self.console.line(&format!("\n{} in {seconds:.1} s", summary::counts(plan, all)));
+        }
+    }
+
+    fn print_scores(&mut self, all: &[Judged]) {
+        let mut scored: Vec<&Judged> = all.iter().filter(|judged| judged.result.score.is_some()).collect();
+        while let Some(&first) = scored.first() {
+            let dir = &first.submission.problem.dir;
+            let solutions: Vec<_> =
+                scored.extract_if(.., |judged| judged.submission.problem.dir == *dir).collect();
+            scores::table(&solutions).iter().for_each(|line| self.console.line(line));
         }
     }
 

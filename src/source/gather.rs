@@ -78,13 +78,24 @@ impl SourceSet {
         if let Some(overlay) = &overlay {
             reader.add_folder(overlay, home, |_| true)?;
         }
-        let (method, main) = match package {
+        let (method, mut main) = match package {
             Some(package) => (BuildMethod::Cargo, package.dir.join(MANIFEST)),
             None if is_scripted => (BuildMethod::Scripted, home.join("run")),
             None => (BuildMethod::Plain, reader.choose_main()?),
         };
+        let family = reader.files.family();
+        let solution = main.clone();
+        let grader = source.extras.grader.as_ref().filter(|_| method == BuildMethod::Plain);
+        if let Some(grader) = grader {
+            let own = grader.files(family).iter().map(|path| reader.load(path)).collect::<Result<_>>()?;
+            main = grader.join(&mut reader.files, &solution, own)?;
+        }
         reader.follow_imports(files::parent(&main))?;
-        Ok(reader.files.arrange(method, &main))
+        let mut sources = reader.files.arrange(method, &main);
+        if let Some(grader) = grader {
+            grader.link(&mut sources, family, &solution)?;
+        }
+        Ok(sources)
     }
 }
 
@@ -171,7 +182,11 @@ impl SourceReader<'_> {
     fn follow_imports(&mut self, main_dir: &Path) -> Result<()> {
         let rules = self.files.family().rules();
         let mut pending = Vec::new();
+        let grader = self.source.extras.grader.as_ref();
         for (place, file) in &self.files.copied {
+            if grader.is_some_and(|grader| grader.must_stand_alone(self.files.family(), &file.origin)) {
+                continue;
+            }
             let position =
                 FilePosition { place: place.clone(), origin: file.origin.clone(), is_outside: false };
             pending.push((position, rules.imports(&file.origin, &file.text())));

@@ -5,11 +5,13 @@
 
 mod arrange;
 mod gather;
+mod grader;
 mod imports;
 mod program;
 mod set;
 
 pub use gather::GatherOptions;
+pub use grader::Grader;
 pub use imports::{imported_files, is_program};
 pub use program::{Extras, Source};
 pub use set::{BuildMethod, SourceSet};

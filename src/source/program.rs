@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::grader::Grader;
 use crate::config::{Language, Languages};
 use crate::files;
 use crate::lang::rust;
@@ -26,6 +27,8 @@ pub struct Extras {
     pub header_dirs: Vec<PathBuf>,
     /// Holds a folder per language, to be copied over the program.
     pub overlays: Option<PathBuf>,
+    /// Only a solution has one.
+    pub grader: Option<Grader>,
     /// The values that replace each `{{name}}` in the source.
     pub constants: BTreeMap<String, String>,
 }

@@ -66,8 +66,13 @@ fn a_testlib_checker_decides_by_its_exit_code() {
         ("say 42", "log FAIL bad jury; exit 3", "JE", "bad jury"),
         ("say 42", "abort", "JE", "the checker crashed"),
         ("say 42", "no-such-step", "JE", "exit code 101"),
-        ("say 42", "log points 0.5; exit 7", "JE", "gave a score"),
-        ("say 42", "log partially correct (0) x; exit 0", "JE", "gave a score"),
+        ("say 42", "log points 0.5 half of it; exit 7", "PA", "half of it"),
+        ("say 42", "log points 1; exit 7", "AC", ""),
+        ("say 42", "log points 0; exit 7", "WA", ""),
+        ("say 42", "log points 1.5; exit 7", "JE", "checker.rs gave a share of 1.5, which is outside 0 to 1"),
+        ("say 42", "log points points_info=x; exit 7", "JE", "no number"),
+        ("say 42", "log partially correct (0) x; exit 0", "WA", ""),
+        ("say 42", "log partially correct (1) x; exit 1", "PA", ""),
         ("say 42", "say WA; exit 0", "JE", "exit code 0, which accepts"),
         ("say 42", "exit 42", "JE", "icpc"),
         ("say 42; exit 5", "exit 0", "RE", "exit code 5"),
@@ -84,8 +89,35 @@ fn an_icpc_validator_reads_the_output_on_stdin_and_leaves_feedback() {
         ("say 42", "exit 0", "JE", "not 42 or 43"),
         ("say 42", "exit 1", "JE", "not 42 or 43"),
         ("say 42", "feedback nextpass.in 1; exit 42", "JE", "another pass"),
+        ("say 42", "feedback score_multiplier.txt 0.5; exit 42", "PA", ""),
+        ("say 42", "feedback score.txt 57; exit 42", "AC", ""),
     ];
     play(&problem("protocol = \"icpc\"", &["checker"]), &scenes, 1).exits(2);
+}
+
+#[test]
+fn a_cms_checker_prints_the_share() {
+    let scenes = [
+        ("say mine", "show 2; show 3; say 1.0", "AC", "2=42 3=mine"),
+        ("say 42", "log translate:partial; say 0.25", "PA", "partly correct"),
+        ("say 42", "log too short; say 0", "WA", "too short"),
+        ("say 42", "say 100", "JE", "outside 0 to 1"),
+        ("say 42", "say -0.5", "JE", "outside 0 to 1"),
+        ("say 42", "say nan", "JE", "did not print a share"),
+        ("say 42", "say 1; exit 1", "JE", "exit code 1"),
+    ];
+    play(&problem("protocol = \"cms\"", &["checker"]), &scenes, 1).exits(2).never_says("accepts junk");
+    play(&problem("", &["checker"]), &[("say 42", "say 0", "JE", "cms")], 1);
+}
+
+#[test]
+fn an_interactor_may_give_a_share() {
+    let scenes = [
+        ("say 1", "brief; expect 1; log points 0.5; exit 7", "PA", ""),
+        ("say 1; exit 5", "brief; expect 1; log points 0.5; exit 7", "RE", ""),
+        ("say 1", "brief; expect 1; log points 0; exit 7", "WA", ""),
+    ];
+    play(&problem("", &["interactor"]), &scenes, 1).exits(1);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::harness::{SUM_RS, Workspace};
+use crate::stage::ACTOR;
 
 fn prob(limit: u32, answer: &str) -> serde_json::Value {
     json!({"name": "A", "timeLimit": limit, "memoryLimit": 128, "srcPath": "c:\\moved\\A.rs",
@@ -63,7 +64,17 @@ fn a_cms_task_has_its_limits_and_only_its_solutions() {
     workspace.write("t/input/input0.txt", "1 2\n").write("t/output/output0.txt", "3\n");
     let run = workspace.json(&[]);
     assert_eq!(run.verdicts("AC").says("the subtasks").says("template.rs").result()["time_limit_ms"], 3000.0);
-    workspace.write("t/check/checker.cpp", "").json(&[]).verdicts("SKIP").says("written for CMS");
+    workspace.write("t/check/checker", "").json(&[]).verdicts("SKIP").says("no source");
+
+    workspace.write("t/check/checker.rs", ACTOR).write("t/sol/solution.rs", "pub fn solve() {}");
+    workspace.write("t/sol/grader.rs", "mod solution;\nfn main() { solution::solve() }");
+    workspace.write("t/input/input0.txt", "\nsay 1").write("t/input/input1.txt", "\nsay 0.5");
+    workspace
+        .write("t/output/output1.txt", "")
+        .write("t/gen/GEN", "#ST: 30\n#COPY: a\n# big\n#ST: 70\n9 # n\n");
+    assert_eq!(workspace.json(&[]).verdicts("PA").result()["score"], 65);
+    assert_eq!(workspace.write("t/gen/GEN", "1\n2\n").json(&[]).result()["score"], 75);
+    workspace.write("t/gen/GEN", "1\n").judge(&[]).exits(2).says("GEN lists 1 case");
 }
 
 #[test]

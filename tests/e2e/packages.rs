@@ -219,7 +219,6 @@ fn a_missing_time_limit_is_derived_from_the_accepted_solutions() {
 #[test]
 fn what_cannot_be_judged_faithfully_is_said() {
     let table = [
-        ("type: multi-pass", "multi-pass problems cannot"),
         ("type: submit-answer", "submit-answer problems cannot"),
         ("type: interactiv", "interactiv problems cannot"),
         ("problem_format_version: 2031-01", "`2031-01` is not known"),
@@ -228,8 +227,8 @@ fn what_cannot_be_judged_faithfully_is_said() {
         passing(metadata).json(&["p"]).exits(2).verdicts("SKIP").says(reason);
     }
     package("type: submit-answer", &[]).judge(&["p"]).exits(2).says("submit-answer problems cannot");
-    let workspace = passing("type: scoring");
-    workspace.json(&["p"]).exits(0).says("no score is computed");
+    passing("type: multi-pass").judge(&["p"]).exits(2).says("has no program in output_validator");
+    let workspace = passing("");
     workspace.write("p/submissions/partially_accepted/a.rs", ACTOR).json(&["p"]).exits(2).verdicts("AC SKIP");
     passing("")
         .write("p/domjudge-problem.ini", "special_compare=float")

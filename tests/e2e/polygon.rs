@@ -1,5 +1,6 @@
 //! Polygon packages.
 
+use crate::graders::then;
 use crate::harness::Workspace;
 use crate::packages::as_expected;
 use crate::stage::ACTOR;
@@ -45,7 +46,7 @@ fn a_polygon_package_brings_its_limits_checker_and_tags() {
     std::fs::remove_file(workspace.path("p/tests/02.a")).unwrap();
     assert_eq!(workspace.json(&["p"]).says("tests/02.a").cases("verdict"), ["AC", "RAN"]);
     std::fs::remove_file(workspace.path("p/tests/02")).unwrap();
-    workspace.judge(&["p"]).exits(2).says("not a full package");
+    workspace.judge(&["p"]).exits(2).says("not a full package").says("judge gen p");
 }
 
 #[test]
@@ -64,7 +65,85 @@ fn a_polygon_package_may_be_interactive_or_use_files() {
 
 #[test]
 fn a_polygon_package_is_not_trusted_or_guessed_at() {
-    polygon(r#"run-count="2""#, &tagged(&["main"]), [""; 2]).json(&["p"]).verdicts("SKIP").says("multi-pass");
+    polygon(r#"run-count="0""#, &tagged(&["main"]), [""; 2]).judge(&["p"]).exits(2).says("run-count must be");
     polygon("", &tagged(&["../../x"]), [""; 2]).judge(&["p"]).exits(2).says("not a path inside the package");
     polygon("", "<unclosed>", [""; 2]).judge(&["p"]).exits(2).says("p/problem.xml");
+}
+
+/// `tests` take the place of the two plain ones, and may be followed by groups.
+fn scored(judging: &str, tests: &str, checks: [&str; 2]) -> Workspace {
+    let inputs = checks.map(|check| format!("\n{check}"));
+    let workspace = polygon(judging, &tagged(&["main"]), inputs.each_ref().map(String::as_str));
+    let plain = r#"<tests><test sample="true"/><test method="generated"/></tests>"#;
+    workspace.write("p/problem.xml", workspace.read("p/problem.xml").replace(plain, tests));
+    workspace
+}
+
+#[test]
+fn a_polygon_package_scores_by_its_policies_and_dependencies() {
+    let one_group = |policy: &str| {
+        format!(
+            r#"<tests><test group="g" points="10"/><test group="g" points="0"/></tests>
+            <groups><group name="g" points-policy="{policy}"/></groups>"#
+        )
+    };
+    let dependent = r#"<tests><test group="a" points="0"/><test group="b" points="40"/></tests><groups>
+        <group name="a" points-policy="complete-group"/>
+        <group name="b" points-policy="each-test"><dependencies><dependency group="a"/></dependencies></group>
+        </groups>"#;
+    let percent = r#"treat-points-from-checker-as-percent="true""#;
+    let table = [
+        ("", &*one_group("complete-group"), ["accept", "accept"], 10),
+        ("", &*one_group("complete-group"), ["accept", "reject"], 0),
+        ("", &*one_group("each-test"), ["accept", "reject"], 10),
+        (
+            "",
+            r#"<tests><test points="10"/><test points="20"/></tests>"#,
+            ["accept", "log points 5; exit 7"],
+            15,
+        ),
+        ("", dependent, ["accept", "accept"], 40),
+        ("", dependent, ["reject", "accept"], 0),
+        (percent, dependent, ["accept", "log points 50; exit 7"], 20),
+        (percent, dependent, ["log points 25; exit 7", "log points 50; exit 7"], 10),
+    ];
+    for (judging, tests, checks, score) in table {
+        assert_eq!(
+            scored(judging, tests, checks).json(&["p"]).result()["score"],
+            score,
+            "{tests} {checks:?}"
+        );
+    }
+    let circle = dependent.replace(r#"dependency group="a""#, r#"dependency group="b""#);
+    scored("", &circle, [""; 2]).judge(&["p"]).exits(2).says("p/problem.xml").says("circle: b needs b");
+}
+
+#[test]
+fn a_polygon_package_may_run_a_solution_twice() {
+    let twice = r#"run-count="2""#;
+    // Without an interactor, the first output is the second input.
+    let workspace = polygon(twice, &tagged(&["main"]), ["say say 7\nshow 2", "say exit 5\naccept"]);
+    assert_eq!(workspace.json(&["p"]).says("2=7").cases("verdict"), ["AC", "RE"]);
+
+    let interactor = |runs: &str| {
+        format!(r#"<interactor><source path="files/check.rs"/>{runs}</interactor>{}"#, tagged(&["main"]))
+    };
+    let checker = r#"fn main() { eprint!("got {}", std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap()) }"#;
+    let input = format!("say 1\nbrief; expect 1; {}", then("say 2", "brief; expect 2; write 2 both"));
+    for (runs, last_output) in [("", "got 2"), ("<runs><run>1</run><run>2</run></runs>", "got both")] {
+        let workspace = polygon(twice, &interactor(runs), [&input; 2]);
+        let descriptor = workspace.read("p/problem.xml").replacen("files/check.rs", "files/show.rs", 1);
+        workspace.write("p/problem.xml", descriptor).write("p/files/show.rs", checker);
+        workspace.json(&["p"]).verdicts("AC").says(last_output);
+    }
+}
+
+#[test]
+fn a_polygon_resource_is_built_with_each_solution() {
+    let workspace = polygon("", &tagged(&["main"]), ["\nshow 2"; 2]);
+    let resources = r#"<files><resources><file path="files/grader.rs" for-types="rust.*">
+        <assets><asset name="solution"/></assets></file></resources></files></problem>"#;
+    workspace.write("p/problem.xml", workspace.read("p/problem.xml").replace("</problem>", resources));
+    workspace.write("p/files/grader.rs", "mod solution;\nfn main() { print!(\"{}\", solution::N) }");
+    workspace.write("p/solutions/main/a.rs", "pub const N: u8 = 9;").json(&["p"]).verdicts("AC").says("2=9");
 }

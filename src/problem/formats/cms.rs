@@ -1,18 +1,21 @@
 //! A CMS task in the Italian layout, once its cases have been generated.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
-use super::icpc::yaml::{Yaml, as_text};
+use super::icpc::yaml::{Yaml, as_number, as_text};
 use super::parts::Parts;
-use crate::config::{ProblemKeys, ScratchName};
-use crate::files;
+use crate::config::{ProblemKeys, Protocol, ScratchName};
+use crate::limits::MAX_SETTINGS_BYTES;
 use crate::problem::context::ReadContext;
+use crate::problem::graders::grader_at;
 use crate::problem::solution_finder::SolutionFinder;
-use crate::problem::{Format, Note, Problem, Unsupported};
+use crate::problem::{Aggregation, Format, Note, PartialNeed, Problem, ScoreGroup, Scoring, Unsupported};
+use crate::source::Source;
 use crate::verdict::Expectation;
+use crate::{files, text};
 
 const TASK_FILE: &str = "task.yaml";
 pub const FORMAT: Format = Format { name: "CMS", markers: &[TASK_FILE], is_package: true, new_cases: None };
@@ -30,8 +33,11 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         output_file: stream_file(&task, "outfile", "output.txt")?,
         ..ProblemKeys::default()
     };
-    parts.jury.unsupported = unsupported(context, &task);
-    parts.notes.push(Note::NotRead(vec!["the subtasks", "the scores"]));
+    read_jury(context, &task, &mut parts);
+    parts.scoring = scoring(dir, &task, parts.cases.len())?;
+    if parts.scoring.is_none() {
+        parts.notes.push(Note::NotRead(vec!["the subtasks", "the scores"]));
+    }
 
     let folder = dir.join("sol");
     let mut sources = if folder.is_dir() { files::all_below(&folder)? } else { Vec::new() };
@@ -57,22 +63,73 @@ fn stream_file(task: &Yaml, key: &str, default: &str) -> Result<Option<ScratchNa
     file.transpose().map_err(|error| anyhow!("{}: {key}: {error}", files::shown(&task.path)))
 }
 
-fn has_program(folder: &Path, stem: &str) -> bool {
-    files::list(folder).unwrap_or_default().iter().any(|entry| files::stem(&entry.path) == stem)
+/// The files in these folders that have these stems.
+fn files_named(dir: &Path, places: &[(&str, &str)]) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for (folder, stem) in places {
+        let paths = files::list(&dir.join(folder)).unwrap_or_default().into_iter().map(|entry| entry.path);
+        found.extend(paths.filter(|path| files::stem(path) == *stem));
+    }
+    found
 }
 
-fn unsupported(context: &ReadContext, task: &Yaml) -> Option<Unsupported> {
-    let has = |folder: &str, stem: &str| has_program(&context.dir.join(folder), stem);
-    let has_checker = has("check", "checker") || has("cor", "correttore");
-    if as_text(&task.root["output_only"]).eq_ignore_ascii_case("true") {
+fn read_jury(context: &ReadContext, task: &Yaml, parts: &mut Parts) {
+    let ReadContext { dir, workspace, user_keys, .. } = context;
+    let languages = &workspace.languages;
+    let name = task.root.get("name").map_or_else(|| context.id.to_owned(), as_text);
+    let graders = files_named(dir, &[("sol", "grader")]).into_iter().filter(|path| languages.is_source(path));
+    parts.jury.graders = graders.map(|path| grader_at(&path, &name)).collect();
+
+    let mut checkers = files_named(dir, &[("check", "checker"), ("cor", "correttore")]);
+    checkers.retain(|_| user_keys.checker.is_none());
+    if let Some(path) = checkers.iter().find(|path| languages.is_source(path)) {
+        parts.jury.checkers.push(Source::new(path.clone(), languages, &parts.extras));
+        parts.keys.protocol = Some(Protocol::Cms);
+    }
+    parts.jury.unsupported = if as_text(&task.root["output_only"]).eq_ignore_ascii_case("true") {
         Some(Unsupported::ProblemType("output-only".into()))
-    } else if has("check", "manager") || has("cor", "manager") {
+    } else if !files_named(dir, &[("check", "manager"), ("cor", "manager")]).is_empty() {
         Some(Unsupported::ProblemType("communication".into()))
-    } else if has("sol", "grader") {
-        Some(Unsupported::Grader)
-    } else if has_checker && context.user_keys.checker.is_none() {
-        Some(Unsupported::ForeignChecker(FORMAT.name))
+    } else if !checkers.is_empty() && parts.jury.checkers.is_empty() {
+        Some(Unsupported::CheckerWithoutSource)
     } else {
         None
+    };
+}
+
+/// By the lines of `gen/GEN`. `None` if there is no such file, or `task.yaml` scores in another way.
+fn scoring(dir: &Path, task: &Yaml, case_count: usize) -> Result<Option<Scoring>> {
+    let path = dir.join("gen").join("GEN");
+    if !path.is_file() || task.root.get("score_type_parameters").is_some() {
+        return Ok(None);
     }
+    let shown = files::shown(&path);
+    let mut subtasks: Vec<(f64, Vec<usize>)> = Vec::new();
+    let mut listed = 0;
+    for (number, line) in (1..).zip(files::read_text(&path, MAX_SETTINGS_BYTES)?.lines()) {
+        let (command, comment) = line.split_once('#').unwrap_or((line, ""));
+        if let Some(points) = comment.trim().strip_prefix("ST:") {
+            let points = points.trim().parse::<u32>().ok().filter(|_| listed == 0 || !subtasks.is_empty());
+            let points = points.with_context(|| {
+                format!("{shown}:{number}: a subtask has whole points, and the first comes before any case")
+            })?;
+            subtasks.push((f64::from(points), Vec::new()));
+        } else if !command.trim().is_empty() || comment.trim().starts_with("COPY:") {
+            subtasks.last_mut().into_iter().for_each(|(_, cases)| cases.push(listed));
+            listed += 1;
+        }
+    }
+    if listed != case_count {
+        bail!("{shown} lists {}, but input/ has {case_count}; make them again", text::count(listed, "case"));
+    }
+    let subtask = |(number, (points, cases)): (usize, &(f64, Vec<usize>))| {
+        ScoreGroup::of_shares(&format!("subtask {number}"), cases, Aggregation::Min, *points)
+    };
+    let mut groups: Vec<ScoreGroup> = (1..).zip(&subtasks).map(subtask).collect();
+    if groups.is_empty() {
+        let total = as_number(&task.root, "total_value").with_context(|| files::shown(&task.path))?;
+        let all = Vec::from_iter(0..listed);
+        groups.push(ScoreGroup::of_shares("cases", &all, Aggregation::Mean, total.unwrap_or(100.0)));
+    }
+    Ok(Some(Scoring::sum_of(groups, PartialNeed::Fails)))
 }

@@ -1,4 +1,4 @@
-//! Puts a problem together for the formats that have no groups or derived limits of their own.
+//! Puts a problem together for the formats that derive no limits and list no validators.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -12,7 +12,7 @@ use crate::problem::authoring::Authoring;
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::FileRoles;
 use crate::problem::jury::ProvidedJury;
-use crate::problem::{Case, Format, Note, Problem, Solution, pairing};
+use crate::problem::{Case, Format, Note, Problem, Scoring, Solution, pairing};
 use crate::source::Extras;
 
 /// What a reader has found.
@@ -21,6 +21,7 @@ pub struct Parts {
     pub keys: ProblemKeys,
     pub jury: ProvidedJury,
     pub cases: Vec<Case>,
+    pub scoring: Option<Scoring>,
     pub solutions: Vec<Solution>,
     pub roles: FileRoles,
     pub notes: Vec<Note>,
@@ -69,6 +70,7 @@ impl Parts {
             jury,
             groups: Vec::new(),
             cases: self.cases,
+            scoring: self.scoring,
             solutions: self.solutions,
             derived_time: None,
             files: self.roles,

@@ -56,11 +56,8 @@ impl Note {
             Self::OutputValidatorNotDeclared => {
                 "its output validator is not used, as problem.yaml lacks `validation: custom`".into()
             }
-            Self::ScoringIgnored => {
-                "this is a scoring problem: cases pass or fail, and no score is computed".into()
-            }
-            Self::PointsIgnored => {
-                "the tests carry points: they pass or fail, and no score is computed".into()
+            Self::CasesInNoGroup(names) => {
+                format!("these cases are in no group, so they earn no points: {}", text::some_of(names))
             }
             Self::ConflictingTimeLimits => "the package states different time limits; \
                  the first of domjudge-problem.ini, .timelimit and problem.yaml is used"
@@ -154,8 +151,10 @@ impl Worded for Unsupported {
             }
             Self::FormatVersion(version) => format!("package format version `{version}` is not known"),
             Self::ProblemType(name) => format!("{name} problems cannot be judged here"),
-            Self::MultiPass => "multi-pass problems cannot be judged here".into(),
-            Self::Grader => "problems that link a grader into the solution cannot be judged here".into(),
+            Self::CheckerWithoutSource => {
+                "its checker has no source in a known language; add that, or name another with `checker`"
+                    .into()
+            }
             Self::ForeignChecker(tool) => {
                 format!(
                     "its checker is written for {tool}, and cannot be run here; name another with `checker`"

@@ -1,11 +1,13 @@
 //! Reasons for verdicts, the origin of limits, and progress.
 
 use super::Worded;
+use crate::check::Award;
 use crate::engine::{Activity, Note, Progress, SolutionReason};
 use crate::explain::{FirstDifference, Piece};
 use crate::judge::{LimitsOrigin, Reason, TimeOrigin};
 use crate::limits::Limits;
-use crate::text;
+use crate::verdict::text_of_score;
+use crate::{files, text};
 
 const QUOTED_COLUMNS: usize = 24;
 
@@ -23,12 +25,27 @@ impl Worded for Reason {
             Self::Run(message) | Self::Jury(message) | Self::Fault(message) => message.clone(),
             Self::JuryAcceptsAnything { is_interactor } => format!(
                 "the {} accepts both junk and an empty output, so its verdicts mean nothing. It is called by the \
-                 \"testlib\" protocol, where exit code 0 accepts and 1 rejects; for one that speaks \"icpc\" or \
-                 \"boj\", set `protocol` in problem.toml",
+                 \"testlib\" protocol, where exit code 0 accepts and 1 rejects; for one that speaks \"icpc\", \
+                 \"cms\" or \"boj\", set `protocol` in problem.toml",
                 if *is_interactor { "interactor" } else { "checker" }
             ),
             Self::SkippedAfterFailure => "skipped after the first failure".into(),
             Self::SkippedAfterTimeLimits => "skipped after three TLEs; --all-cases runs it".into(),
+            Self::SkippedAsScoreIsSettled => {
+                "skipped, as it cannot change the score; --all-cases runs it".into()
+            }
+        }
+    }
+}
+
+impl Worded for Award {
+    fn words(&self) -> String {
+        match *self {
+            Self::Share(share) => format!("{}% of its points", text_of_score(share * 100.0)),
+            Self::Points { points, full: None } => format!("{} points", text_of_score(points)),
+            Self::Points { points, full: Some(full) } => {
+                format!("{} of {} points", text_of_score(points), text_of_score(full))
+            }
         }
     }
 }
@@ -59,13 +76,32 @@ impl Worded for SolutionReason {
             Self::Case(reason) => reason.words(),
             Self::NoAnswers => "no case has an answer to compare with".into(),
             Self::LabelledWithScore => {
-                "it is labelled with a partial score, and scores are not computed".into()
+                "it is filed under a partial score, but the problem has no points".into()
             }
             Self::NotAsFiled(label) => format!("it is filed as {label}, but that is not what it got"),
             Self::ValidatorDidNotSay(text) => {
                 format!("submissions.yaml expects the validator to say `{text}`")
             }
             Self::BreaksStatedRule => "its verdicts are not those that submissions.yaml states".into(),
+            Self::OtherScore { group, score, expected } => {
+                let [score, least, most] = [*score, *expected.start(), *expected.end()].map(text_of_score);
+                let expected = if least == most { least } else { format!("from {least} to {most}") };
+                let place = group.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+                format!("it scored {score}{place}, but is expected to score {expected}")
+            }
+            Self::ScoreIsNotPartial { score, max } => {
+                let got = if *score == 0.0 || Some(*score) == *max {
+                    format!("it scored {}", text_of_score(*score))
+                } else {
+                    "its package rejects it as a whole, or counts its score as the best".into()
+                };
+                format!("it is filed under a partial score, but {got}")
+            }
+            Self::ShortOfFullScore { score, max } => {
+                format!("it scored {} of {}", text_of_score(*score), text_of_score(*max))
+            }
+            Self::ScoreUnknown => "a score is expected of it, but some cases have no answer".into(),
+            Self::NotScored(fault) => fault.clone(),
             Self::Hunt(fault) => fault.words(),
         }
     }
@@ -78,6 +114,18 @@ impl Worded for Note {
             Self::Hunt(note) => note.words(),
             Self::RunAsOnSite { own, used } => {
                 format!("run with {used}, as on the site; --lang {own} runs it with {own}")
+            }
+            Self::NoGrader { wanted, others } => {
+                let others: Vec<_> = others.iter().map(|path| files::name(path)).collect();
+                let has = if others.is_empty() {
+                    "no grader".into()
+                } else {
+                    format!("only {}", others.join(" and "))
+                };
+                format!(
+                    "it has no main program, and the problem has {has} to call its functions; write a main, or add {}",
+                    files::shown(wanted)
+                )
             }
             Self::LaxJury => {
                 "the program that accepted its outputs also accepts junk and an empty output".into()

@@ -257,6 +257,7 @@ impl DataReader<'_> {
             solution_arguments: arguments.solution.clone(),
             files: attachments,
             validator_arguments: arguments.input_validators.clone(),
+            ..CaseOptions::default()
         }))
     }
 

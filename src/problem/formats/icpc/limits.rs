@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::domjudge::Domjudge;
 use super::metadata::Metadata;
 use crate::config::ProblemKeys;
 use crate::config::units::{Size, Time};
+use crate::files;
 use crate::limits::{GIB, Limits, MIB};
-use crate::problem::{DerivedTime, Note, TimeMargins};
+use crate::problem::{DerivedTime, Note, Passes, TimeMargins};
 
 pub fn for_solutions(metadata: &Metadata, domjudge: &Domjudge, notes: &mut Vec<Note>) -> Result<ProblemKeys> {
     let yaml = &metadata.yaml;
@@ -29,6 +30,20 @@ pub fn for_solutions(metadata: &Metadata, domjudge: &Domjudge, notes: &mut Vec<N
 pub fn for_jury(metadata: &Metadata) -> Result<Limits> {
     let memory = metadata.yaml.quantity("limits.validation_memory")?.unwrap_or(Size(2 * GIB));
     Ok(Limits::for_jury(seconds(metadata, "limits.validation_time", 60)?, memory.0))
+}
+
+pub fn passes(metadata: &Metadata) -> Result<Passes> {
+    let stated = &metadata.yaml.root["limits"]["validation_passes"];
+    match stated.as_u64().and_then(|count| usize::try_from(count).ok()) {
+        _ if !metadata.has_type("multi-pass") => Ok(Passes::ONE),
+        _ if stated.is_null() => Ok(Passes::UpTo(2)),
+        Some(count @ 2..=Passes::MOST) => Ok(Passes::UpTo(count)),
+        _ => bail!(
+            "{}: validation_passes must be from 2 to {}",
+            files::shown(&metadata.yaml.path),
+            Passes::MOST
+        ),
+    }
 }
 
 pub fn derived_time(metadata: &Metadata) -> Result<DerivedTime> {

@@ -12,7 +12,8 @@ use crate::problem::Unsupported;
 pub const METADATA_FILE: &str = "problem.yaml";
 const KNOWN_VERSIONS: &[&str] = &["legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09"];
 /// The words of `type` and `validation` that we can judge.
-const SUPPORTED_TYPES: &[&str] = &["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+const SUPPORTED_TYPES: &[&str] =
+    &["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
 
 pub struct Metadata {
     pub yaml: Yaml,

@@ -2,9 +2,11 @@
 
 mod data;
 mod domjudge;
+mod legacy_scoring;
 mod limits;
 mod metadata;
 mod python2;
+mod scoring;
 mod submissions;
 mod validators;
 pub(super) mod yaml;
@@ -48,7 +50,8 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         ..limits::for_solutions(&metadata, &domjudge, &mut notes)?
     });
 
-    let data::Contents { cases, groups, invalid_inputs } = data::read(dir, &metadata, &mut roles)?;
+    let data::Contents { mut cases, groups, invalid_inputs } = data::read(dir, &metadata, &mut roles)?;
+    let scoring = scoring::read(context, &metadata, &mut cases)?;
     let authoring = Authoring {
         invalid_inputs,
         time_margins: limits::time_margins(&metadata)?,
@@ -65,7 +68,8 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
     let extras = Arc::new(Extras { overlays, ..context.base_extras() });
     let submission_extras =
         Arc::new(Extras { constants: metadata.constants.clone(), ..Extras::clone(&extras) });
-    let solutions = submissions::read(context, &metadata, &submission_extras, &mut roles, &mut notes)?;
+    let solutions =
+        submissions::read(context, &metadata, scoring.as_ref(), &submission_extras, &mut roles, &mut notes)?;
     let derived_time = derived_time(&metadata, &keys, &solutions, &mut notes)?;
 
     let has_validator = !validators.is_empty() || keys.checker.is_some() || keys.interactor.is_some();
@@ -82,6 +86,8 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
     let provided = ProvidedJury {
         checkers: validators.checkers,
         interactor: validators.interactor,
+        graders: Vec::new(),
+        passes: limits::passes(&metadata)?,
         limits: limits::for_jury(&metadata)?,
         unsupported,
     };
@@ -95,6 +101,7 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         jury,
         groups,
         cases,
+        scoring,
         solutions,
         derived_time,
         files: roles,
@@ -108,9 +115,6 @@ fn notes_on_ignored_features(dir: &Path, metadata: &Metadata) -> Vec<Note> {
     let mut notes = Vec::new();
     if metadata.unsupported().is_none() && dir.join("static_validator").is_dir() {
         notes.push(Note::StaticValidatorNotRun);
-    }
-    if metadata.has_type("scoring") || metadata.has_type("score") {
-        notes.push(Note::ScoringIgnored);
     }
     notes
 }

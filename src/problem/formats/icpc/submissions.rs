@@ -1,5 +1,6 @@
 //! The jury's solutions under `submissions/`, and the verdicts they are labelled with.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,13 +17,14 @@ use crate::pattern::Pattern;
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::{FileRole, FileRoles};
 use crate::problem::solution_finder::SolutionFinder;
-use crate::problem::{Note, ScopedRule, Solution, SolutionKind};
+use crate::problem::{Note, ScopedRule, Scoring, Solution, SolutionKind};
 use crate::source::Extras;
-use crate::verdict::{CRASHED, Expectation, PASSED, Rule, SLOW, Verdict, WRONG};
+use crate::verdict::{CRASHED, Expectation, PASSED, Rule, SLOW, Verdict, WRONG, text_of_score};
 
 pub fn read(
     context: &ReadContext,
     metadata: &Metadata,
+    scoring: Option<&Scoring>,
     extras: &Arc<Extras>,
     roles: &mut FileRoles,
     notes: &mut Vec<Note>,
@@ -51,6 +53,7 @@ pub fn read(
         };
         for solution in &mut found {
             apply_package_rules(solution, metadata, &labels, languages)?;
+            fit_to_scoring(solution, scoring).with_context(|| files::shown(&labels.path))?;
         }
         if found
             .iter()
@@ -62,6 +65,30 @@ pub fn read(
     }
     notes.extend(Note::about(context.dir, &unlabelled, Note::AnyVerdict));
     Ok(solutions)
+}
+
+/// A score that is stated for a pass-fail problem has no effect.
+fn fit_to_scoring(solution: &mut Solution, scoring: Option<&Scoring>) -> Result<()> {
+    solution.may_earn_part = scoring.is_some();
+    for rule in &mut solution.rules {
+        let Some(scoring) = scoring else {
+            rule.score = None;
+            continue;
+        };
+        let names_a_group = scoring.groups.iter().any(|group| rule.names_group(&group.name));
+        match (&rule.score, &rule.cases) {
+            (Some(_), Some(pattern)) if !names_a_group => {
+                bail!("a score is stated for `{}`, which is no group", pattern.as_str());
+            }
+            (Some(score), None) if solution.expectation == Expectation::Anything => {
+                let mut ends = vec![text_of_score(*score.start()), text_of_score(*score.end())];
+                ends.dedup();
+                solution.expectation = Expectation::Score { label: ends.join("..") };
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// A comment in the source refines the folder's expectation, and `submissions.yaml` refines both.
@@ -125,10 +152,6 @@ fn label(verdicts: &[Verdict]) -> String {
     if codes.is_empty() { verdicts.first().map_or("ANY", |only| only.code()).into() } else { codes.join("|") }
 }
 
-fn permit_anything() -> Rule {
-    Rule { permitted: [PASSED, WRONG, SLOW, CRASHED].concat(), required: Vec::new() }
-}
-
 fn verdicts_at(keys: &Value, key: &str) -> Result<Option<Vec<Verdict>>> {
     let Some(names) = keys.get(key) else { return Ok(None) };
     let mut verdicts = Vec::new();
@@ -186,7 +209,7 @@ fn replace_expectation(solution: &mut Solution, keys: &Value) -> Result<()> {
     let base = match &solution.expectation {
         Expectation::Rule { rule, .. } => rule.clone(),
         Expectation::Accepted => Rule { permitted: PASSED.into(), required: Vec::new() },
-        Expectation::Anything | Expectation::PartialScore | Expectation::Score { .. } => permit_anything(),
+        Expectation::Anything | Expectation::PartialScore | Expectation::Score { .. } => Rule::anything(),
     };
     let rule = rule_from(keys, base)?;
     solution.sets_time_limit = !rule.permitted.contains(&Verdict::TimeLimit);
@@ -206,10 +229,20 @@ fn scoped_rules(keys: &Value) -> Result<Vec<ScopedRule>> {
 
 /// `None` if the keys demand nothing.
 fn scoped_rule(cases: Option<&str>, keys: &Value) -> Result<Option<ScopedRule>> {
-    let rule = rule_from(keys, permit_anything())?;
+    let rule = rule_from(keys, Rule::anything())?;
     let message = keys.get("message").map(as_text);
-    if rule == permit_anything() && message.is_none() {
+    let score = keys.get("score").map(score_range).transpose()?;
+    if rule == Rule::anything() && message.is_none() && score.is_none() {
         return Ok(None);
     }
-    Ok(Some(ScopedRule { cases: cases.map(Pattern::new).transpose()?, rule, message }))
+    Ok(Some(ScopedRule { cases: cases.map(Pattern::new).transpose()?, rule, message, score }))
+}
+
+/// One number, or the least and the most.
+fn score_range(stated: &Value) -> Result<RangeInclusive<f64>> {
+    match as_words(stated).iter().map(|word| word.parse::<f64>()).collect::<Vec<_>>()[..] {
+        [Ok(only)] => Ok(only..=only),
+        [Ok(least), Ok(most)] if least <= most => Ok(least..=most),
+        _ => bail!("a score is a number, or two with the smaller first, not `{}`", as_text(stated)),
+    }
 }

@@ -43,6 +43,7 @@ fn has_folder(dir: &Path) -> bool {
 pub fn is_custom(dir: &Path, metadata: &Metadata) -> bool {
     metadata.has_type("custom")
         || metadata.has_type("interactive")
+        || metadata.has_type("multi-pass")
         || (!metadata.is_legacy() && has_folder(dir))
 }
 
@@ -94,6 +95,12 @@ pub fn of_inputs(context: &ReadContext, metadata: &Metadata) -> Result<Authoring
         }
     }
     Ok(found)
+}
+
+/// The program that adds up scores, if there is exactly one.
+pub fn grader(context: &ReadContext, metadata: &Metadata) -> Result<Option<Source>> {
+    let mut found = programs_in(&context.dir.join("graders"), &context.workspace.languages)?;
+    Ok(found.pop().filter(|_| found.is_empty()).map(|only| program_at(only.path, context, metadata)))
 }
 
 /// One of the package's own programs.

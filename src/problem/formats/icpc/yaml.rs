@@ -55,6 +55,15 @@ pub fn as_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// The finite number at `key`, which may be in quotes.
+pub fn as_number(keys: &Value, key: &str) -> Result<Option<f64>> {
+    let Some(text) = keys.get(key).map(as_text) else { return Ok(None) };
+    match text.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(Some(number)),
+        _ => bail!("{key} must be a number, not `{text}`"),
+    }
+}
+
 /// A list of strings, or one string of words.
 pub fn as_words(value: &Value) -> Vec<String> {
     match value {

@@ -28,10 +28,16 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
     let keys = programs::keys_with_jury(context, &listing)?.over(&workspace.defaults);
     let pairing::Paired { cases, groups, lone_answers, mut roles } =
         pairing::pair(dir, &listing.data, keys.encoding.unwrap_or_default())?;
-    let found = programs::solutions(context, &listing, &keys, &extras, &mut roles)?;
+    let graders = programs::graders(context, &listing)?;
+    let found = programs::solutions(context, &listing, &keys, &graders, &extras, &mut roles)?;
     let authoring = programs::validators(context, &listing, &extras);
     listing.record(dir, &mut roles);
-    let (task, jury) = ProvidedJury::default().resolve(dir, &keys, &workspace.languages, &extras)?;
+    let (task, jury) = ProvidedJury { graders, ..ProvidedJury::default() }.resolve(
+        dir,
+        &keys,
+        &workspace.languages,
+        &extras,
+    )?;
 
     let mut notes = Vec::from_iter(Note::about(dir, &lone_answers, Note::EmptyInputs));
     let mut solutions = found.beside_cases;
@@ -64,6 +70,7 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         jury,
         groups,
         cases,
+        scoring: None,
         solutions,
         derived_time: None,
         files: roles,

@@ -11,9 +11,10 @@ use crate::files::{self, Found};
 use crate::problem::authoring::{Authoring, Validator, ValidatorProtocol, is_validator_script};
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::{FileRole, FileRoles, Unused};
+use crate::problem::graders::{grader_at, takes_grader};
 use crate::problem::solution_finder::{SolutionFinder, cargo_manifest, category_of, is_solution_folder};
 use crate::problem::{JuryRole, Solution};
-use crate::source::{Extras, Source};
+use crate::source::{self, Extras, Grader, Source};
 use crate::verdict::Expectation;
 use crate::{case_names, lang};
 
@@ -24,6 +25,7 @@ fn role_by_name(entry: &Found, listing: &Listing) -> Option<JuryRole> {
         "interactor" => JuryRole::Interactor,
         "generator" | "gen" => JuryRole::Generator,
         "validator" | "validate" | "val" => JuryRole::Validator,
+        "grader" if !entry.is_dir => JuryRole::Grader,
         _ => return None,
     };
     listing.has_code(entry).then_some(role)
@@ -54,6 +56,35 @@ pub fn keys_with_jury(context: &ReadContext, listing: &Listing) -> Result<Proble
 fn takes_only_a_seed(generator: &Path, keys: &ProblemKeys) -> bool {
     let mut commands = keys.generate_commands().filter(|command| command.program == generator).peekable();
     commands.peek().is_none() || commands.any(|command| command.arguments == ["{seed}"])
+}
+
+/// The graders that are known by their names, in languages that the `grader` key leaves open.
+pub fn graders(context: &ReadContext, listing: &Listing) -> Result<Vec<Grader>> {
+    let mut graders: Vec<Grader> = Vec::new();
+    for path in named_for(JuryRole::Grader, listing) {
+        let language = context.workspace.languages.for_extension(files::extension(path));
+        let Some(language) = language.filter(|language| takes_grader(language)) else { continue };
+        if context.user_keys.grader.as_ref().is_some_and(|named| language.reads(named)) {
+            continue;
+        }
+        if let Some(other) = graders.iter().find(|other| language.reads(&other.path)) {
+            let [first, second] = [&other.path, path].map(|path| files::shown(path));
+            bail!("{first} and {second} are both a grader; name one with `grader` in {PROBLEM_FILE}");
+        }
+        graders.push(grader_at(path, context.id));
+    }
+    Ok(graders)
+}
+
+/// The sources that a grader imports, apart from the one that stands for the solution.
+fn helpers_of(grader: &Grader, context: &ReadContext) -> Vec<PathBuf> {
+    let Some(language) = context.workspace.languages.for_extension(files::extension(&grader.path)) else {
+        return Vec::new();
+    };
+    let Ok(Some(solution)) = grader.imported_name(language.family) else { return Vec::new() };
+    let mut imported = source::imported_files(language.family, &grader.path);
+    imported.retain(|path| !path.ends_with(&solution));
+    imported
 }
 
 /// The validators that are known by their names.
@@ -109,17 +140,30 @@ pub fn solutions(
     context: &ReadContext,
     listing: &Listing,
     keys: &ProblemKeys,
+    graders: &[Grader],
     extras: &Arc<Extras>,
     roles: &mut FileRoles,
 ) -> Result<FoundSolutions> {
     let dir = context.dir;
-    let mut jury: Vec<&Path> = JuryRole::ALL.iter().filter_map(|role| role.named_in(keys)).collect();
+    let named = keys.grader.as_ref().map(|path| grader_at(path, context.id));
+    let mut grader_files = Vec::new();
+    for grader in graders.iter().chain(&named) {
+        grader_files.push(grader.path.clone());
+        for helper in helpers_of(grader, context) {
+            roles.add(&helper, FileRole::SupportingCode);
+            grader_files.push(helper);
+        }
+    }
+    // What these import is no solution, whereas a grader imports one.
+    let importers = JuryRole::ALL.into_iter().filter(|role| *role != JuryRole::Grader);
+    let mut jury: Vec<&Path> = importers.filter_map(|role| role.named_in(keys)).collect();
     jury.extend(keys.generate_commands().map(|command| command.program.as_path()));
     if keys.validator.is_none() {
         jury.extend(named_for(JuryRole::Validator, listing).map(PathBuf::as_path));
     }
+    let taken: Vec<&Path> = jury.iter().copied().chain(grader_files.iter().map(PathBuf::as_path)).collect();
     let (folders, sources): (Vec<&Found>, Vec<&Found>) =
-        without_jury(listing, &jury, roles).into_iter().partition(|entry| entry.is_dir);
+        without_jury(listing, &taken, roles).into_iter().partition(|entry| entry.is_dir);
     let is_cargo_package = record_cargo_package(dir, roles);
 
     let mut finder = SolutionFinder::new(context.workspace, extras, roles).for_problem(context.id);
@@ -164,6 +208,7 @@ fn without_jury<'a>(listing: &'a Listing, jury: &[&Path], roles: &mut FileRoles)
             continue;
         }
         match role_by_name(entry, listing) {
+            Some(JuryRole::Grader) => roles.add_unused(&entry.path, Unused::OtherSource),
             Some(_) => roles.add_unused(&entry.path, Unused::Replaced),
             None => rest.push(entry),
         }

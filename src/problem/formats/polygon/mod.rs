@@ -1,12 +1,15 @@
 //! A Polygon package, described by `problem.xml`.
 
+mod scoring;
+mod xml;
+
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, bail};
 use roxmltree::{Document, Node};
 
+use self::xml::{preferred, quantity, select, text};
 use crate::config::{Languages, ProblemKeys, ScratchName};
 use crate::data::Data;
 use crate::files;
@@ -15,9 +18,12 @@ use crate::problem::authoring::{Authoring, Recipe, RecipeCommand, Validator, Val
 use crate::problem::case::{CaseOptions, GroupNumbering, ValidatorArguments};
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::{FileRoles, Unused};
+use crate::problem::graders::grader_at;
 use crate::problem::jury::ProvidedJury;
-use crate::problem::{Case, Format, Group, Note, Problem, Solution, Unsupported, solution_finder};
-use crate::source::{Extras, Source};
+use crate::problem::{
+    Case, Format, Group, Note, PassKind, Passes, Problem, Scoring, Solution, solution_finder,
+};
+use crate::source::{Extras, Grader, Source};
 use crate::verdict::{CRASHED, Expectation, PASSED, SLOW, Verdict, WRONG};
 
 const DESCRIPTOR: &str = "problem.xml";
@@ -43,8 +49,8 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
     let keys = context.user_keys.clone().over(&package.keys);
     let (task, jury) = package.jury.resolve(dir, &keys, languages, &extras)?;
     let mut notes = Vec::from_iter(Note::about(dir, &package.tests.missing_answers, Note::MissingAnswers));
-    if package.tests.have_points {
-        notes.push(Note::PointsIgnored);
+    if !select(descriptor.root, "assets/solutions/solution/extra-tags/extra-tag").is_empty() {
+        notes.push(Note::NotRead(vec!["the solutions' tags for single groups"]));
     }
     Ok(Problem {
         id: context.id.to_owned(),
@@ -55,6 +61,7 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         jury,
         groups: package.tests.groups,
         cases: package.tests.cases,
+        scoring: package.tests.scoring,
         solutions: package.solutions,
         derived_time: None,
         files: package.roles,
@@ -83,7 +90,7 @@ struct Tests {
     groups: Vec<Group>,
     recipes: Vec<Recipe>,
     missing_answers: Vec<PathBuf>,
-    have_points: bool,
+    scoring: Option<Scoring>,
 }
 
 struct Descriptor<'a> {
@@ -102,7 +109,8 @@ impl Descriptor<'_> {
         let jury = ProvidedJury {
             checkers: Vec::from_iter(self.program_at("assets/checker")?),
             interactor: self.program_at("assets/interactor")?,
-            unsupported: self.unsupported(judging),
+            graders: self.graders()?,
+            passes: self.passes(judging)?,
             ..ProvidedJury::default()
         };
         let tests = self.tests(testset)?;
@@ -141,15 +149,44 @@ impl Descriptor<'_> {
         })
     }
 
-    fn unsupported(&self, judging: Node) -> Option<Unsupported> {
-        let assets = select(self.root, "files/resources/file/assets/asset");
-        if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
-            Some(Unsupported::Grader)
-        } else if judging.attribute("run-count").is_some_and(|count| count != "1") {
-            Some(Unsupported::MultiPass)
-        } else {
-            None
+    /// The resources that are built with solutions, by language.
+    fn graders(&self) -> Result<Vec<Grader>> {
+        let mut resources = Vec::new();
+        for file in select(self.root, "files/resources/file") {
+            if select(file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution")) {
+                resources.push(self.path(file.attribute("path").unwrap_or_default())?);
+            }
         }
+        // Of several sources in one language, this is the one that starts the program.
+        resources
+            .sort_by_key(|path| !["grader", "main"].contains(&files::stem(path).to_lowercase().as_str()));
+        let name = self.root.attribute("short-name").unwrap_or_default();
+        let mut graders: Vec<Grader> = Vec::new();
+        for path in &resources {
+            let Some(language) = self.languages.for_extension(files::extension(path)) else { continue };
+            match graders.iter_mut().find(|grader| language.reads(&grader.path)) {
+                Some(grader) => grader.companions.push(path.clone()),
+                None => graders.push(grader_at(path, name)),
+            }
+        }
+        Ok(graders)
+    }
+
+    /// Without a list of its runs, an interactor takes part in the first only.
+    fn passes(&self, judging: Node) -> Result<Passes> {
+        let count = match judging.attribute("run-count").map_or(Ok(1), str::parse) {
+            Ok(1) => return Ok(Passes::ONE),
+            Ok(count @ 2..=Passes::MOST) => count,
+            _ => bail!("run-count must be from 1 to {}", Passes::MOST),
+        };
+        let listed = select(self.root, "assets/interactor/runs/run");
+        let mut dialogues: Vec<usize> =
+            listed.iter().filter_map(|run| run.text()?.trim().parse().ok()).collect();
+        if dialogues.is_empty() && !select(self.root, "assets/interactor").is_empty() {
+            dialogues.push(1);
+        }
+        let kind = |pass| if dialogues.contains(&pass) { PassKind::Dialogue } else { PassKind::Batch };
+        Ok(Passes::Fixed((1..=count).map(kind).collect()))
     }
 
     fn tests(&self, testset: Node) -> Result<Tests> {
@@ -193,8 +230,8 @@ impl Descriptor<'_> {
             }
             cases.push(case);
         }
-        let have_points = listed.iter().any(|test| test.has_attribute("points"));
-        Ok(Tests { cases, groups: numbering.into_groups(), recipes, missing_answers, have_points })
+        let scoring = if cases.len() == count { scoring::read(testset, &mut cases)? } else { None };
+        Ok(Tests { cases, groups: numbering.into_groups(), recipes, missing_answers, scoring })
     }
 
     fn solutions(&self, roles: &mut FileRoles) -> Result<Vec<Solution>> {
@@ -247,29 +284,6 @@ fn command(test: Node, generators: &[Source]) -> Option<RecipeCommand> {
         arguments: arguments.to_vec(),
         from_file: test.attribute("from-file").map(str::to_owned),
     })
-}
-
-/// The elements that a path of tags, such as `names/name`, leads to.
-fn select<'a, 'x>(node: Node<'a, 'x>, tags: &str) -> Vec<Node<'a, 'x>> {
-    let mut nodes = vec![node];
-    for tag in tags.split('/') {
-        nodes = nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(tag)).collect();
-    }
-    nodes
-}
-
-/// The element whose attribute has this value, or else the first.
-fn preferred<'a, 'x>(nodes: Vec<Node<'a, 'x>>, attribute: &str, value: &str) -> Option<Node<'a, 'x>> {
-    nodes.iter().find(|node| node.attribute(attribute) == Some(value)).or(nodes.first()).copied()
-}
-
-fn text<'a>(node: Node<'a, '_>, tag: &str) -> Result<&'a str> {
-    let text = select(node, tag).first().and_then(Node::text);
-    text.map(str::trim).with_context(|| format!("<{tag}> is missing"))
-}
-
-fn quantity<T: FromStr<Err = String>>(node: Node, tag: &str, unit: &str) -> Result<T> {
-    format!("{} {unit}", text(node, tag)?).parse().map_err(Error::msg)
 }
 
 fn named_file(judging: Node, attribute: &str) -> Result<Option<ScratchName>> {
