@@ -15,7 +15,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::checker::{CheckerFiles, JuryCall, Ruling};
+use super::checker::{JuryCall, Ruling};
+use super::checker_files::CheckerFiles;
 use super::dialogue::{Dialogue, Speaker};
 use crate::build::Program;
 use crate::exec::{Control, Job, Outcome, Runner, Stop, os};

@@ -11,6 +11,7 @@ mod plan;
 mod results;
 mod schedule;
 mod score;
+mod scorer;
 mod selection;
 mod skipping;
 mod submission;

@@ -1,7 +1,7 @@
 //! Decides which of a solution's remaining cases are skipped. A case that is skipped stays so.
 
 use super::options::StopRule;
-use super::score;
+use super::scorer::cases_that_count;
 use super::submission::Submission;
 use crate::judge::{CaseResult, Reason};
 use crate::problem::ScopedRule;
@@ -58,7 +58,7 @@ impl Skipping {
             return;
         };
         self.reason = Some(Reason::SkippedAsScoreIsSettled);
-        self.is_needed = score::cases_that_count(scoring, settled);
+        self.is_needed = cases_that_count(scoring, settled);
         for rule in solution.rules.iter().filter(|rule| needs_more_cases(rule, settled)) {
             for (case, is_needed) in problem.cases.iter().zip(&mut self.is_needed) {
                 *is_needed |= rule.covers(&case.name);

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::context::{CaseContext, Decision, Observation};
 use super::result::Usage;
 use super::{batch, interactive};
-use crate::check::checker::NextPass;
+use crate::check::NextPass;
 use crate::data::Data;
 use crate::exec::Runner;
 use crate::limits::MAX_CASE_BYTES;

@@ -147,7 +147,9 @@ impl Reader<'_> {
             index = end;
         }
         let best = if self.is_minimised { settings.range.start() } else { settings.range.end() };
-        group.full = Some(*best).filter(|best| best.is_finite());
+        // A range that is only inherited bounds the group's score, but does not tell its best.
+        let is_own_range = name.is_empty() || yaml.root.get("range").is_some();
+        group.full = Some(*best).filter(|best| is_own_range && best.is_finite());
         group.is_shown = !own_cases.is_empty() || name.contains('/');
         let scale = self.scale_in(&group);
         own_cases.into_iter().for_each(|index| self.cases[index].set_scale(scale));
