@@ -1,12 +1,15 @@
-//! Verdicts, and what a solution is expected to get.
+//! Verdicts and scores, and what a solution is expected to get.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::{Serialize, Serializer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Accepted,
+    /// The case earned only part of its points.
+    Partial,
     WrongAnswer,
     Presentation,
     TimeLimit,
@@ -25,6 +28,7 @@ impl Verdict {
     pub fn code(self) -> &'static str {
         match self {
             Accepted => "AC",
+            Partial => "PA",
             WrongAnswer => "WA",
             Presentation => "PE",
             TimeLimit => "TLE",
@@ -40,6 +44,11 @@ impl Verdict {
 
     pub fn is_failure(self) -> bool {
         !matches!(self, Accepted | Ran | Skipped)
+    }
+
+    /// Whether the jury accepted the output, for all of the case's points or for some.
+    pub fn earns_points(self) -> bool {
+        matches!(self, Accepted | Partial)
     }
 
     /// A solution's verdict: its first failure, else AC if any answer was checked.
@@ -65,7 +74,7 @@ impl Serialize for Verdict {
 }
 
 // Contest juries know four verdicts, so ours fall into these classes.
-pub const WRONG: &[Verdict] = &[WrongAnswer, Presentation, OutputLimit];
+pub const WRONG: &[Verdict] = &[WrongAnswer, Presentation, OutputLimit, Partial];
 pub const SLOW: &[Verdict] = &[TimeLimit];
 pub const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 pub const PASSED: &[Verdict] = &[Accepted];
@@ -90,8 +99,12 @@ pub enum Expectation {
     },
     /// Filed under a label that says nothing of the verdict.
     Anything,
-    /// Labelled by a score, which is not computed.
+    /// Some points, but not all.
     PartialScore,
+    /// Any verdicts will do. The solution's `rules` hold the score that this label shows.
+    Score {
+        label: String,
+    },
 }
 
 impl Expectation {
@@ -125,7 +138,7 @@ impl Expectation {
     pub fn label(&self) -> &str {
         match self {
             Self::Accepted => "AC",
-            Self::Rule { label, .. } => label,
+            Self::Rule { label, .. } | Self::Score { label } => label,
             Self::Anything => "ANY",
             Self::PartialScore => "PARTIAL",
         }
@@ -135,7 +148,7 @@ impl Expectation {
         match self {
             Self::Accepted => !verdict.is_failure(),
             Self::Rule { rule, .. } => !verdict.is_failure() || rule.permitted.contains(&verdict),
-            Self::Anything | Self::PartialScore => verdict != JudgeError,
+            Self::Anything | Self::PartialScore | Self::Score { .. } => verdict != JudgeError,
         }
     }
 
@@ -158,17 +171,37 @@ impl Expectation {
                 rule.holds_for(verdicts) || (!strict && rule.holds_for(&[overall]))
             }
             Self::Anything => true,
-            Self::PartialScore => false,
+            Self::PartialScore | Self::Score { .. } => overall != CompileError,
         }
     }
 }
 
 impl Rule {
-    pub fn holds_for(&self, verdicts: &[Verdict]) -> bool {
-        let mut judged = verdicts.iter().filter(|verdict| !matches!(verdict, Ran | Skipped));
-        judged.clone().all(|verdict| self.permitted.contains(verdict))
-            && (self.required.is_empty() || judged.any(|verdict| self.required.contains(verdict)))
+    pub fn anything() -> Self {
+        Self { permitted: [PASSED, WRONG, SLOW, CRASHED].concat(), required: Vec::new() }
     }
+
+    pub fn permits_all(&self, verdicts: &[Verdict]) -> bool {
+        verdicts.iter().all(|verdict| matches!(verdict, Ran | Skipped) || self.permitted.contains(verdict))
+    }
+
+    pub fn holds_for(&self, verdicts: &[Verdict]) -> bool {
+        self.permits_all(verdicts)
+            && (self.required.is_empty() || verdicts.iter().any(|verdict| self.required.contains(verdict)))
+    }
+}
+
+/// Scores are shown to six decimals, so those that look the same are the same.
+pub fn is_same_score(first: f64, second: f64) -> bool {
+    (first - second).abs() <= 1e-6
+}
+
+pub fn is_within(score: f64, range: &RangeInclusive<f64>) -> bool {
+    range.contains(&score) || is_same_score(score, *range.start()) || is_same_score(score, *range.end())
+}
+
+pub fn text_of_score(score: f64) -> String {
+    format!("{score:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use crate::config::{Languages, ProblemKeys, Protocol};
 use crate::files;
 use crate::limits::{GIB, Limits};
-use crate::source::{Extras, Source};
+use crate::source::{Extras, Grader, Source};
 
 /// How a solution is run on a case.
 pub enum Task {
@@ -29,8 +29,8 @@ pub enum Unsupported {
     FormatVersion(String),
     /// A type of problem as its package names it, such as `submit-answer`.
     ProblemType(String),
-    MultiPass,
-    Grader,
+    /// Its checker is there only as a compiled program, or in a language that is not set up.
+    CheckerWithoutSource,
     /// Its checker is called in the way of this tool, which is not one of our protocols.
     ForeignChecker(&'static str),
     /// This settings file names a validator that the package does not hold.
@@ -42,7 +42,38 @@ pub struct Jury {
     /// All of them must accept.
     pub checkers: Vec<Source>,
     pub generator: Option<Source>,
+    /// A solution is built with the first that is in its language.
+    pub graders: Vec<Grader>,
+    pub passes: Passes,
     pub limits: Limits,
+}
+
+/// How often a solution is run on each case.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Passes {
+    /// After each pass, the checker or the interactor may write the input of another.
+    UpTo(usize),
+    /// Each pass but the first gets what the one before it left. There are at least two.
+    Fixed(Vec<PassKind>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PassKind {
+    Batch,
+    Dialogue,
+}
+
+impl Passes {
+    pub const ONE: Self = Self::UpTo(1);
+    /// A problem that states more is refused.
+    pub const MOST: usize = 1000;
+}
+
+impl Jury {
+    pub(super) fn none() -> Self {
+        let ProvidedJury { checkers, graders, passes, limits, .. } = ProvidedJury::default();
+        Self { checkers, generator: None, graders, passes, limits }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,10 +81,14 @@ pub enum JuryRole {
     Checker,
     Interactor,
     Generator,
+    Validator,
+    /// It is built with a solution, and calls it.
+    Grader,
 }
 
 impl JuryRole {
-    pub const ALL: [Self; 3] = [Self::Checker, Self::Interactor, Self::Generator];
+    pub const ALL: [Self; 5] =
+        [Self::Checker, Self::Interactor, Self::Generator, Self::Validator, Self::Grader];
 
     /// The settings key that names the program.
     pub fn key(self) -> &'static str {
@@ -61,6 +96,8 @@ impl JuryRole {
             Self::Checker => "checker",
             Self::Interactor => "interactor",
             Self::Generator => "generator",
+            Self::Validator => "validator",
+            Self::Grader => "grader",
         }
     }
 
@@ -69,6 +106,8 @@ impl JuryRole {
             Self::Checker => keys.checker.as_deref(),
             Self::Interactor => keys.interactor.as_deref(),
             Self::Generator => keys.generator.as_deref(),
+            Self::Validator => keys.validator.as_deref(),
+            Self::Grader => keys.grader.as_deref(),
         }
     }
 }
@@ -77,6 +116,8 @@ impl JuryRole {
 pub struct ProvidedJury {
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
+    pub graders: Vec<Grader>,
+    pub passes: Passes,
     pub limits: Limits,
     pub unsupported: Option<Unsupported>,
 }
@@ -84,7 +125,14 @@ pub struct ProvidedJury {
 impl Default for ProvidedJury {
     fn default() -> Self {
         let limits = Limits::for_jury(Duration::from_secs(10), 2 * GIB);
-        Self { checkers: Vec::new(), interactor: None, limits, unsupported: None }
+        Self {
+            checkers: Vec::new(),
+            interactor: None,
+            graders: Vec::new(),
+            passes: Passes::ONE,
+            limits,
+            unsupported: None,
+        }
     }
 }
 
@@ -97,19 +145,20 @@ impl ProvidedJury {
         languages: &Languages,
         extras: &Arc<Extras>,
     ) -> Result<(Task, Jury)> {
-        let named = |role: JuryRole| match role.named_in(keys) {
-            Some(path) if !path.exists() => {
+        for role in JuryRole::ALL {
+            if let Some(path) = role.named_in(keys).filter(|path| !path.exists()) {
                 let key = role.key();
-                bail!("the {key} {} does not exist; correct `{key}` in the settings", files::shown(path))
+                bail!("the {key} {} does not exist; correct `{key}` in the settings", files::shown(path));
             }
-            path => Ok(path.map(|path| Source::new(path.to_owned(), languages, extras))),
-        };
-        let checkers = named(JuryRole::Checker)?.map_or(self.checkers, |checker| vec![checker]);
-        let interactor = named(JuryRole::Interactor)?.or(self.interactor);
-        let generator = named(JuryRole::Generator)?;
+        }
+        let named =
+            |role: JuryRole| role.named_in(keys).map(|path| Source::new(path.to_owned(), languages, extras));
+        let checkers = named(JuryRole::Checker).map_or(self.checkers, |checker| vec![checker]);
+        let interactor = named(JuryRole::Interactor).or(self.interactor);
+        let generator = named(JuryRole::Generator);
 
         let interactor = interactor.filter(|_| keys.interactive != Some(false));
-        if interactor.is_some() && keys.protocol == Some(Protocol::Boj) {
+        if interactor.is_some() && matches!(keys.protocol, Some(Protocol::Boj | Protocol::Cms)) {
             bail!("{}: an interactor needs the protocol \"testlib\" or \"icpc\"", files::shown(dir));
         }
         let task = match (interactor, self.unsupported) {
@@ -120,6 +169,9 @@ impl ProvidedJury {
             (Some(interactor), None) => Task::Interactive { interactor },
             (None, None) => Task::Batch,
         };
-        Ok((task, Jury { checkers, generator, limits: self.limits }))
+        Ok((
+            task,
+            Jury { checkers, generator, graders: self.graders, passes: self.passes, limits: self.limits },
+        ))
     }
 }

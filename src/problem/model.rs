@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::authoring::Authoring;
 use super::file_roles::FileRoles;
+use super::scoring::Scoring;
 use super::{Case, Group, Jury, Note, Solution, Task, Unsupported};
 use crate::config::{ProblemKeys, Protocol, Workspace};
 use crate::files;
@@ -29,6 +31,8 @@ pub struct Problem {
     pub jury: Jury,
     pub groups: Vec<Group>,
     pub cases: Vec<Case>,
+    /// `None` if its cases only pass or fail.
+    pub scoring: Option<Scoring>,
     pub solutions: Vec<Solution>,
     /// Set if no time limit is stated, and the format says how to get one.
     pub derived_time: Option<DerivedTime>,
@@ -37,6 +41,7 @@ pub struct Problem {
     pub notes: Vec<Note>,
     /// What is added to a program that the user names.
     pub extras: Arc<Extras>,
+    pub authoring: Authoring,
 }
 
 /// The facts about a format that matter outside its reader.

@@ -56,11 +56,8 @@ impl Note {
             Self::OutputValidatorNotDeclared => {
                 "its output validator is not used, as problem.yaml lacks `validation: custom`".into()
             }
-            Self::ScoringIgnored => {
-                "this is a scoring problem: cases pass or fail, and no score is computed".into()
-            }
-            Self::PointsIgnored => {
-                "the tests carry points: they pass or fail, and no score is computed".into()
+            Self::CasesInNoGroup(names) => {
+                format!("these cases are in no group, so they earn no points: {}", text::some_of(names))
             }
             Self::ConflictingTimeLimits => "the package states different time limits; \
                  the first of domjudge-problem.ini, .timelimit and problem.yaml is used"
@@ -99,7 +96,6 @@ fn passed_over(reason: Unused) -> &'static str {
         Unused::OtherSettings => "not read as settings, as they have another name or place",
         Unused::Imported => "not judged on their own, as another source imports them",
         Unused::OtherProblem => "not part of it, as they hold problems of their own",
-        Unused::InputValidator => "input validators are not run",
         Unused::Duplicate => "not used, as another file of the same case has their content",
         Unused::Replaced => "not used, as something else has their role",
         other => why_unused(other),
@@ -118,7 +114,7 @@ fn why_unused(reason: Unused) -> &'static str {
         Unused::Duplicate => "not used: a copy of another file of the same case",
         Unused::Compiled => "not used: a compiled program",
         Unused::Replaced => "not used: something else has its role",
-        Unused::InputValidator => "not run: an input validator",
+        Unused::ValidatorScript => "not run: a validator that needs its own interpreter",
         Unused::ValidatorTests => "not run: tests of the validators",
         Unused::MarkedDoNotRun => "not judged: tagged do-not-run",
         Unused::OtherCaseFile => "not run: not a case in this format",
@@ -155,8 +151,10 @@ impl Worded for Unsupported {
             }
             Self::FormatVersion(version) => format!("package format version `{version}` is not known"),
             Self::ProblemType(name) => format!("{name} problems cannot be judged here"),
-            Self::MultiPass => "multi-pass problems cannot be judged here".into(),
-            Self::Grader => "problems that link a grader into the solution cannot be judged here".into(),
+            Self::CheckerWithoutSource => {
+                "its checker has no source in a known language; add that, or name another with `checker`"
+                    .into()
+            }
             Self::ForeignChecker(tool) => {
                 format!(
                     "its checker is written for {tool}, and cannot be run here; name another with `checker`"

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::domjudge::Domjudge;
 use super::metadata::Metadata;
 use crate::config::ProblemKeys;
 use crate::config::units::{Size, Time};
+use crate::files;
 use crate::limits::{GIB, Limits, MIB};
-use crate::problem::{DerivedTime, Note};
+use crate::problem::{DerivedTime, Note, Passes, TimeMargins};
 
 pub fn for_solutions(metadata: &Metadata, domjudge: &Domjudge, notes: &mut Vec<Note>) -> Result<ProblemKeys> {
     let yaml = &metadata.yaml;
@@ -31,6 +32,20 @@ pub fn for_jury(metadata: &Metadata) -> Result<Limits> {
     Ok(Limits::for_jury(seconds(metadata, "limits.validation_time", 60)?, memory.0))
 }
 
+pub fn passes(metadata: &Metadata) -> Result<Passes> {
+    let stated = &metadata.yaml.root["limits"]["validation_passes"];
+    match stated.as_u64().and_then(|count| usize::try_from(count).ok()) {
+        _ if !metadata.has_type("multi-pass") => Ok(Passes::ONE),
+        _ if stated.is_null() => Ok(Passes::UpTo(2)),
+        Some(count @ 2..=Passes::MOST) => Ok(Passes::UpTo(count)),
+        _ => bail!(
+            "{}: validation_passes must be from 2 to {}",
+            files::shown(&metadata.yaml.path),
+            Passes::MOST
+        ),
+    }
+}
+
 pub fn derived_time(metadata: &Metadata) -> Result<DerivedTime> {
     // A multiplier is read as a number of seconds, as both must be positive and of modest size.
     let multiplier = if metadata.is_legacy() {
@@ -40,6 +55,18 @@ pub fn derived_time(metadata: &Metadata) -> Result<DerivedTime> {
     };
     let resolution = seconds(metadata, "limits.time_resolution", 1)?;
     Ok(DerivedTime { multiplier: multiplier.as_secs_f64(), resolution })
+}
+
+pub fn time_margins(metadata: &Metadata) -> Result<TimeMargins> {
+    let stated = |name: &str, usual: f64| {
+        let multiplier = metadata.yaml.quantity::<Time>(&format!("limits.time_multipliers.{name}"))?;
+        anyhow::Ok(multiplier.map_or(usual, |multiplier| multiplier.0.as_secs_f64()))
+    };
+    let usual = TimeMargins::default();
+    Ok(TimeMargins {
+        accepted_to_limit: stated("ac_to_time_limit", usual.accepted_to_limit)?,
+        limit_to_too_slow: stated("time_limit_to_tle", usual.limit_to_too_slow)?,
+    })
 }
 
 fn seconds(metadata: &Metadata, key: &str, default: u64) -> Result<Duration> {

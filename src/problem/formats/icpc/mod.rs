@@ -2,9 +2,11 @@
 
 mod data;
 mod domjudge;
+mod legacy_scoring;
 mod limits;
 mod metadata;
 mod python2;
+mod scoring;
 mod submissions;
 mod validators;
 pub(super) mod yaml;
@@ -18,14 +20,14 @@ use self::domjudge::{Domjudge, INI_FILE};
 use self::metadata::{METADATA_FILE, Metadata};
 use crate::config::{ProblemKeys, Protocol};
 use crate::files;
+use crate::problem::authoring::Authoring;
 use crate::problem::context::ReadContext;
-use crate::problem::file_roles::{FileRole, FileRoles, Unused};
+use crate::problem::file_roles::{FileRole, FileRoles};
 use crate::problem::jury::ProvidedJury;
 use crate::problem::{CaseFolder, DerivedTime, Format, Note, Problem, Solution, Unsupported};
 use crate::source::Extras;
 
 const INCLUDE_FOLDER: &str = "include";
-const INPUT_VALIDATOR_FOLDERS: &[&str] = &["input_validators", "input_format_validators"];
 
 pub const FORMAT: Format = Format {
     name: "ICPC",
@@ -48,7 +50,13 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         ..limits::for_solutions(&metadata, &domjudge, &mut notes)?
     });
 
-    let (cases, groups) = data::read(dir, &metadata, &mut roles)?;
+    let data::Contents { mut cases, groups, invalid_inputs } = data::read(dir, &metadata, &mut roles)?;
+    let scoring = scoring::read(context, &metadata, &mut cases)?;
+    let authoring = Authoring {
+        invalid_inputs,
+        time_margins: limits::time_margins(&metadata)?,
+        ..validators::of_inputs(context, &metadata)?
+    };
     if validators.interactor.is_none() {
         let unanswered = cases.iter().filter(|case| case.answer.is_none());
         let inputs: Vec<_> = unanswered.filter_map(|case| case.input.path()).collect();
@@ -60,7 +68,8 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
     let extras = Arc::new(Extras { overlays, ..context.base_extras() });
     let submission_extras =
         Arc::new(Extras { constants: metadata.constants.clone(), ..Extras::clone(&extras) });
-    let solutions = submissions::read(context, &metadata, &submission_extras, &mut roles, &mut notes)?;
+    let solutions =
+        submissions::read(context, &metadata, scoring.as_ref(), &submission_extras, &mut roles, &mut notes)?;
     let derived_time = derived_time(&metadata, &keys, &solutions, &mut notes)?;
 
     let has_validator = !validators.is_empty() || keys.checker.is_some() || keys.interactor.is_some();
@@ -77,6 +86,8 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
     let provided = ProvidedJury {
         checkers: validators.checkers,
         interactor: validators.interactor,
+        graders: Vec::new(),
+        passes: limits::passes(&metadata)?,
         limits: limits::for_jury(&metadata)?,
         unsupported,
     };
@@ -90,11 +101,13 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         jury,
         groups,
         cases,
+        scoring,
         solutions,
         derived_time,
         files: roles,
         notes,
         extras,
+        authoring,
     })
 }
 
@@ -103,9 +116,6 @@ fn notes_on_ignored_features(dir: &Path, metadata: &Metadata) -> Vec<Note> {
     if metadata.unsupported().is_none() && dir.join("static_validator").is_dir() {
         notes.push(Note::StaticValidatorNotRun);
     }
-    if metadata.has_type("scoring") || metadata.has_type("score") {
-        notes.push(Note::ScoringIgnored);
-    }
     notes
 }
 
@@ -113,9 +123,6 @@ fn roles_of_standard_folders(dir: &Path) -> FileRoles {
     let mut roles = FileRoles::default();
     if dir.join(INCLUDE_FOLDER).is_dir() {
         roles.add(dir.join(INCLUDE_FOLDER), FileRole::SupportingCode);
-    }
-    for folder in INPUT_VALIDATOR_FOLDERS.iter().map(|name| dir.join(name)).filter(|folder| folder.is_dir()) {
-        roles.add_unused(folder, Unused::InputValidator);
     }
     roles
 }

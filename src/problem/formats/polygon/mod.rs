@@ -1,22 +1,29 @@
-//! A full Polygon package, described by `problem.xml`.
+//! A Polygon package, described by `problem.xml`.
+
+mod scoring;
+mod xml;
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, bail};
 use roxmltree::{Document, Node};
 
+use self::xml::{preferred, quantity, select, text};
 use crate::config::{Languages, ProblemKeys, ScratchName};
 use crate::data::Data;
 use crate::files;
 use crate::limits::{MAX_CASES, MAX_SETTINGS_BYTES};
-use crate::problem::case::GroupNumbering;
+use crate::problem::authoring::{Authoring, Recipe, RecipeCommand, Validator, ValidatorProtocol};
+use crate::problem::case::{CaseOptions, GroupNumbering, ValidatorArguments};
 use crate::problem::context::ReadContext;
 use crate::problem::file_roles::{FileRoles, Unused};
+use crate::problem::graders::grader_at;
 use crate::problem::jury::ProvidedJury;
-use crate::problem::{Case, Format, Group, Note, Problem, Solution, Unsupported, solution_finder};
-use crate::source::{Extras, Source};
+use crate::problem::{
+    Case, Format, Group, Note, PassKind, Passes, Problem, Scoring, Solution, solution_finder,
+};
+use crate::source::{Extras, Grader, Source};
 use crate::verdict::{CRASHED, Expectation, PASSED, SLOW, Verdict, WRONG};
 
 const DESCRIPTOR: &str = "problem.xml";
@@ -42,8 +49,8 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
     let keys = context.user_keys.clone().over(&package.keys);
     let (task, jury) = package.jury.resolve(dir, &keys, languages, &extras)?;
     let mut notes = Vec::from_iter(Note::about(dir, &package.tests.missing_answers, Note::MissingAnswers));
-    if package.tests.have_points {
-        notes.push(Note::PointsIgnored);
+    if !select(descriptor.root, "assets/solutions/solution/extra-tags/extra-tag").is_empty() {
+        notes.push(Note::NotRead(vec!["the solutions' tags for single groups"]));
     }
     Ok(Problem {
         id: context.id.to_owned(),
@@ -54,11 +61,17 @@ pub fn read(context: &ReadContext) -> Result<Problem> {
         jury,
         groups: package.tests.groups,
         cases: package.tests.cases,
+        scoring: package.tests.scoring,
         solutions: package.solutions,
         derived_time: None,
         files: package.roles,
         notes,
         extras,
+        authoring: Authoring {
+            recipes: package.tests.recipes,
+            validators: package.validators,
+            ..Authoring::default()
+        },
     })
 }
 
@@ -68,14 +81,16 @@ struct Package {
     jury: ProvidedJury,
     tests: Tests,
     solutions: Vec<Solution>,
+    validators: Vec<Validator>,
     roles: FileRoles,
 }
 
 struct Tests {
     cases: Vec<Case>,
     groups: Vec<Group>,
+    recipes: Vec<Recipe>,
     missing_answers: Vec<PathBuf>,
-    have_points: bool,
+    scoring: Option<Scoring>,
 }
 
 struct Descriptor<'a> {
@@ -94,19 +109,32 @@ impl Descriptor<'_> {
         let jury = ProvidedJury {
             checkers: Vec::from_iter(self.program_at("assets/checker")?),
             interactor: self.program_at("assets/interactor")?,
-            unsupported: self.unsupported(judging),
+            graders: self.graders()?,
+            passes: self.passes(judging)?,
             ..ProvidedJury::default()
         };
         let tests = self.tests(testset)?;
-        if let Some(answer) = tests.missing_answers.first()
-            && jury.interactor.is_some()
-            && !jury.checkers.is_empty()
-        {
-            bail!("{} is missing, and the checker needs it; download the full package", files::shown(answer));
-        }
         let mut roles = FileRoles::default();
         let solutions = self.solutions(&mut roles)?;
-        Ok(Package { keys, jury, tests, solutions, roles })
+        let keys = ProblemKeys { reference: self.main_solution(), ..keys };
+        Ok(Package { keys, jury, tests, solutions, validators: self.validators(), roles })
+    }
+
+    fn main_solution(&self) -> Option<String> {
+        let solutions = select(self.root, "assets/solutions/solution");
+        let main = solutions.into_iter().find(|node| node.attribute("tag") == Some("main"))?;
+        Some(files::slashed(self.source(main).ok()?.path.strip_prefix(self.dir).ok()?))
+    }
+
+    fn validators(&self) -> Vec<Validator> {
+        let nodes = [select(self.root, "assets/validators/validator"), select(self.root, "assets/validator")];
+        let sources = nodes.concat().into_iter().filter_map(|node| self.source(node).ok());
+        sources.map(|source| Validator { source, protocol: ValidatorProtocol::Testlib }).collect()
+    }
+
+    fn generators(&self) -> Vec<Source> {
+        let nodes = select(self.root, "files/executables/executable");
+        nodes.into_iter().filter_map(|node| self.source(node).ok()).collect()
     }
 
     fn keys(&self, judging: Node, testset: Node) -> Result<ProblemKeys> {
@@ -121,15 +149,44 @@ impl Descriptor<'_> {
         })
     }
 
-    fn unsupported(&self, judging: Node) -> Option<Unsupported> {
-        let assets = select(self.root, "files/resources/file/assets/asset");
-        if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
-            Some(Unsupported::Grader)
-        } else if judging.attribute("run-count").is_some_and(|count| count != "1") {
-            Some(Unsupported::MultiPass)
-        } else {
-            None
+    /// The resources that are built with solutions, by language.
+    fn graders(&self) -> Result<Vec<Grader>> {
+        let mut resources = Vec::new();
+        for file in select(self.root, "files/resources/file") {
+            if select(file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution")) {
+                resources.push(self.path(file.attribute("path").unwrap_or_default())?);
+            }
         }
+        // Of several sources in one language, this is the one that starts the program.
+        resources
+            .sort_by_key(|path| !["grader", "main"].contains(&files::stem(path).to_lowercase().as_str()));
+        let name = self.root.attribute("short-name").unwrap_or_default();
+        let mut graders: Vec<Grader> = Vec::new();
+        for path in &resources {
+            let Some(language) = self.languages.for_extension(files::extension(path)) else { continue };
+            match graders.iter_mut().find(|grader| language.reads(&grader.path)) {
+                Some(grader) => grader.companions.push(path.clone()),
+                None => graders.push(grader_at(path, name)),
+            }
+        }
+        Ok(graders)
+    }
+
+    /// Without a list of its runs, an interactor takes part in the first only.
+    fn passes(&self, judging: Node) -> Result<Passes> {
+        let count = match judging.attribute("run-count").map_or(Ok(1), str::parse) {
+            Ok(1) => return Ok(Passes::ONE),
+            Ok(count @ 2..=Passes::MOST) => count,
+            _ => bail!("run-count must be from 1 to {}", Passes::MOST),
+        };
+        let listed = select(self.root, "assets/interactor/runs/run");
+        let mut dialogues: Vec<usize> =
+            listed.iter().filter_map(|run| run.text()?.trim().parse().ok()).collect();
+        if dialogues.is_empty() && !select(self.root, "assets/interactor").is_empty() {
+            dialogues.push(1);
+        }
+        let kind = |pass| if dialogues.contains(&pass) { PassKind::Dialogue } else { PassKind::Batch };
+        Ok(Passes::Fixed((1..=count).map(kind).collect()))
     }
 
     fn tests(&self, testset: Node) -> Result<Tests> {
@@ -143,18 +200,28 @@ impl Descriptor<'_> {
         let mut cases = Vec::new();
         let mut numbering = GroupNumbering::default();
         let mut missing_answers = Vec::new();
+        let mut recipes = Vec::new();
+        let generators = self.generators();
         for number in 1..=count {
-            let input = self.path(&numbered(input_pattern, number)?)?;
-            let answer = self.path(&numbered(answer_pattern, number)?)?;
-            if !input.exists() {
-                bail!(
-                    "{} is missing, so this is not a full package; download that, or run its doall script",
-                    files::shown(&input)
-                );
+            let test = listed.get(number - 1);
+            let recipe = Recipe {
+                number,
+                input: self.path(&numbered(input_pattern, number)?)?,
+                answer: self.path(&numbered(answer_pattern, number)?)?,
+                testset: testset.attribute("name").unwrap_or("tests").to_owned(),
+                group: test.and_then(|test| test.attribute("group")).map(str::to_owned),
+                command: test.and_then(|test| command(*test, &generators)),
+            };
+            recipes.push(recipe.clone());
+            if !recipe.input.exists() {
+                continue;
             }
+            let validator_arguments =
+                ValidatorArguments { for_all: recipe.validator_arguments(), ..ValidatorArguments::default() };
+            let Recipe { input, answer, group, .. } = recipe;
             let mut case = Case::new(files::name(&input), Data::File(input), None);
-            let group = listed.get(number - 1).and_then(|test| test.attribute("group"));
             case.group = group.map(|group| numbering.index_of(&format!("group {group}")));
+            case.options = Some(Arc::new(CaseOptions { validator_arguments, ..CaseOptions::default() }));
             if answer.exists() {
                 case.is_linked = answer.is_symlink();
                 case.answer = Some(Data::File(answer));
@@ -163,8 +230,8 @@ impl Descriptor<'_> {
             }
             cases.push(case);
         }
-        let have_points = listed.iter().any(|test| test.has_attribute("points"));
-        Ok(Tests { cases, groups: numbering.into_groups(), missing_answers, have_points })
+        let scoring = if cases.len() == count { scoring::read(testset, &mut cases)? } else { None };
+        Ok(Tests { cases, groups: numbering.into_groups(), recipes, missing_answers, scoring })
     }
 
     fn solutions(&self, roles: &mut FileRoles) -> Result<Vec<Solution>> {
@@ -207,27 +274,16 @@ impl Descriptor<'_> {
     }
 }
 
-/// The elements that a path of tags, such as `names/name`, leads to.
-fn select<'a, 'x>(node: Node<'a, 'x>, tags: &str) -> Vec<Node<'a, 'x>> {
-    let mut nodes = vec![node];
-    for tag in tags.split('/') {
-        nodes = nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(tag)).collect();
-    }
-    nodes
-}
-
-/// The element whose attribute has this value, or else the first.
-fn preferred<'a, 'x>(nodes: Vec<Node<'a, 'x>>, attribute: &str, value: &str) -> Option<Node<'a, 'x>> {
-    nodes.iter().find(|node| node.attribute(attribute) == Some(value)).or(nodes.first()).copied()
-}
-
-fn text<'a>(node: Node<'a, '_>, tag: &str) -> Result<&'a str> {
-    let text = select(node, tag).first().and_then(Node::text);
-    text.map(str::trim).with_context(|| format!("<{tag}> is missing"))
-}
-
-fn quantity<T: FromStr<Err = String>>(node: Node, tag: &str, unit: &str) -> Result<T> {
-    format!("{} {unit}", text(node, tag)?).parse().map_err(Error::msg)
+fn command(test: Node, generators: &[Source]) -> Option<RecipeCommand> {
+    let text = test.attribute("cmd")?;
+    let words = shlex::split(text).unwrap_or_else(|| text.split_whitespace().map(str::to_owned).collect());
+    let (name, arguments) = words.split_first()?;
+    Some(RecipeCommand {
+        text: text.to_owned(),
+        generator: generators.iter().find(|source| files::stem(&source.path) == *name).cloned(),
+        arguments: arguments.to_vec(),
+        from_file: test.attribute("from-file").map(str::to_owned),
+    })
 }
 
 fn named_file(judging: Node, attribute: &str) -> Result<Option<ScratchName>> {
