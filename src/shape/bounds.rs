@@ -10,7 +10,7 @@ pub struct Bounds {
     pub high: i64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
     Low,
     High,
@@ -48,6 +48,11 @@ impl Bounds {
     /// The part within `other`, or the end nearest to it.
     pub fn toward(self, other: Bounds) -> Bounds {
         Bounds { low: self.clamp(other.low), high: self.clamp(other.high) }
+    }
+
+    /// The least range that holds both.
+    pub fn spanning(self, other: Bounds) -> Bounds {
+        Bounds { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     pub fn end(self, end: End) -> i64 {

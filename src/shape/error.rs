@@ -6,9 +6,11 @@ pub struct ShapeError {
     pub line: usize,
     pub column: usize,
     pub message: String,
+    /// The values drawn left none possible here, so other draws may do.
+    pub is_dead_end: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
@@ -16,6 +18,6 @@ pub struct Position {
 
 impl Position {
     pub fn error(self, message: impl Into<String>) -> ShapeError {
-        ShapeError { line: self.line, column: self.column, message: message.into() }
+        ShapeError { line: self.line, column: self.column, message: message.into(), is_dead_end: false }
     }
 }

@@ -19,6 +19,7 @@ mod limits;
 mod node;
 mod parser;
 mod random;
+mod reach;
 mod read;
 mod real;
 mod replay;
@@ -27,11 +28,12 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use bounds::Bounds;
+pub use bounds::{Bounds, End};
 pub use choices::Sample;
 pub use error::ShapeError;
 pub use limits::MAX_INPUT_BYTES;
 use random::{Plan, Random};
+pub use reach::{Reach, Unreached};
 pub use read::{Departure, Expected, Misfit};
 use syntax::ParsedShape;
 
@@ -80,6 +82,24 @@ impl Shape {
     pub fn at_size(&self, seed: u64, way: u64, size: u64) -> Result<Sample, ShapeError> {
         let mut random = Random::largest(&self.parsed.nodes, &self.ways, seed, way).up_to(size);
         evaluate::evaluate(&self.parsed, &mut random)
+    }
+
+    /// Case number `place`, from 0, of those to be stored: the smallest, the largest in each way, and
+    /// between. A further `attempt` gives another for the same place. Unlike a hunt's inputs, these
+    /// stay the same from release to release.
+    pub fn stored(&self, seed: u64, place: u64, attempt: u64) -> Result<Sample, ShapeError> {
+        let mut random = Random::stored(&self.parsed.nodes, &self.ways, seed, place, attempt);
+        evaluate::evaluate(&self.parsed, &mut random)
+    }
+
+    /// How far the values of one of its samples go.
+    pub fn reach(&self, sample: &Sample) -> Reach {
+        Reach::of(&self.parsed, sample)
+    }
+
+    /// The ends of its ranges that lie beyond `reach`.
+    pub fn unreached(&self, reach: &Reach) -> Vec<Unreached> {
+        reach.unreached(&self.parsed.nodes)
     }
 
     /// `text` with the choices that would make it, so that it can be shrunk.

@@ -1,6 +1,7 @@
 //! The parts of a shape that choices are made for, and what is known of each before any is made.
 
 use super::bounds::{Bounds, End};
+use super::error::Position;
 pub use super::expr::NodeId;
 use super::expr::{Expr, Range};
 
@@ -12,7 +13,10 @@ pub const ROOT: NodeId = 0;
 pub struct Node {
     /// The innermost block around it.
     pub owner: NodeId,
+    pub at: Position,
     pub name: Option<String>,
+    /// Whether it is drawn by a `let`, so that no input states it.
+    pub is_let: bool,
     pub role: Role,
     /// The range of a single integer, or of the values of a named list.
     pub range: Option<Range>,

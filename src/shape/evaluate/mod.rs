@@ -35,5 +35,8 @@ pub fn evaluate_partly<S: Chooser>(shape: &ParsedShape, chooser: &mut S) -> (Sam
     };
     let outcome = evaluator.block(&shape.root, S::OUTERMOST);
     let Evaluator { text, columns, .. } = evaluator;
-    (Sample::new(&shape.nodes, text, Choices { columns }), outcome.map_err(|stop| stop.error))
+    (
+        Sample::new(&shape.nodes, text, Choices { columns }),
+        outcome.map_err(|stop| ShapeError { is_dead_end: stop.dead_end.is_some(), ..stop.error }),
+    )
 }

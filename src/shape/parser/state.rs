@@ -148,6 +148,7 @@ impl<'a> Parser<'a> {
         }
         self.nodes.push(Node {
             owner: self.owner(),
+            at,
             role,
             depends_on: self.with_dependencies(&[&named, counts].concat()),
             bounded_by: self.with_dependencies(&named),

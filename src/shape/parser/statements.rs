@@ -125,6 +125,7 @@ impl<'a> Parser<'a> {
             self.refuse_counting(name, &number)?;
             if number.is_drawn {
                 self.nodes[number.node].name = Some(name.to_owned());
+                self.nodes[number.node].is_let = true;
                 self.bind(name, Some(ExprKind::Name(number.node)), None);
                 body.push(Statement::Let(number));
             } else {

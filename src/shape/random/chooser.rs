@@ -38,7 +38,7 @@ impl Random<'_> {
         match self.plan.branches {
             _ if self.collisions > 0 => self.index(len),
             Branches::Only(branch) => branch % len,
-            Branches::Mostly(branch) if self.rng.u8(0..4) > 0 => branch % len,
+            Branches::Mostly(branch) if self.rng.u32(0..4) > 0 => branch % len,
             Branches::InOrder if round.count > 1 => round.index * len / round.count,
             _ => self.index(len),
         }
@@ -115,10 +115,12 @@ impl Chooser for Random<'_> {
     }
 
     fn allowance(&mut self, shares: Bounds) -> i64 {
-        match self.plan.sizes {
-            Sizes::Largest(_) => shares.low,
-            _ if self.rng.u8(0..8) == 0 => shares.high,
-            _ => shares.clamp(shares.low.saturating_mul(2)),
+        if !self.plan.is_hunting {
+            shares.low
+        } else if self.rng.u32(0..8) == 0 {
+            shares.high
+        } else {
+            shares.clamp(shares.low.saturating_mul(2))
         }
     }
 

@@ -1,14 +1,16 @@
 //! Draws single values by a plan.
 
-use fastrand::Rng;
-
 use super::super::bounds::Bounds;
 use super::super::choices::simplest;
 use super::super::node::{Node, NodeId};
 use super::plan::{Pattern, Plan, Sizes, Split, TINY_REACH};
+use super::source::Rng;
+use super::stored;
 
 /// A count with no more values than this is cheap to fill, and a full buffer is where bugs hide.
 const MODEST_SPAN: u64 = 1000;
+/// A count that lies between the smallest and the largest may always exceed its lowest by this.
+const LEAST_REACH_BETWEEN: u64 = 8;
 
 pub struct Random<'a> {
     pub(super) nodes: &'a [Node],
@@ -26,14 +28,18 @@ pub struct Random<'a> {
 
 impl<'a> Random<'a> {
     pub fn hunting(nodes: &'a [Node], seed: u64, index: u64) -> Random<'a> {
-        let mut rng = generator(seed, index);
+        let mut rng = Rng::new(seed, index);
         let plan = Plan::hunting(&mut rng, index);
         Random::new(nodes, rng, plan)
     }
 
     /// After the last of `ways`, they come round again with other random values.
     pub fn largest(nodes: &'a [Node], ways: &[Plan], seed: u64, way: u64) -> Random<'a> {
-        Random::new(nodes, generator(seed, way), ways[(way % ways.len() as u64) as usize])
+        Random::new(nodes, Rng::new(seed, way), ways[(way % ways.len() as u64) as usize])
+    }
+
+    pub fn stored(nodes: &'a [Node], ways: &[Plan], seed: u64, place: u64, attempt: u64) -> Random<'a> {
+        Random::new(nodes, Rng::new(seed, attempt << u32::BITS | place), stored::plan(ways, place, attempt))
     }
 
     pub fn up_to(self, size: u64) -> Random<'a> {
@@ -73,18 +79,23 @@ impl<'a> Random<'a> {
         let (percent, reach) = match self.plan.sizes {
             Sizes::Smallest => return bounds.low,
             Sizes::Largest(split) => return largest(node, bounds, split),
+            Sizes::Between { percent } => return self.between(bounds, percent),
             Sizes::Filled if bounds.span() <= MODEST_SPAN => return bounds.high,
             Sizes::Filled => (self.rng.u64(0..=100), TINY_REACH),
             Sizes::Scaled { percent, reach } => (percent, reach),
         };
-        let bits = u64::from(u64::BITS - bounds.span().leading_zeros());
-        let unused_bits = (bits * (100 - percent) / 100) as u32;
-        let reach = reach.max(bounds.span().checked_shr(unused_bits).unwrap_or(0));
-        match self.rng.u8(0..16) {
+        let reach = reach.max(part_of_bits(bounds.span(), percent));
+        match self.rng.u32(0..16) {
             0 => bounds.low,
             1..=5 => bounds.clamp(bounds.low.saturating_add_unsigned(reach)),
             _ => self.near(bounds.low, reach, bounds),
         }
+    }
+
+    fn between(&mut self, bounds: Bounds, percent: u64) -> i64 {
+        let reach = part_of_bits(bounds.span(), percent);
+        let distance = self.rng.u64(reach / 2..=reach.max(bounds.span().min(LEAST_REACH_BETWEEN)));
+        bounds.low.saturating_add_unsigned(distance)
     }
 
     pub(super) fn value(&mut self, pattern: Pattern, bounds: Bounds) -> i64 {
@@ -106,7 +117,7 @@ impl<'a> Random<'a> {
     }
 
     fn mixed(&mut self, bounds: Bounds) -> i64 {
-        match self.rng.u8(0..16) {
+        match self.rng.u32(0..16) {
             0 | 1 => bounds.low,
             2 | 3 => bounds.high,
             4 => bounds.clamp(0),
@@ -126,7 +137,7 @@ impl<'a> Random<'a> {
 
     /// Draws in 64 bits, so that a seed means the same on every platform.
     pub(super) fn index(&mut self, len: usize) -> usize {
-        self.rng.u64(0..len as u64) as usize
+        self.rng.below(len as u64) as usize
     }
 
     pub(super) fn shuffle<T>(&mut self, values: &mut [T]) {
@@ -160,6 +171,12 @@ impl<'a> Random<'a> {
     }
 }
 
+/// `span` with only `percent` of its bits left.
+fn part_of_bits(span: u64, percent: u64) -> u64 {
+    let bits = u64::from(u64::BITS - span.leading_zeros());
+    span.checked_shr((bits * (100 - percent) / 100) as u32).unwrap_or(0)
+}
+
 fn largest(node: &Node, bounds: Bounds, split: Split) -> i64 {
     let few = bounds.clamp(node.leaves_room_at.unwrap_or(bounds.high));
     match split {
@@ -170,10 +187,4 @@ fn largest(node: &Node, bounds: Bounds, split: Split) -> i64 {
             bounds.clamp(product.isqrt() as i64)
         }
     }
-}
-
-/// Scrambles the seed first, so that hunts with neighbouring seeds share no inputs.
-fn generator(seed: u64, index: u64) -> Rng {
-    let scramble = |value| Rng::with_seed(value).u64(..);
-    Rng::with_seed(scramble(scramble(seed) ^ index))
 }

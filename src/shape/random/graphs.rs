@@ -2,7 +2,7 @@
 
 use super::super::edges::{Edge, EdgeSet, GraphKind};
 use super::draws::Random;
-use super::plan::{Pattern, Sizes, TREE_FORMS, TreeForm};
+use super::plan::{Pattern, TREE_FORMS, TreeForm};
 
 /// Edges are proposed in the graph's style this often each, and then anywhere, to fill a dense one.
 const STYLED_PROPOSALS_PER_EDGE: usize = 4;
@@ -43,7 +43,7 @@ impl Random<'_> {
                 true
             }
             Pattern::Uniform => false,
-            _ => self.rng.u8(0..4) == 0,
+            _ => self.rng.u32(0..4) == 0,
         };
         let form = self.tree_form();
         let style = self.style(kind, form);
@@ -81,12 +81,12 @@ impl Random<'_> {
     }
 
     fn style(&mut self, kind: GraphKind, form: TreeForm) -> Style {
-        if matches!(self.plan.sizes, Sizes::Largest(_)) {
+        if !self.plan.is_hunting {
             let is_local = matches!(form, TreeForm::Path | TreeForm::Deep);
             return Style { parts: 1, is_local, is_odd: false };
         }
         let parts = if kind.disconnected && self.rng.bool() { 2 + self.index(3) } else { 1 };
-        Style { parts, is_local: self.rng.u8(0..4) == 0, is_odd: self.rng.bool() }
+        Style { parts, is_local: self.rng.u32(0..4) == 0, is_odd: self.rng.bool() }
     }
 
     /// Adds edges until there are `count`.
@@ -115,7 +115,7 @@ impl Random<'_> {
         let from = self.index(vertices);
         if style.is_odd && !edges.is_empty() {
             let [a, b] = edges[self.index(edges.len())];
-            match self.rng.u8(0..8) {
+            match self.rng.u32(0..8) {
                 0 => return [a, b],
                 1 => return [b, a],
                 2 => return [from, from],

@@ -3,7 +3,7 @@
 use super::super::bounds::Bounds;
 use super::super::syntax::Rule;
 use super::draws::Random;
-use super::plan::{Pattern, Sizes};
+use super::plan::Pattern;
 
 /// How the values of a list go together, whatever each is drawn from.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ impl Random<'_> {
         if self.pattern() != Pattern::Mixed {
             return self.pattern();
         }
-        match self.rng.u8(0..16) {
+        match self.rng.u32(0..16) {
             0 => Pattern::Highest,
             1 => Pattern::Lowest,
             2 => Pattern::Ascending,
@@ -57,10 +57,10 @@ impl Random<'_> {
     }
 
     fn texture(&mut self) -> Texture {
-        if matches!(self.plan.sizes, Sizes::Largest(_)) {
+        if !self.plan.is_hunting {
             return Texture::Independent;
         }
-        match self.rng.u8(0..16) {
+        match self.rng.u32(0..16) {
             0 | 1 => Texture::Few(1 + self.index(4)),
             2 => Texture::Periodic(2 + self.index(3)),
             3 | 4 => Texture::Sparse(self.rng.u32(2..10)),
@@ -111,7 +111,7 @@ impl Random<'_> {
                 Pattern::Simplest | Pattern::Highest | Pattern::Ascending => depth == left,
                 Pattern::Lowest => depth > 0,
                 // These odds make every balanced string as likely as any other.
-                _ => self.rng.u64(0..2 * left * (depth + 1)) < depth * (left + depth + 2),
+                _ => self.rng.below(2 * left * (depth + 1)) < depth * (left + depth + 2),
             };
             depth = if closes { depth - 1 } else { depth + 1 };
             brackets.push(closes.into());

@@ -5,6 +5,8 @@ mod draws;
 mod graphs;
 mod lists;
 mod plan;
+mod source;
+mod stored;
 mod ways;
 
 pub use draws::Random;

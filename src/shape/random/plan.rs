@@ -1,6 +1,6 @@
 //! What kind of input to make, decided before any of its values.
 
-use fastrand::Rng;
+use super::source::Rng;
 
 /// The index from which a hunt reaches the whole of every range.
 const FULL_SIZE_INDEX: u64 = 200;
@@ -16,6 +16,8 @@ pub struct Plan {
     /// `None` picks anew for each tree.
     pub tree_form: Option<TreeForm>,
     pub branches: Branches,
+    /// Whether lists and graphs take the odd forms that are tuned for finding bugs.
+    pub is_hunting: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +51,10 @@ pub enum Sizes {
     },
     /// Modest counts are at their largest, and the others anywhere.
     Filled,
+    /// Counts use about `percent` of the bits of their range.
+    Between {
+        percent: u64,
+    },
     Largest(Split),
 }
 
@@ -101,7 +107,7 @@ impl Plan {
             FULL_SIZE_INDEX.. if index % 4 == 2 => Sizes::Filled,
             _ => Sizes::Scaled { percent, reach },
         };
-        let pattern = match (index, rng.u8(0..16)) {
+        let pattern = match (index, rng.u32(0..16)) {
             (0, _) => Pattern::Simplest,
             (1, _) => Pattern::Highest,
             (2, _) => Pattern::Lowest,
@@ -113,13 +119,13 @@ impl Plan {
             _ => Pattern::Mixed,
         };
         // A limit such as k often matters only when it is a few times the values it is about.
-        let parameters = match (pattern, rng.u8(0..8)) {
+        let parameters = match (pattern, rng.u32(0..8)) {
             (Pattern::Near(distance), 0..=2) => Some(Pattern::Near(distance * rng.u64(2..=TINY_REACH))),
             (Pattern::Near(_) | Pattern::NearHighest(_), 3) => Some(Pattern::Mixed),
             _ => None,
         };
-        let favourite = rng.u16(..).into();
-        let branches = match (index, rng.u8(0..8)) {
+        let favourite = rng.u16().into();
+        let branches = match (index, rng.u32(0..8)) {
             (0..=2, _) => Branches::Only(index as usize),
             (_, 0) => Branches::Only(favourite),
             (_, 1 | 2) => Branches::Mostly(favourite),
@@ -127,6 +133,6 @@ impl Plan {
             _ => Branches::Even,
         };
         let tree_form = (index == 0).then_some(TreeForm::Star);
-        Plan { sizes, pattern, parameters, tree_form, branches }
+        Plan { sizes, pattern, parameters, tree_form, branches, is_hunting: true }
     }
 }

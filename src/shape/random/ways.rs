@@ -1,4 +1,5 @@
-//! The ways in which a shape's input can be at its largest.
+//! The ways in which a shape's input can be at its largest. Stored cases are made from them, so
+//! they cannot change.
 
 use super::super::node::{Node, Role};
 use super::plan::{Branches, Pattern, Plan, Sizes, Split, TreeForm};
@@ -20,6 +21,7 @@ pub fn ways(nodes: &[Node]) -> Vec<Plan> {
         parameters: Some(Pattern::Highest),
         tree_form: Some(form),
         branches: Branches::Even,
+        is_hunting: false,
     };
     let split = |split, plan| Plan { sizes: Sizes::Largest(split), ..plan };
     let random = way(Pattern::Uniform, TreeForm::Random);

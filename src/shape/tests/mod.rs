@@ -2,9 +2,11 @@ mod errors;
 mod forms;
 mod generation;
 mod properties;
+mod reach;
 mod reading;
 mod shrinking;
 mod sizes;
+mod stored;
 
 use std::collections::HashSet;
 
