@@ -12,7 +12,10 @@ mod save;
 mod session;
 mod shrink;
 mod subjects;
+mod unsaved;
 
+pub(super) use attempt::Setup;
+pub(super) use reference::Reference;
 pub use request::{Goal, Request};
 pub use session::run;
 pub use subjects::Subjects;
