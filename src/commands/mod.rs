@@ -14,6 +14,7 @@ mod judging;
 mod list;
 mod listen;
 mod new;
+mod problem_work;
 mod run;
 mod shape;
 mod stress;

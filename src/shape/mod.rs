@@ -45,6 +45,12 @@ pub struct Shape {
     ways: Vec<Plan>,
 }
 
+impl Clone for Shape {
+    fn clone(&self) -> Shape {
+        Shape::new(&self.text, self.conditions.clone()).expect("it has been parsed before")
+    }
+}
+
 impl Shape {
     pub fn parse(text: &str) -> Result<Shape, ShapeError> {
         Shape::new(text, Vec::new())

@@ -1,12 +1,15 @@
-//! A program that prints an input when it is called as `generator SEED SIZE`.
+//! A program that prints an input from its arguments. A hunt calls it as `generator SEED SIZE`.
+
+use std::collections::HashMap;
 
 use anyhow::{Result, anyhow, bail};
 
 use crate::build::{Builder, Program};
-use crate::data::Data;
+use crate::data::{Data, DataReader};
+use crate::exec::{Containment, Outcome, Runner};
 use crate::files;
 use crate::judge::{CaseRunner, build_jury_program};
-use crate::limits::Limits;
+use crate::limits::{GIB, Limits};
 use crate::problem::Problem;
 use crate::shape::MAX_INPUT_BYTES;
 use crate::source::Source;
@@ -15,6 +18,9 @@ pub const LARGEST_SIZE: u64 = 100;
 /// Up to this size an input is still easy to follow by hand, and quick for a brute force.
 const SMALL_SIZE: u64 = 10;
 const TRIES_PER_SIZE: u64 = 3;
+const MAX_BYTES_OF_FILES: u64 = GIB;
+
+pub type WrittenFiles = HashMap<String, Vec<u8>>;
 
 pub struct Generator {
     program: Program,
@@ -52,16 +58,42 @@ impl Generator {
     }
 
     pub fn sized(&self, runner: &mut CaseRunner, seed: u64, size: u64) -> Result<Vec<u8>> {
-        let Self { program, limits, name } = self;
-        let (outcome, mut output) =
-            runner.capture(program, *limits, &[seed.to_string(), size.to_string()], &Data::of(""))?;
-        if let Some((_, reason)) = outcome.failure(limits, program.out_of_memory_signs()) {
-            let stderr = program.names.restore(outcome.stderr.trim_end());
-            bail!("the generator {name} failed for SEED {seed} and SIZE {size}: {reason}\n{stderr}");
-        }
+        self.print(runner, &[seed.to_string(), size.to_string()], &format!("SEED {seed} and SIZE {size}"))
+    }
+
+    /// What it prints. `call` stands for the arguments in an error.
+    pub fn print(&self, runner: &mut CaseRunner, arguments: &[String], call: &str) -> Result<Vec<u8>> {
+        let (outcome, mut output) = runner.capture(&self.program, self.limits, arguments, &Data::of(""))?;
+        self.check(&outcome, call)?;
         if output.length == 0 {
-            bail!("the generator {name} printed nothing for SEED {seed} and SIZE {size}");
+            bail!("the generator {} printed nothing for {call}", self.name);
         }
         Ok(output.slice(0, MAX_INPUT_BYTES)?)
+    }
+
+    /// The files that it writes in an empty folder, by their names.
+    pub fn write_files(&self, builder: &Builder, arguments: &[String], call: &str) -> Result<WrittenFiles> {
+        let mut runner = Runner::new(builder.sandbox.containment(Containment::Program), &builder.cancel);
+        let folder = runner.fresh_scratch()?;
+        let stdin = runner.spool(0)?;
+        let stdout = runner.spool(0)?;
+        let job = self.program.job(Limits { disk: MAX_BYTES_OF_FILES, ..self.limits }, arguments);
+        self.check(&runner.run(&job, &stdin, &stdout)?, call)?;
+        let mut written = WrittenFiles::new();
+        for found in files::list(&folder)? {
+            if let Some(mut file) = DataReader::written_by_program(&found.path) {
+                written.insert(files::name(&found.path), file.slice(0, MAX_INPUT_BYTES)?);
+            }
+        }
+        Ok(written)
+    }
+
+    fn check(&self, outcome: &Outcome, call: &str) -> Result<()> {
+        let Self { program, limits, name } = self;
+        if let Some((_, reason)) = outcome.failure(limits, program.out_of_memory_signs()) {
+            let stderr = program.names.restore(outcome.stderr.trim_end());
+            bail!("the generator {name} failed for {call}: {reason}\n{stderr}");
+        }
+        Ok(())
     }
 }

@@ -1,1 +1,308 @@
 //! `judge gen`.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+
+use crate::harness::{Run, Workspace, has};
+
+pub const SHAPE: &str = "input = \"\"\"\nn = 1..50\na = ints(n, 1..1000)\n\"\"\"\n";
+pub const SUM: &str = "input()\nprint(sum(map(int, input().split())))\n";
+const GENERATOR: &str = "import random, sys
+n = int(sys.argv[1])
+random.seed(int(sys.argv[2]))
+print(n)
+print(*(random.randint(1, 1000) for _ in range(n)))
+";
+
+/// The problem `p`, with the shape, these further settings and one solution.
+pub fn problem(settings: &str) -> Workspace {
+    let workspace = Workspace::new();
+    set(&workspace, settings).write("problems/p/sum.py", SUM);
+    workspace
+}
+
+pub fn set<'a>(workspace: &'a Workspace, settings: &str) -> &'a Workspace {
+    workspace.write("problems/p/problem.toml", format!("{SHAPE}{settings}\n"))
+}
+
+/// Every file of the workspace, hidden ones too.
+pub fn contents(workspace: &Workspace) -> BTreeMap<String, Vec<u8>> {
+    let entries = walkdir::WalkDir::new(&workspace.root).into_iter().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| {
+        let name = entry.path().strip_prefix(&workspace.root).unwrap().to_string_lossy().replace('\\', "/");
+        (name, fs::read(entry.path()).unwrap())
+    });
+    files.collect()
+}
+
+fn inputs(workspace: &Workspace) -> Vec<String> {
+    let inputs = contents(workspace).into_iter().filter(|(name, _)| name.ends_with(".in"));
+    inputs.map(|(_, text)| String::from_utf8(text).unwrap()).collect()
+}
+
+/// The paths of one field, from the problem's folder on.
+fn paths(run: &Run, field: &str) -> String {
+    let document = run.document();
+    let paths = document[field].as_array().unwrap().iter();
+    let paths: Vec<_> = paths.map(|path| path.as_str().unwrap().trim_start_matches("problems/p/")).collect();
+    paths.join(" ")
+}
+
+#[track_caller]
+fn generates(workspace: &Workspace, [created, replaced, removed]: [&str; 3]) -> Run {
+    let run = workspace.json(&["gen"]);
+    run.exits(0);
+    let done = ["created", "replaced", "removed"].map(|field| paths(&run, field));
+    assert_eq!(done, [created, replaced, removed], "{run:#?}");
+    run
+}
+
+#[test]
+fn groups_get_different_cases_that_meet_their_conditions_and_keep_their_bytes() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let groups = "[[groups]]\nname = '작은'\nwhere = 'n <= 5 and a <= 9'\ngenerate = 4\n\
+                  [[groups]]\nname = 'large'\ngenerate = 4\n\
+                  [[groups]]\nname = 'seeds'\ngenerate = ['echo.py {seed}', 'echo.py {seed}']";
+    let workspace = problem(groups);
+    workspace.write("problems/p/echo.py", "import sys\nprint(1)\nprint(int(sys.argv[1]) % 1000 + 1)\n");
+    workspace.judge(&["gen", "p", "-j", "3"]).exits(0).says("20 files created, with the answers of sum.py");
+    assert_eq!(workspace.read("problems/p/작은/gen-01.in"), "1\n1\n");
+    assert_eq!(workspace.read("problems/p/작은/gen-02.in"), "5\n9 9 9 9 9\n");
+    assert_eq!(workspace.read("problems/p/large/gen-02.out"), "50000\n");
+    let inputs = inputs(&workspace);
+    assert_eq!(inputs.iter().collect::<HashSet<_>>().len(), 10);
+    // Users rely on these bytes, so this digest must never change.
+    assert_eq!(&blake3::hash(inputs.concat().as_bytes()).to_hex()[..16], "5e0fcae836cb83ae");
+    workspace.json(&["p"]).exits(0).verdicts("AC");
+    generates(&workspace, ["", "", ""]);
+}
+
+#[test]
+fn only_what_has_changed_is_made_again() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = problem("generate = ['gen.py 3 1', 'gen.py 4 1']");
+    // Each run of these prints something else, so any needless one would replace a file.
+    workspace.write("problems/p/gen.py", GENERATOR.replace("int(sys.argv[2])", ""));
+    workspace.write("problems/p/sum.py", "import random\nprint(random.random())\n");
+    generates(&workspace, ["gen-01.in gen-01.out gen-02.in gen-02.out", "", ""]);
+    // As Git does on Windows, and with nothing left in the cache.
+    for (name, bytes) in contents(&workspace) {
+        workspace.write(&name, String::from_utf8(bytes).unwrap().replace('\n', "\r\n"));
+    }
+    let workspace = workspace.own_cache();
+    assert_eq!(paths(&generates(&workspace, ["", "", ""]), "kept"), "");
+
+    set(&workspace, "generate = ['gen.py 3 1', 'gen.py 5 1', 'gen.py 6 1']");
+    generates(&workspace, ["gen-03.in gen-03.out", "gen-02.in gen-02.out", ""]);
+    set(&workspace, "generate = ['gen.py 3 1']");
+    generates(&workspace, ["", "", "gen-02.out gen-03.out gen-02.in gen-03.in"]);
+    workspace.write("problems/p/sum.py", SUM);
+    generates(&workspace, ["", "gen-01.out", ""]);
+    workspace.write("problems/p/gen.py", GENERATOR);
+    generates(&workspace, ["", "gen-01.in gen-01.out", ""]);
+    workspace.write("problems/p/gen.py", format!("{GENERATOR}# The same inputs.\n"));
+    generates(&workspace, ["", "", ""]);
+    set(&workspace, "");
+    generates(&workspace, ["", "", "gen-01.out gen-01.in"]);
+    assert!(!workspace.path("problems/p/.judge-generated").exists());
+}
+
+#[test]
+fn a_file_that_the_user_wrote_or_edited_is_never_lost() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = problem("generate = 4");
+    workspace.case("problems/p/gen-04", "1\n7\n", "7\n");
+    workspace.judge(&["gen"]).exits(0).says("gen-04.in was not written by `judge gen`");
+    workspace.write("problems/p/gen-02.in", "2\n3 4\n").write("problems/p/gen-03.out", "mine\n");
+    let third_input = workspace.read("problems/p/gen-03.in");
+
+    set(&workspace, "generate = 4\nwhere = 'a >= 2'");
+    let run = generates(&workspace, ["", "gen-01.in gen-01.out gen-02.out", ""]);
+    assert_eq!(paths(&run, "kept"), "gen-02.in gen-03.out gen-04.in");
+    set(&workspace, "");
+    generates(&workspace, ["", "", "gen-01.out gen-01.in"]);
+    let read = |name| workspace.read(&format!("problems/p/{name}"));
+    assert_eq!(
+        ["gen-02.in", "gen-02.out", "gen-03.in", "gen-03.out", "gen-04.in"].map(read),
+        ["2\n3 4\n", "7\n", &third_input, "mine\n", "1\n7\n"]
+    );
+}
+
+#[test]
+fn missing_answers_are_written_where_each_layout_keeps_them() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = problem("");
+    workspace.write("problems/p/1.in", "1\n5\n").write("problems/p/1.ans", "5\n");
+    workspace.write("problems/p/2.in", "\u{feff}2\r\n5 6\r\n").write("problems/p/input/input3.txt", "1\n9\n");
+    generates(&workspace, ["2.ans output/output3.txt", "", ""]);
+    assert_eq!(workspace.read("problems/p/2.ans"), "11\n");
+    assert_eq!(workspace.json(&["p"]).cases("verdict"), ["AC"; 3]);
+    // An answer left alone would be run with an empty input.
+    fs::remove_file(workspace.path("problems/p/2.in")).unwrap();
+    generates(&workspace, ["", "", "2.ans"]);
+}
+
+#[test]
+fn a_case_that_fails_is_not_written_and_replaces_nothing() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = problem("generate = ['gen.py 3 1']");
+    workspace.write("problems/p/gen.py", GENERATOR).judge(&["gen"]).exits(0);
+    let refuser = "import sys\nif input() == '7':\n    sys.exit('seven is unlucky')\n";
+    workspace.write("problems/p/validator.py", refuser);
+    workspace.write(
+        "problems/p/sum.py",
+        format!("{SUM}# Fails on a length of 8.\n").replacen("input()", "assert input() != '8'", 1),
+    );
+    for (command, cause) in [
+        ("gen.py x 1", "the generator problems/p/gen.py failed for `gen.py x 1`: exit code 1"),
+        (
+            "gen.py 51 1",
+            "gen-01.in: the input from `gen.py 51 1` is not valid: line 1, column 1: 51 is outside 1..50",
+        ),
+        ("gen.py 7 1", "validator.py refuses it (exit code 1): seven is unlucky"),
+        ("gen.py 8 1", "gen-01.in: the reference sum.py got RE"),
+    ] {
+        let before = contents(set(&workspace, &format!("generate = ['{command}']")));
+        assert_eq!(workspace.json(&["gen"]).exits(2).says(cause).document()["ok"], false);
+        assert_eq!(contents(&workspace), before, "{command}");
+    }
+}
+
+#[test]
+fn answers_come_only_from_a_reference_that_is_clear_and_not_known_to_be_wrong() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = problem("generate = 3");
+    workspace.write("problems/p/wrong.py", "print(0)\n").case("problems/p/sample", "1\n5\n", "5\n");
+    workspace.judge(&["gen"]).exits(2).says("any of sum.py, wrong.py could give the answers");
+    set(&workspace, "generate = 3\nreference = 'wrong.py'");
+    workspace.judge(&["gen"]).exits(2).says("wrong.py itself got WA on the case sample");
+    assert_eq!(inputs(&workspace).len(), 1);
+}
+
+#[test]
+fn bad_settings_name_their_file_and_cause() {
+    for (settings, message) in [
+        (
+            "where = 'n > 50'\ngenerate = 3",
+            "problem.toml:5:10: no input of the shape was found that meets this `where`",
+        ),
+        ("[[groups]]\nname = 'g'\nwhere = 'a < 0'\ngenerate = 1", "problem.toml:7:10: no input of the shape"),
+        ("where = 'm < 5'\ngenerate = 1", "problem.toml:5:10: unknown name `m`"),
+        ("generate = ['lost.py 1']", "problem.toml:5: the generator problems/p/lost.py does not exist"),
+    ] {
+        let workspace = problem(settings);
+        let before = contents(&workspace);
+        workspace.judge(&["gen"]).exits(2).says(message);
+        workspace.judge(&["verify"]).exits(2).says(message);
+        assert_eq!(contents(&workspace), before);
+    }
+    let workspace = problem("");
+    workspace.write("problems/p/problem.toml", "generate = 3\n");
+    workspace.judge(&["gen"]).exits(2).says("problem.toml:1: these cases are made from the shape");
+}
+
+#[test]
+fn a_shape_with_few_inputs_gives_each_once() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = problem("where = 'n == 1 and a <= 3'\ngenerate = 5");
+    workspace.judge(&["gen"]).exits(0).says("gen-04.in is not made, as the shape gives no more");
+    assert_eq!(inputs(&workspace), ["1\n1\n", "1\n3\n", "1\n2\n"]);
+}
+
+#[test]
+fn text_is_stored_so_that_the_stated_encoding_reads_it_back() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace.write(
+        "problems/p/problem.toml",
+        "encoding = 'euc-kr'\ninput = 'word(1..5, \"가-힣\")'\ngenerate = 2\n",
+    );
+    workspace.write("problems/p/echo.py", "print(input())\n").judge(&["gen"]).exits(0);
+    assert_eq!(workspace.read("problems/p/gen-01.out"), "\u{feff}가\n");
+    assert_eq!(workspace.json(&["verify"]).exits(0).document()["findings"], serde_json::json!([]));
+}
+
+#[test]
+fn a_polygon_package_gets_its_generated_tests() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let source = |path: &str| format!("<source path='{path}' type='python.3'/>");
+    let descriptor = format!(
+        "<problem><judging><testset name='tests'><time-limit>2000</time-limit>
+         <memory-limit>268435456</memory-limit><test-count>4</test-count>
+         <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+         <tests><test method='manual' group='g'/><test method='generated' cmd='gen 3 01' group='g'/>
+         <test method='generated' cmd='many' from-file='3' group='g'/>
+         <test method='generated' cmd='many' from-file='4' group='g'/></tests></testset></judging>
+         <files><executables><executable>{}</executable><executable>{}</executable></executables></files>
+         <assets><validators><validator>{}</validator></validators>
+         <solutions><solution tag='accepted'>{}</solution><solution tag='main'>{}</solution></solutions></assets></problem>",
+        source("files/gen.py"),
+        source("files/many.py"),
+        source("files/val.py"),
+        source("solutions/other.py"),
+        source("solutions/main.py"),
+    );
+    let workspace = Workspace::new();
+    for (name, text) in [
+        ("problem.xml", descriptor.as_str()),
+        ("tests/01", "1\r\n5\r\n"),
+        ("files/gen.py", GENERATOR),
+        ("files/many.py", "open('3', 'w').write('1\\n3\\n')\nopen('04', 'w').write('1\\n4\\n')\n"),
+        ("files/val.py", "import sys\nassert sys.argv[1:] == ['--testset', 'tests', '--group', 'g']\n"),
+        ("solutions/main.py", SUM),
+        ("solutions/other.py", SUM),
+    ] {
+        workspace.write(&format!("problems/p/{name}"), text);
+    }
+    workspace.judge(&["verify"]).exits(1).says("`judge gen p`");
+    workspace.judge(&["gen"]).exits(0).says("7 files created").says("main.py");
+    assert_eq!(workspace.read("problems/p/tests/04.a"), "4\n");
+    generates(&workspace, ["", "", ""]);
+    workspace.judge(&["verify"]).exits(0).says("0 errors, 0 warnings");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_cut_off_leaves_whole_cases_and_is_taken_up_again() {
+    if !has(&["python3"]) {
+        return;
+    }
+    for signal in ["-INT", "-KILL"] {
+        let workspace = problem("generate = ['gen.py 3 1', 'gen.py 4 1']");
+        let waits = SUM.replacen("input()", "if input() == '4':\n    import time\n    time.sleep(15)", 1);
+        workspace.write("problems/p/gen.py", GENERATOR).write("problems/p/sum.py", waits);
+        let mut child = workspace.command(&["gen"]).stderr(std::process::Stdio::null()).spawn().unwrap();
+        crate::harness::eventually("the first case is written", || {
+            workspace.path("problems/p/gen-01.out").exists()
+        });
+        Run::of(&mut workspace.program("kill", &[signal, &child.id().to_string()])).exits(0);
+        assert!(!child.wait().unwrap().success());
+        let names: Vec<String> =
+            contents(&workspace).into_keys().map(|name| name.replace("problems/p/", "")).collect();
+        assert_eq!(
+            names,
+            [".judge-generated", "gen-01.in", "gen-01.out", "gen.py", "problem.toml", "sum.py"]
+        );
+
+        set(&workspace, "generate = ['gen.py 2 1', 'gen.py 5 1']");
+        generates(&workspace, ["gen-02.in gen-02.out", "gen-01.in gen-01.out", ""]);
+    }
+}

@@ -1,0 +1,48 @@
+//! Files that are written in full under a hidden name, before any of them takes its place.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+use crate::files;
+
+/// Dropping it leaves no file behind.
+pub struct PendingFile {
+    file: NamedTempFile,
+    target: PathBuf,
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", files::shown(path))
+}
+
+impl PendingFile {
+    pub fn new(target: &Path, content: &[u8]) -> Result<Self> {
+        let dir = files::parent(target);
+        let write = || {
+            fs::create_dir_all(dir)?;
+            let mut file =
+                tempfile::Builder::new().prefix(".judge-").make_in(dir, |path| File::create_new(path))?;
+            file.as_file_mut().write_all(content).map(|()| file)
+        };
+        Ok(Self { file: write().with_context(|| cannot_write(target))?, target: target.to_owned() })
+    }
+
+    /// Fails if there is a file of its name.
+    pub fn create(self) -> Result<()> {
+        let placed = self.file.persist_noclobber(&self.target);
+        placed.map(drop).map_err(|error| error.error).with_context(|| cannot_write(&self.target))
+    }
+
+    pub fn replace(self) -> Result<()> {
+        let placed = self.file.persist(&self.target);
+        placed.map(drop).map_err(|error| error.error).with_context(|| cannot_write(&self.target))
+    }
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path).with_context(|| format!("cannot remove {}", files::shown(path)))
+}

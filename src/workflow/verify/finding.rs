@@ -1,0 +1,129 @@
+//! What can be wrong with a problem.
+
+use std::mem::discriminant;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::data::Data;
+use crate::engine::{SolutionResult, Status};
+use crate::judge::CaseResult;
+use crate::problem::{Case, Solution};
+use crate::shape::Unreached;
+use crate::workflow::generate::Change;
+use crate::workflow::validation::Invalid;
+
+pub struct Finding {
+    pub severity: Severity,
+    /// The name of the case that it is about.
+    pub case: Option<String>,
+    pub fault: Fault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+pub enum Fault {
+    /// An error kept a part of the problem from being checked.
+    NotChecked(String),
+    /// The error that judging the problem would give, for the cases that it lacks.
+    CasesMissing(String),
+    NoCases,
+    NoAnswer,
+    /// A file is not what `gen` would leave.
+    Stale(Change),
+
+    NothingChecksInputs,
+    ValidatorNotRun(PathBuf),
+    InvalidInput(Invalid),
+    TooLargeForShape,
+    /// The package lists it as an input that must be refused.
+    InvalidInputAccepted,
+    BoundNotReached {
+        bound: Unreached,
+        /// The settings file, and the line in it.
+        place: (PathBuf, usize),
+        /// The name of the group whose `where` sets the bound.
+        group: Option<String>,
+    },
+    /// It has the input of the case of this name.
+    Duplicate(String),
+
+    AnswerRejected(Box<CaseResult>),
+    JunkAccepted,
+    EmptyOutputAccepted,
+    CheckerFailsOnJunk(Box<CaseResult>),
+
+    NoRightSolution,
+    /// A solution did not get what is expected of it, or could not be judged.
+    Unexpected {
+        solution: Box<Solution>,
+        result: Box<SolutionResult>,
+        witness: Witness,
+    },
+    RightButSlow {
+        solution: String,
+        time: Duration,
+        limit: Duration,
+        margin: f64,
+    },
+    SlowButClose {
+        solution: String,
+        time: Duration,
+        limit: Duration,
+        margin: f64,
+    },
+}
+
+/// An input that would catch a wrong solution which the cases let through.
+pub enum Witness {
+    NotSought,
+    NotFound,
+    Found {
+        input: Data,
+        result: Box<CaseResult>,
+        /// The name of the group whose `where` it meets.
+        group: Option<String>,
+        /// It comes from a guess at the shape.
+        is_drafted: bool,
+    },
+}
+
+impl Finding {
+    pub fn new(severity: Severity, fault: Fault) -> Self {
+        Self { severity, case: None, fault }
+    }
+
+    pub fn error(fault: Fault) -> Self {
+        Self::new(Severity::Error, fault)
+    }
+
+    pub fn warning(fault: Fault) -> Self {
+        Self::new(Severity::Warning, fault)
+    }
+
+    pub fn not_checked(error: &anyhow::Error) -> Self {
+        Self::error(Fault::NotChecked(format!("{error:#}")))
+    }
+
+    pub fn on(self, case: &Case) -> Self {
+        Self { case: Some(case.name.clone()), ..self }
+    }
+
+    /// Whether both are the same kind of fault, if in other places.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.severity == other.severity && discriminant(&self.fault) == discriminant(&other.fault)
+    }
+
+    /// A fault of the jury that shows on some case is the problem's. One that lets nothing run leaves it unchecked.
+    pub fn status(&self) -> Status {
+        match &self.fault {
+            _ if self.severity == Severity::Warning => Status::AsExpected,
+            Fault::NotChecked(_) => Status::NotJudged,
+            Fault::Unexpected { result, .. } if result.cases.is_empty() => result.status,
+            _ => Status::Failed,
+        }
+    }
+}
