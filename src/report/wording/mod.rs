@@ -2,6 +2,8 @@
 
 mod build;
 mod crash;
+mod findings;
+mod generation;
 mod hints;
 mod hunts;
 mod plan;
