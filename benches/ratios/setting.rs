@@ -1,0 +1,63 @@
+//! `judge gen` and then `judge verify`, against the same runs of the same programs from a shell.
+
+use std::fs;
+use std::process::Command;
+
+use crate::desk::{Desk, succeed};
+use crate::race::{Entrant, race};
+
+const CASES: usize = 100;
+const ROUNDS: usize = 5;
+const TARGET: f64 = 1.2;
+const GENERATOR: &str = include_str!("programs/list.c");
+const VALIDATOR: &str = include_str!("programs/in_range.c");
+const REFERENCE: &str = include_str!("programs/median.c");
+
+pub fn generate_and_verify(desk: &Desk) {
+    for (name, source) in [("list", GENERATOR), ("validator", VALIDATOR), ("median", REFERENCE)] {
+        desk.compile_c(name, source);
+        desk.write(&format!("commands/problems/p/{name}.c"), source);
+    }
+    let commands: Vec<String> = (1..=CASES).map(|case| format!("'list.c 200000 {case}'")).collect();
+    let settings = format!("[[groups]]\nname = 'all'\ngenerate = [{}]\n", commands.join(", "));
+    desk.write("commands/problems/p/problem.toml", settings);
+    // Each of the two commands runs the validator and the reference once on every case.
+    let floor = on_all_cores(desk, |case| {
+        let checks = format!("./validator < {case}.in; ./median < {case}.in > {case}.out");
+        format!("./list 200000 {case} > {case}.in; {checks}; {checks}")
+    });
+    let label = "`gen` and `verify`: 100 lists of 200,000, from a generator in C";
+    race(ROUNDS, &floor, &[Entrant(label, Some(TARGET), &|| from_nothing(desk, "commands"))]);
+
+    let settings = format!("input = '''\nn = 1..2e5\nints(n, 1..1e9)'''\n[[groups]]\nname = 'all'\ngenerate = {CASES}\n");
+    desk.write("shape/problems/p/problem.toml", settings);
+    desk.write("shape/problems/p/median.c", REFERENCE);
+    succeed(&mut desk.judge("shape", &["gen"]));
+    fs::rename(desk.path("shape/problems/p/all"), desk.path("inputs")).unwrap();
+    let floor = on_all_cores(desk, |case| {
+        let answer = format!("./median < inputs/gen-{case:02}.in > {case}.out");
+        format!("{answer}; {answer}")
+    });
+    let label = "the same from a shape, so that the reference is the only program";
+    race(ROUNDS, &floor, &[Entrant(label, Some(TARGET), &|| from_nothing(desk, "shape"))]);
+}
+
+/// A script that shares the cases out among as many cores as the judge uses, and fails if a program does.
+fn on_all_cores(desk: &Desk, line_for: impl Fn(usize) -> String) -> impl Fn() -> Command {
+    let cores = num_cpus::get_physical().min(num_cpus::get());
+    let mut script = String::from("set -e\n");
+    for core in 0..cores {
+        let lines: Vec<String> = (1..=CASES).skip(core).step_by(cores).map(&line_for).collect();
+        script += &format!("(:\n{}\n) &\nlanes=\"$lanes $!\"\n", lines.join("\n"));
+    }
+    script += "for lane in $lanes; do wait $lane; done\n";
+    move || desk.command("sh", &["-c", &script])
+}
+
+/// The cases of the round before are removed first, which is not timed.
+fn from_nothing(desk: &Desk, workspace: &str) -> Command {
+    let _ = fs::remove_dir_all(desk.path(&format!("{workspace}/problems/p/all")));
+    let _ = fs::remove_file(desk.path(&format!("{workspace}/problems/p/.judge-generated")));
+    let both = r#""$0" -C "$1" gen && "$0" -C "$1" verify"#;
+    desk.command("sh", &["-c", both, env!("CARGO_BIN_EXE_judge"), workspace])
+}
