@@ -5,6 +5,7 @@
 mod desk;
 mod peers;
 mod race;
+mod setting;
 mod workloads;
 
 fn main() {

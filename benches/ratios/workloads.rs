@@ -9,7 +9,7 @@ use crate::race::{Entrant, print_memory, print_skipped, race};
 
 type Workload = (&'static str, fn(&Desk));
 
-pub const ALL: [Workload; 8] = [
+pub const ALL: [Workload; 9] = [
     ("tiny", tiny_cases),
     ("large", large_case),
     ("cpp", edit_cpp),
@@ -18,6 +18,7 @@ pub const ALL: [Workload; 8] = [
     ("workspace", large_workspace),
     ("stress", stress),
     ("scale", scale),
+    ("setting", crate::setting::generate_and_verify),
 ];
 
 const FLOOR: &str = include_str!("programs/floor.c");
