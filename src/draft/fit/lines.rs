@@ -1,7 +1,7 @@
 //! One line of an outline: its columns, how they relate, and its tail.
 
 use super::super::formula::{Formula, Place, Term, Variable};
-use super::super::model::{Count, Item, Part, Scored};
+use super::super::model::{Count, Item, LARGEST_KIND, Part, Scored};
 use super::super::outline::{Line, Tail};
 use super::super::table::Token;
 use super::fitter::{Cell, Fitter, unstated_count};
@@ -15,7 +15,7 @@ const COUNTED_ONCE_IN_LINE: f64 = 4.0;
 /// The most that lists pay for having lengths that nothing explains.
 const UNEXPLAINED_LENGTHS: f64 = 40.0;
 const UNEXPLAINED_WORD_LENGTHS: f64 = 10.0;
-const DIFFER: f64 = 0.7;
+const DIFFER: f64 = 0.5;
 const MAX_WORDS_IN_LIST: usize = 30;
 const MAX_LIST_LENGTHS: usize = 6;
 
@@ -91,7 +91,10 @@ impl Fitter<'_> {
                     && bounds.high.variable().is_some_and(|high| high < *before)
                     && last_bounds.high != bounds.high
                 {
-                    if bounds.low.variable() == Some(*before) && last_bounds.low != last_bounds.high {
+                    if bounds.low.variable() == Some(*before)
+                        && last_bounds.seen.most > LARGEST_KIND
+                        && last_bounds.low != last_bounds.high
+                    {
                         // The start of a range can go as far as its end.
                         last_bounds.high = bounds.high.term.plus(bounds.high.offset - bounds.low.offset);
                         last_bounds.cap = None;
