@@ -29,7 +29,9 @@ pub fn generate_and_verify(desk: &Desk) {
     let label = "`gen` and `verify`: 100 lists of 200,000, from a generator in C";
     race(ROUNDS, &floor, &[Entrant(label, Some(TARGET), &|| from_nothing(desk, "commands"))]);
 
-    let settings = format!("input = '''\nn = 1..2e5\nints(n, 1..1e9)'''\n[[groups]]\nname = 'all'\ngenerate = {CASES}\n");
+    let settings = format!(
+        "input = '''\nn = 1..2e5\nints(n, 1..1e9)'''\n[[groups]]\nname = 'all'\ngenerate = {CASES}\n"
+    );
     desk.write("shape/problems/p/problem.toml", settings);
     desk.write("shape/problems/p/median.c", REFERENCE);
     succeed(&mut desk.judge("shape", &["gen"]));

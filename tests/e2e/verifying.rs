@@ -202,3 +202,21 @@ fn an_icpc_package_has_its_own_validators_and_may_link_a_case() {
     std::fs::remove_file(workspace.path("problems/p/input_validators/format.viva")).unwrap();
     finds(&workspace, 1, &[refused, ["error", "invalid_input/short", "no validator refuses it"]]);
 }
+
+#[test]
+fn an_interactive_problem_gets_inputs_only_and_its_interactor_must_reject_junk() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = problem("generate = 2\nprotocol = 'testlib'");
+    let asks = "import sys\ntext = open(sys.argv[1]).read()\nprint(text, end='', flush=True)\nreply = sys.stdin.readline()\n";
+    let is_wrong = "reply.split() != [str(sum(map(int, text.split()[1:])))]";
+    workspace.write("problems/p/interactor.py", format!("{asks}exit({is_wrong})\n"));
+    workspace.judge(&["gen"]).exits(0).says("2 files created");
+    finds(&workspace, 0, &[]);
+    finds(
+        workspace.write("problems/p/interactor.py", asks),
+        1,
+        &[["error", "-", "the interactor accepts junk"]],
+    );
+}

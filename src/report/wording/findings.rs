@@ -48,6 +48,7 @@ impl Worded for Fault {
             Self::Duplicate(first) => format!("its input is a duplicate of that of {first}"),
             Self::AnswerRejected(result) => format!("the checker does not accept the case's own answer: {}", outcome(result)),
             Self::JunkAccepted => "the checker accepts junk as the output".into(),
+            Self::InteractorAcceptsJunk => "the interactor accepts junk and an empty output".into(),
             Self::EmptyOutputAccepted => "the checker accepts an empty output".into(),
             Self::CheckerFailsOnJunk(result) => format!("the checker fails on junk, instead of rejecting it: {}", outcome(result)),
             Self::NoRightSolution => {

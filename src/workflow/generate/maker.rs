@@ -71,8 +71,12 @@ impl Maker<'_> {
             return Ok(vec![input.written()]);
         }
         let mut changes = Vec::new();
-        for edited in [&input, &answer].into_iter().filter(|slot| matches!(slot.state, FileState::Edited)) {
-            changes.push(Fate::KeptAsEdited.of(edited.path));
+        // An edited input that is no longer asked for is the user's like any other.
+        if matches!(input.state, FileState::Edited) && !matches!(order.making, Making::Given) {
+            changes.push(Fate::KeptAsEdited.of(input.path));
+        }
+        if matches!(answer.state, FileState::Edited) {
+            changes.push(Fate::KeptAsEdited.of(answer.path));
         }
         let mut new_input = self.new_input(runner, order, &input, from_shape)?;
         if let Some(obstacle) = self.obstacle(&input, &answer).filter(|_| new_input.is_some()) {
@@ -93,8 +97,8 @@ impl Maker<'_> {
             return Ok(changes);
         }
         let stored = new_input.as_ref().map_or(Data::File(order.input.clone()), |new| Data::of(&new.bytes));
-        let case = Case { options: order.options.clone(), ..Case::new("", stored, None) };
-        let case = Case { input: validation::cleaned(self.problem, &case.input)?, ..case };
+        let cleaned = validation::cleaned(self.problem, &stored)?;
+        let case = Case { options: order.options.clone(), ..Case::new("", cleaned, None) };
         if self.mode == Mode::Write {
             self.validate(runner, order, &case)?;
         }

@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::pending::{self, PendingFile};
@@ -110,6 +110,12 @@ pub struct Record {
 impl Record {
     pub fn read(dir: &Path) -> Result<Self> {
         let record = Self { dir: dir.to_owned(), entries: Mutex::default() };
+        if record.path().is_symlink() {
+            bail!(
+                "{} is a link, so adding to it would change another file; remove it",
+                files::shown(&record.path())
+            );
+        }
         if record.path().exists() {
             let text = files::read_text(&record.path(), MAX_RECORD_BYTES)?;
             let entries = text.lines().filter_map(|line| serde_json::from_str::<Entry>(line).ok());

@@ -53,6 +53,7 @@ pub enum Fault {
 
     AnswerRejected(Box<CaseResult>),
     JunkAccepted,
+    InteractorAcceptsJunk,
     EmptyOutputAccepted,
     CheckerFailsOnJunk(Box<CaseResult>),
 

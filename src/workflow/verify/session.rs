@@ -1,5 +1,6 @@
 //! `verify` on one problem.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,7 +8,8 @@ use anyhow::Result;
 use super::finding::{Fault, Finding, Severity};
 use super::timing::Timing;
 use super::{checker, inputs, solutions};
-use crate::engine::{self, Judged, Plan, Status, Submission};
+use crate::data::Data;
+use crate::engine::{self, Judged, Note, Plan, Status, Submission};
 use crate::judge::{BuildMode, PreparedProblem, TimeLimit, TimeOrigin};
 use crate::problem::Problem;
 use crate::source::Source;
@@ -83,6 +85,10 @@ impl Verification {
         if !all.iter().any(is_right) {
             self.findings.push(Finding::warning(Fault::NoRightSolution));
         }
+        let mut notes = all.iter().flat_map(|judged| &judged.result.notes);
+        if problem.interactor().is_some() && notes.any(|note| matches!(note, Note::LaxJury)) {
+            self.findings.push(Finding::error(Fault::InteractorAcceptsJunk));
+        }
 
         let settled = all.iter().find_map(|judged| Some(judged.result.limits.as_ref()?.1.time));
         let time_limit =
@@ -108,6 +114,11 @@ impl Verification {
 }
 
 fn stale_files(work: &Work, problem: &Arc<Problem>) -> Result<Vec<Finding>> {
+    let mut case_names = HashMap::new();
+    for case in &problem.cases {
+        let paths = case.answer.iter().chain([&case.input]).filter_map(Data::path);
+        case_names.extend(paths.map(|path| (path, &case.name)));
+    }
     let mut findings = Vec::new();
     for change in generate::run(work, problem, Mode::Compare)?.changes {
         let severity = match change.fate {
@@ -116,11 +127,7 @@ fn stale_files(work: &Work, problem: &Arc<Problem>) -> Result<Vec<Finding>> {
             Fate::KeptAsEdited | Fate::KeptAsUsers => Severity::Warning,
             Fate::Created | Fate::Replaced | Fate::Removed | Fate::Failed(_) => Severity::Error,
         };
-        let path = Some(change.path.as_path());
-        let case = problem.cases.iter().find(|case| {
-            case.input.path() == path || case.answer.as_ref().is_some_and(|answer| answer.path() == path)
-        });
-        let case = case.map(|case| case.name.clone());
+        let case = case_names.get(change.path.as_path()).map(|name| name.to_string());
         findings.push(Finding { severity, case, fault: Fault::Stale(change) });
     }
     Ok(findings)
