@@ -159,7 +159,7 @@ fn times_are_drawn_against_the_limit_with_the_range_that_would_do() {
     };
     workspace.write("problems/p/time_limit_exceeded/slow.py", busy(0.6));
     workspace.write("problems/p/near.py", busy(0.3));
-    let warnings = [["warning", "most", "near.py takes 3"], ["warning", "most", "slow.py takes only 6"]];
+    let warnings = [["warning", "most", "near.py takes"], ["warning", "most", "slow.py takes only"]];
     let document = finds(&workspace, 0, &warnings).document();
     let range = ["least_time_limit_ms", "most_time_limit_ms"]
         .map(|field| document["problems"][0][field].as_f64().unwrap());

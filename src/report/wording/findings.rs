@@ -159,6 +159,9 @@ impl Worded for Timing {
         let now = format!("it is {}", text::seconds(self.limit));
         let up_to =
             |most| format!("{}{}", if self.may_be_more { "at least " } else { "" }, text::duration(most));
+        if let Some(late) = self.solutions.iter().find(|slowest| slowest.is_late()) {
+            return format!("the time limit that {} would need is not known; {now}", late.solution);
+        }
         match (self.least, self.most) {
             (Some(least), Some(most)) if least <= most => {
                 format!(

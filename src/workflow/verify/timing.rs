@@ -81,6 +81,11 @@ impl Slowest {
         Some(slowest)
     }
 
+    /// It must be in time and is not, so there is no knowing what limit it needs.
+    pub fn is_late(&self) -> bool {
+        self.pace == Pace::MustBeInTime && self.may_be_slower
+    }
+
     /// A run that was stopped for waiting counts as having used its `limit`.
     fn note(&mut self, run: &CaseResult, limit: Duration) {
         let time = if run.verdict == Verdict::TimeLimit { limit } else { run.usage.cpu };
