@@ -2,8 +2,10 @@
 
 mod bundle;
 mod crash;
+mod preamble;
 mod precompiled;
 mod rules;
+mod warnings;
 
 pub(super) use bundle::bundle;
 pub use rules::{C, is_header};
