@@ -12,6 +12,7 @@ mod junit;
 mod plan_notes;
 mod problem_work;
 mod rerun;
+mod scores;
 pub mod screen;
 mod summary;
 mod table;
