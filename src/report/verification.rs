@@ -12,6 +12,7 @@ use super::screen::{self, Console, paint};
 use super::wording::{Detail, Worded};
 use crate::engine::{Plan, Status};
 use crate::text;
+use crate::verdict::text_of_score;
 use crate::workflow::verify::{Finding, Pace, Severity, Slowest, Timing, Verification};
 
 /// The columns of a bar that reaches the limit. It goes on for as many again past it.
@@ -87,7 +88,9 @@ fn finding_lines(finding: &Finding) -> String {
 fn plot(timing: &Timing) -> Vec<String> {
     let name = |slowest: &Slowest| text::clip_start(&text::escape(&slowest.solution), screen::width() / 3);
     let column = timing.solutions.iter().map(|slowest| text::width(&name(slowest))).max().unwrap_or(0);
-    let room = screen::width().saturating_sub(column + COLUMNS_BESIDE_NAME_AND_BAR);
+    let score = |slowest: &Slowest| slowest.score.map(text_of_score).unwrap_or_default();
+    let score_column = timing.solutions.iter().map(|slowest| score(slowest).len()).max().unwrap_or(0);
+    let room = screen::width().saturating_sub(column + score_column + COLUMNS_BESIDE_NAME_AND_BAR);
     let to_limit = (room / 2).clamp(1, MOST_COLUMNS_TO_LIMIT);
     let row = |slowest: &Slowest| {
         let length = (slowest.time.div_duration_f64(slowest.limit) * to_limit as f64).round() as usize;
@@ -96,9 +99,10 @@ fn plot(timing: &Timing) -> Vec<String> {
         let time =
             format!("{}{}", if slowest.may_be_slower { "≥ " } else { "" }, text::duration(slowest.time));
         format!(
-            "  {}  {}  {time:>9}  {}│{}",
+            "  {}  {}{:>score_column$}  {time:>9}  {}│{}",
             text::pad(&name(slowest), column),
             paint(slowest.verdict, &format!("{:<4}", slowest.verdict)),
+            score(slowest),
             text::pad(&within, to_limit).cyan(),
             past.yellow()
         )
@@ -116,6 +120,7 @@ fn problem_fields(verification: &Verification) -> Value {
         json!({
             "solution": slowest.solution,
             "verdict": slowest.verdict,
+            "score": slowest.score,
             "slowest_case": slowest.case,
             "slowest_ms": millis(slowest.time),
             "may_be_slower": slowest.may_be_slower,

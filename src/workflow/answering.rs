@@ -8,13 +8,14 @@ use super::stress::Reference;
 use crate::build::Builder;
 use crate::config::PROBLEM_FILE;
 use crate::judge::{BuildMode, NotPrepared, PreparedProblem, TimeLimit, TimeOrigin};
-use crate::problem::{Problem, Solution};
+use crate::problem::{Passes, Problem, Solution};
 use crate::text;
 use crate::verdict::Expectation;
 
 /// Whether a solution's output alone is the answer to a case.
 pub fn has_answers(problem: &Problem) -> bool {
-    problem.interactor().is_none() && problem.unsupported().is_none()
+    let is_led_by_checker = matches!(problem.jury.passes, Passes::UpTo(2..));
+    problem.interactor().is_none() && problem.unsupported().is_none() && !is_led_by_checker
 }
 
 /// The one that `reference` names, or else the only one that is expected to pass. A package's accepted

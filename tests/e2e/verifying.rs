@@ -220,3 +220,26 @@ fn an_interactive_problem_gets_inputs_only_and_its_interactor_must_reject_junk()
         &[["error", "-", "the interactor accepts junk"]],
     );
 }
+
+#[test]
+fn a_solution_that_scores_too_much_is_hunted_within_the_group_that_it_should_fail() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let groups = "[[groups]]\nname = 'one'\npoints = 10\nwhere = 'n == 1'\ngenerate = 2\n\
+                  [[groups]]\nname = 'few'\npoints = 20\nwhere = 'n <= 3 and a >= 998'\ngenerate = 2\n\
+                  [[groups]]\nname = 'all'\npoints = 70\ngenerate = 4";
+    let with_score = |score: u32| format!("{groups}\n[scores]\n'first.py' = {score}");
+    let workspace = problem(&with_score(30));
+    workspace.write("problems/p/first.py", "n = int(input())\nprint(n * int(input().split()[0]))\n");
+    workspace.judge(&["gen"]).exits(0);
+    assert_eq!(finds(&workspace, 0, &[]).document()["problems"][0]["solutions"][0]["score"], 30.0);
+
+    let too_much = [[
+        "error",
+        "-",
+        "first.py: it scored 30, but is expected to score 10\nthis input for the group `few`",
+    ]];
+    finds(set(&workspace, &with_score(10)), 1, &too_much).says("would catch it, with WA");
+    finds(set(&workspace, &with_score(100)), 1, &[["error", "-", "it scored 30"]]).never_says("hunt");
+}

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::Worded;
 use crate::data::Data;
-use crate::engine::SolutionResult;
+use crate::engine::{SolutionReason, SolutionResult};
 use crate::judge::CaseResult;
 use crate::problem::Solution;
 use crate::shape::{End, MAX_INPUT_BYTES, Unreached};
-use crate::verdict::Verdict;
+use crate::verdict::{Expectation, Verdict};
 use crate::workflow::generate::{Change, Fate};
 use crate::workflow::verify::{Fault, Severity, Timing, Witness};
 use crate::{files, text};
@@ -108,6 +108,10 @@ fn unexpected(solution: &Solution, result: &SolutionResult) -> String {
     let expected = solution.expectation.label();
     let reason = result.reason.as_ref().map(|reason| format!(": {}", reason.words())).unwrap_or_default();
     match result.first_failure() {
+        _ if matches!(result.reason, Some(SolutionReason::OtherScore { .. })) => format!("{name}{reason}"),
+        None if result.verdict == Verdict::Accepted && solution.expectation == Expectation::Accepted => {
+            format!("{name}{reason}")
+        }
         None if result.verdict == Verdict::Accepted => {
             format!("{name} passes every case, but is expected to get {expected}")
         }

@@ -38,6 +38,11 @@ fn failure_at(path: &str, failure: &Failure) -> String {
         Failure::NoPlaceForAnswer => {
             format!("{path} has no answer, and no file name would pair one with it; add the answer by hand")
         }
+        Failure::AnswerFromInteractor => {
+            format!(
+                "{path} is not made, as answers cannot be taken from an interactor; download the full package"
+            )
+        }
         Failure::Other(message) => message.clone(),
     }
 }

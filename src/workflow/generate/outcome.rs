@@ -56,6 +56,8 @@ pub enum Failure {
     /// The reference failed on one of the user's own cases, so none of its answers are taken.
     Distrusted(HuntFault),
     NoPlaceForAnswer,
+    /// A Polygon package takes this answer from a file that its interactor writes.
+    AnswerFromInteractor,
     /// An error, which names its own file.
     Other(String),
 }

@@ -11,7 +11,7 @@ use super::from_shape::ShapeInputs;
 use super::maker::Maker;
 use super::obsolete;
 use super::orders::{self, Making, Order};
-use super::outcome::{Change, Fate, Generation, Mode};
+use super::outcome::{Change, Failure, Fate, Generation, Mode};
 use super::programs::Programs;
 use super::record::Record;
 use crate::judge::CaseRunner;
@@ -67,8 +67,16 @@ pub fn run(work: &Work, problem: &Arc<Problem>, mode: Mode) -> Result<Generation
     }
     if mode == Mode::Write {
         record.tidy()?;
+        generation.changes.extend(answer_from_interactor(problem));
     }
     Ok(generation)
+}
+
+/// The first answer that a checker needs after a dialogue, and that is missing.
+fn answer_from_interactor(problem: &Problem) -> Option<Change> {
+    problem.interactor().and(problem.jury.checkers.first())?;
+    let recipe = problem.authoring.recipes.iter().find(|recipe| !recipe.answer.exists())?;
+    Some(Fate::Failed(Failure::AnswerFromInteractor).of(&recipe.answer))
 }
 
 fn inputs_of(orders: &[Order]) -> HashSet<&Path> {

@@ -23,7 +23,9 @@ pub fn check(work: &Work, prepared: &PreparedSolution) -> Vec<Finding> {
     let may_be_hint = problem.is_package() && problem.protocol() == Protocol::Icpc;
     let try_answer = |runner: &mut CaseRunner, &(case, answer): &(&Case, &Data)| {
         let result = runner.check_output(prepared, case, answer);
-        let severity = if may_be_hint { Severity::Warning } else { Severity::Error };
+        // Where outputs are scored by their merit, the jury's need not be the best.
+        let is_excused = may_be_hint || result.verdict == Verdict::Partial;
+        let severity = if is_excused { Severity::Warning } else { Severity::Error };
         (!is_accepted(&result))
             .then(|| Finding::new(severity, Fault::AnswerRejected(Box::new(result))).on(case))
     };
@@ -55,7 +57,7 @@ fn try_wrong_outputs(
     answer: &Data,
 ) -> Option<Finding> {
     let on_junk = runner.check_output(prepared, case, &Data::of(JUNK));
-    let finding = if is_accepted(&on_junk) {
+    let finding = if is_accepted(&on_junk) || on_junk.verdict == Verdict::Partial {
         Finding::error(Fault::JunkAccepted)
     } else if on_junk.verdict == Verdict::JudgeError {
         Finding::warning(Fault::CheckerFailsOnJunk(Box::new(on_junk)))

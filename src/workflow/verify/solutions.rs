@@ -1,10 +1,11 @@
 //! Holds each solution's result against what is expected, and hunts where the cases are too weak.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::finding::{Fault, Finding, Witness};
-use crate::engine::{Judged, Progress, Status};
+use crate::engine::{Judged, Progress, SolutionReason, Status};
 use crate::judge::{BuildMode, CaseRunner, PreparedProblem, PreparedSolution};
 use crate::problem::{Case, Problem};
 use crate::verdict::{Expectation, Verdict};
@@ -18,7 +19,7 @@ use crate::workflow::work::{Doing, Work};
 /// A fixed one, so that a report can be repeated.
 const SEED: u64 = 1;
 /// For each size of inputs, over all the groups that are tried.
-const HUNTING_TIME: Duration = Duration::from_secs(5);
+const HUNTING_TIME: Duration = Duration::from_secs(10);
 
 pub fn check(
     work: &Work,
@@ -50,9 +51,13 @@ fn weak_groups(problem: &Problem, judged: &Judged) -> Vec<Option<usize>> {
     if result.verdict == Verdict::Accepted {
         return vec![None];
     }
-    let has_passed = |index: &usize| {
-        result.cases.iter().any(|case| case.index == Some(*index) && case.verdict == Verdict::Accepted)
-    };
+    if !matches!(&result.reason, Some(SolutionReason::OtherScore { score, expected, .. }) if score > expected.end())
+    {
+        return Vec::new();
+    }
+    let passed = result.cases.iter().filter(|case| case.verdict == Verdict::Accepted);
+    let passed: HashSet<usize> = passed.filter_map(|case| case.index).collect();
+    let has_passed = |index: &usize| passed.contains(index);
     let groups = &problem.authoring.groups;
     (0..groups.len()).rev().filter(|&group| groups[group].cases.iter().all(has_passed)).map(Some).collect()
 }

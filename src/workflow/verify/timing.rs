@@ -29,10 +29,11 @@ pub struct Timing {
 pub struct Slowest {
     pub solution: String,
     pub verdict: Verdict,
+    pub score: Option<f64>,
     pub pace: Pace,
     pub case: String,
     pub time: Duration,
-    /// It was stopped, or not run on every case.
+    /// It was stopped at a time limit, or has cases left that were.
     pub may_be_slower: bool,
     /// With the bonus for its language.
     pub limit: Duration,
@@ -70,10 +71,11 @@ impl Slowest {
         let mut slowest = Self {
             solution: submission.solution.name.clone(),
             verdict: result.verdict,
+            score: result.score.as_ref().and_then(|score| score.total),
             pace: pace_of(judged),
             case: String::new(),
             time: Duration::ZERO,
-            may_be_slower: result.cases.iter().any(is_unfinished),
+            may_be_slower: result.cases.iter().any(|case| case.verdict == Verdict::TimeLimit),
             limit: limits.cpu,
             extra_time: settings.time(Duration::ZERO),
         };
@@ -193,6 +195,7 @@ mod tests {
         Slowest {
             solution: "a".into(),
             verdict: Verdict::Accepted,
+            score: None,
             pace,
             case: "1".into(),
             time: millis(time),
