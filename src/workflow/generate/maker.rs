@@ -16,7 +16,7 @@ use crate::limits::MAX_CASE_BYTES;
 use crate::problem::{Case, Problem};
 use crate::workflow::answering::has_answers;
 use crate::workflow::group_shapes::GroupShapes;
-use crate::workflow::validation::{self, Invalid};
+use crate::workflow::validation;
 
 pub struct Maker<'a> {
     pub mode: Mode,
@@ -162,10 +162,11 @@ impl Maker<'_> {
     }
 
     fn validate(&self, runner: &mut CaseRunner, order: &Order, case: &Case) -> Result<(), Failure> {
-        let invalid = |why: Invalid| match &order.making {
-            Making::Command(command) => Failure::Invalid { why, command: Some(command.text.clone()) },
-            _ => Failure::Invalid { why, command: None },
+        let command = match &order.making {
+            Making::Command(command) => Some(&command.text),
+            _ => None,
         };
+        let invalid = |why| Failure::Invalid { why: Box::new(why), command: command.cloned() };
         // What comes from a shape fits it.
         if let (Some(shapes), Data::Bytes(text)) = (self.shapes, &case.input)
             && !matches!(order.making, Making::Shape { .. })

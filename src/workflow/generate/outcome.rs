@@ -47,7 +47,7 @@ pub enum Fate {
 #[derive(Debug)]
 pub enum Failure {
     Invalid {
-        why: Invalid,
+        why: Box<Invalid>,
         /// The command that made the input, if one did.
         command: Option<String>,
     },
