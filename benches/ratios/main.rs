@@ -6,6 +6,7 @@ mod desk;
 mod peers;
 mod preambles;
 mod race;
+mod setting;
 mod workloads;
 
 fn main() {

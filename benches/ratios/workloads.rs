@@ -9,7 +9,7 @@ use crate::{peers, preambles};
 
 type Workload = (&'static str, fn(&Desk));
 
-pub const ALL: [Workload; 11] = [
+pub const ALL: [Workload; 12] = [
     ("tiny", tiny_cases),
     ("large", large_case),
     ("cpp", edit_cpp),
@@ -21,6 +21,7 @@ pub const ALL: [Workload; 11] = [
     ("workspace", large_workspace),
     ("stress", stress),
     ("scale", scale),
+    ("setting", crate::setting::generate_and_verify),
 ];
 
 const FLOOR: &str = include_str!("programs/floor.c");

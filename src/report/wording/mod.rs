@@ -3,6 +3,8 @@
 mod build;
 mod bundle;
 mod crash;
+mod findings;
+mod generation;
 mod hints;
 mod hunts;
 mod plan;
