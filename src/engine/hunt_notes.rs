@@ -59,6 +59,10 @@ pub enum HuntNote {
     MayBeInvalid {
         is_saved: bool,
     },
+    /// The finding passes the bounds of the cases, which is all that is known of the statement's.
+    BeyondCases,
+    /// Nothing failed, but a draft's inputs say little about time.
+    OnlySmallInputs,
     /// The reference failed on this many of a draft's inputs.
     Dropped(u64),
     AnswersNotCompared {

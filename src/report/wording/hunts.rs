@@ -32,6 +32,10 @@ impl Worded for HuntNote {
                 "the draft may allow what the problem does not, so check this input against the statement{}",
                 if *is_saved { "" } else { "; --save keeps it as a case" }
             ),
+            Self::BeyondCases => "it goes beyond the sizes or values of the cases".into(),
+            Self::OnlySmallInputs => {
+                "a draft's inputs stay near the size of the cases; --growth times larger ones".into()
+            }
             Self::Dropped(count) => {
                 format!(
                     "dropped {} on which the reference or the checker failed",

@@ -4,6 +4,7 @@ use super::attempt::Attempt;
 use super::hunt::{HuntEnd, HuntResult, Passes};
 use super::request::{Goal, Request};
 use super::save::save;
+use super::wider;
 use crate::build::Builder;
 use crate::engine::{
     self, Finding, HuntNote, HuntOrigin, Judged, Note, Plan, SolutionReason, SolutionResult, Status,
@@ -11,6 +12,7 @@ use crate::engine::{
 };
 use crate::judge::{BuildMode, CaseResult, PreparedSolution};
 use crate::verdict::Verdict;
+use crate::workflow::inputs::Inputs;
 use crate::{explain, text};
 
 /// The circumstances of the hunt on one solution.
@@ -21,7 +23,7 @@ pub struct Circumstances<'a> {
     pub solution: &'a PreparedSolution,
     /// The name of the reference that outputs were compared with.
     pub reference: Option<&'a str>,
-    pub is_drafted: bool,
+    pub inputs: &'a Inputs,
 }
 
 impl Circumstances<'_> {
@@ -44,7 +46,7 @@ impl Circumstances<'_> {
                 )
             }
         };
-        if self.is_drafted {
+        if self.inputs.is_drafted() {
             notes.push(HuntNote::Drafted(self.submission.problem.id.clone()));
         }
         judged.result.notes.extend(notes.into_iter().map(Note::Hunt));
@@ -70,7 +72,7 @@ impl Circumstances<'_> {
         if solution.program.is_debug && self.request.options.mode == BuildMode::Usual {
             notes.push(HuntNote::FoundOnDebugBuild);
         }
-        if self.request.goal != Goal::Growth && (self.request.save || !self.is_drafted) {
+        if self.request.goal != Goal::Growth && (self.request.save || !self.inputs.is_drafted()) {
             match save(self.request, self.builder.workspace, &submission, &case) {
                 Ok(saved) => {
                     submission = saved.submission;
@@ -89,7 +91,11 @@ impl Circumstances<'_> {
         if finding.saved.is_some() && case.answer.is_none() && submission.problem.interactor().is_none() {
             notes.push(HuntNote::SavedWithoutAnswer { problem: id.clone(), case: result.name.clone() });
         }
-        if self.is_drafted {
+        let text = case.input.open().and_then(|input| input.slice(0, input.length));
+        if text.is_ok_and(|text| wider::is_beyond(self.inputs, &text)) {
+            notes.push(HuntNote::BeyondCases);
+        }
+        if self.inputs.is_drafted() {
             notes.push(HuntNote::MayBeInvalid { is_saved: finding.saved.is_some() });
         }
         let is_saved = finding.saved.is_some();
@@ -114,6 +120,9 @@ impl Circumstances<'_> {
             all_inputs.hints = explain::near_limit(worst.cpu, worst.memory, &self.solution.limits);
             let were_largest = *goal == Goal::LargestInputs;
             notes.insert(0, HuntNote::NoFailure { inputs, were_largest, origin: self.origin() });
+        }
+        if self.inputs.is_drafted() && matches!(goal, Goal::AnyFailure | Goal::LargestInputs) {
+            notes.push(HuntNote::OnlySmallInputs);
         }
         if goal.compares_answers() && !were_checked {
             notes.push(HuntNote::AnswersNotCompared { has_checker: self.solution.has_checker() });

@@ -5,7 +5,9 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Setup, Subject};
+use super::reference::Reference;
 use super::shrink::shrink;
+use super::wider::WiderDrafts;
 use crate::engine::{Activity, HuntFault, HuntNote, with_progress};
 use crate::judge::{CaseRunner, Usage};
 use crate::verdict::Verdict;
@@ -16,6 +18,8 @@ const SUSPICIOUS_REPEATS: u64 = 20;
 
 pub struct Hunt<'a> {
     pub setup: Setup<'a>,
+    /// Only a wrong answer counts on their inputs, which may be too much for a right solution.
+    pub wider: Option<&'a WiderDrafts<'a>>,
     pub sizes: Sizes,
     pub runs: u64,
     /// When to stop short of `runs`.
@@ -82,6 +86,10 @@ struct Log {
     too_large: Option<(u64, HuntFault)>,
     /// How many of a draft's inputs the jury failed on, and the last such fault.
     dropped: Option<(u64, HuntFault)>,
+    /// The narrowest of the wider drafts that was too much for either program.
+    too_wide: Option<usize>,
+    /// The numbers of those stops that came from a wider draft.
+    found_by_wider: Vec<u64>,
     first_input: Option<Input>,
     has_variety: bool,
 }
@@ -123,7 +131,13 @@ impl Hunt<'_> {
                 if self.sizes == Sizes::Growing {
                     let mut tell = |activity| progress(number, activity);
                     let note;
-                    (attempt, note) = shrink(&self.setup, input, attempt, log.quickest, &mut tell);
+                    let wider = self.wider.and_then(|wider| wider.for_input(number - 1));
+                    let inputs = match wider {
+                        Some((_, wider)) if log.found_by_wider.contains(&number) => wider,
+                        _ => self.setup.inputs,
+                    };
+                    let setup = Setup { inputs, ..self.setup };
+                    (attempt, note) = shrink(&setup, input, attempt, log.quickest, &mut tell);
                     notes.extend(note);
                 }
                 HuntEnd::Found { number: Some(number), attempt: Box::new(attempt) }
@@ -168,6 +182,9 @@ impl Hunt<'_> {
         let setup = &self.setup;
         let mut runner = CaseRunner::new(setup.builder);
         while let Some(number) = self.next_number(log, started) {
+            if self.try_wider(&mut runner, subject, number, log).is_some() {
+                continue;
+            }
             match setup.inputs.make(&mut runner, setup.seed, number - 1, self.sizes) {
                 Ok(input) if !log.lock().unwrap().suits_reference(&input) => {}
                 Ok(input) => {
@@ -179,6 +196,36 @@ impl Hunt<'_> {
                 }
             }
         }
+    }
+
+    /// `None` if no wider draft gave this input a result, so that the cases' own draft makes it.
+    fn try_wider(&self, runner: &mut CaseRunner, subject: &Subject, number: u64, log: &Mutex<Log>) -> Option<()> {
+        let (width, inputs) = self.wider?.for_input(number - 1)?;
+        if log.lock().unwrap().too_wide.is_some_and(|too_wide| width >= too_wide) {
+            return None;
+        }
+        let input = inputs.make(runner, self.setup.seed, number - 1, self.sizes).ok()?;
+        let hurried = self.setup.reference.map(Reference::hurried);
+        let setup = Setup { reference: hurried.as_ref(), ..self.setup };
+        let attempt = setup.attempt(runner, subject, &input.text);
+        let is_too_much = match &attempt {
+            Ok(attempt) => matches!(attempt.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit),
+            Err(fault) => fault.is_reference_out_of_resources(),
+        };
+        let mut log = log.lock().unwrap();
+        if is_too_much {
+            log.too_wide = Some(log.too_wide.map_or(width, |too_wide| too_wide.min(width)));
+        }
+        let attempt = attempt.ok()?;
+        match attempt.result.verdict {
+            Verdict::Accepted => log.record_pass(input, &attempt),
+            Verdict::WrongAnswer => {
+                log.found_by_wider.push(number);
+                log.stops.insert(number, Ok((input, attempt)));
+            }
+            _ => return None,
+        }
+        Some(())
     }
 
     fn record(&self, log: &mut Log, number: u64, input: Input, attempt: Result<Attempt, HuntFault>) {

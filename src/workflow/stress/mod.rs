@@ -12,6 +12,7 @@ mod save;
 mod session;
 mod shrink;
 mod subjects;
+mod wider;
 
 pub use request::{Goal, Request};
 pub use session::run;

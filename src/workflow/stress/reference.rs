@@ -11,7 +11,9 @@ use crate::verdict::Verdict;
 
 /// A reference may be a brute force, so it gets at least this long.
 const LEAST_TIME: Duration = Duration::from_secs(10);
-/// For the same reason, it is checked on the smallest of the known cases only, for about this long.
+/// An input that takes it longer than this is not worth the wait, if another will do.
+const HURRIED_TIME: Duration = Duration::from_secs(1);
+/// It is checked on the smallest of the known cases only, for about this long.
 const CHECKING_TIME: Duration = Duration::from_secs(1);
 const CHECKED_BYTES: u64 = 64 * KIB;
 const CHECKED_CASES: usize = 50;
@@ -29,10 +31,11 @@ impl Reference {
         Self { name: name.to_owned(), solution: solution.with_limits(limits) }
     }
 
-    pub fn with_time(&self, cpu: Duration) -> Self {
+    /// For inputs that can be done without.
+    pub fn hurried(&self) -> Self {
         Self {
             name: self.name.clone(),
-            solution: self.solution.with_limits(self.solution.limits.with_cpu(cpu)),
+            solution: self.solution.with_limits(self.solution.limits.with_cpu(HURRIED_TIME)),
         }
     }
 
@@ -62,7 +65,7 @@ impl Reference {
             cases.filter_map(|case| Some((case.input.open().ok()?.length, case))).collect();
         small.retain(|(length, case)| *length <= CHECKED_BYTES && case.answer.is_some());
         small.sort_by_key(|(length, _)| *length);
-        let hurried = self.with_time(CHECKING_TIME).solution;
+        let hurried = self.hurried().solution;
         let started = Instant::now();
         for (_, case) in small.into_iter().take_while(|_| started.elapsed() < CHECKING_TIME) {
             let result = runner.judge(&hurried, case);

@@ -10,6 +10,7 @@ use super::hunt::{Hunt, HuntEnd, HuntResult, Passes};
 use super::reference::Reference;
 use super::request::{Goal, Request};
 use super::subjects::Subjects;
+use super::wider::WiderDrafts;
 use super::{from_case, growth};
 use crate::build::Builder;
 use crate::engine::{
@@ -31,6 +32,7 @@ struct Session<'a> {
     setup: Setup<'a>,
     /// Also where outputs are not compared with it.
     reference: Option<&'a Solution>,
+    wider: Option<WiderDrafts<'a>>,
     /// What `--from` names.
     start: Option<(Case, Input)>,
 }
@@ -57,19 +59,21 @@ pub fn run(
     let compiling = Progress { done: 0, total: 1, solution: &first.solution, activity: Activity::Compiling };
     reporter.event(Event::Progress(compiling));
     let trust = || compared.map_or(Ok(None), |solution| prepare_reference(builder, &problem, solution));
+    let known = Submission::on_all_cases(&first.problem, first.solution.clone());
     let (inputs, (trusted, first_subject)) =
-        side_by_side(|| choose_inputs(request, builder, first), || side_by_side(trust, || prepare(first)));
+        side_by_side(|| choose_inputs(request, builder, &known), || side_by_side(trust, || prepare(first)));
     if builder.cancel.is_cancelled() {
         return Ok(None);
     }
     let (inputs, start) = inputs?;
     let trusted = trusted?;
     let setup = Setup { builder, inputs: &inputs, reference: trusted.as_ref(), seed: request.seed };
-    let session = Session { request, problem: &problem, setup, reference: reference.as_ref(), start };
-    let known_cases = Submission::on_all_cases(&first.problem, first.solution.clone()).cases;
+    let wider = (inputs.is_drafted() && trusted.is_some())
+        .then(|| WiderDrafts::new(&first.problem, known.cases().collect()));
+    let session = Session { request, problem: &problem, setup, reference: reference.as_ref(), wider, start };
     let distrust = trusted
         .as_ref()
-        .and_then(|trusted| trusted.check_on_known_cases(&mut CaseRunner::new(builder), &known_cases).err());
+        .and_then(|trusted| trusted.check_on_known_cases(&mut CaseRunner::new(builder), &known.cases).err());
 
     let mut all = Vec::new();
     let prepared = [first_subject].into_iter().chain(submissions[1..].iter().map(prepare));
@@ -91,15 +95,14 @@ pub fn run(
 fn choose_inputs(
     request: &Request,
     builder: &Builder,
-    first: &Submission,
+    own: &Submission,
 ) -> Result<(Inputs, Option<(Case, Input)>)> {
-    let own = Submission::on_all_cases(&first.problem, first.solution.clone());
     let known: Vec<&Case> = own.cases().collect();
     let Goal::Shrink(name) = &request.goal else {
-        return Ok((Inputs::of(&first.problem, &known, builder)?, None));
+        return Ok((Inputs::of(&own.problem, &known, builder)?, None));
     };
-    let case = find_case(&first.problem, name)?;
-    let (inputs, input) = Inputs::that_read(&first.problem, &known, &case)?;
+    let case = find_case(&own.problem, name)?;
+    let (inputs, input) = Inputs::that_read(&own.problem, &known, &case)?;
     Ok((inputs, Some((case, input))))
 }
 
@@ -144,6 +147,7 @@ impl Session<'_> {
             if sizes == Sizes::Largest { self.setup.inputs.ways_of_being_largest() } else { USUAL_RUNS };
         Hunt {
             setup: self.setup,
+            wider: self.wider.as_ref(),
             sizes,
             runs: runs.unwrap_or(usual_runs),
             time_allowed: (runs.is_none() && sizes == Sizes::Growing).then_some(USUAL_TIME),
@@ -259,7 +263,7 @@ impl Session<'_> {
             submission,
             solution: &subject.solution,
             reference: self.setup.reference.map(|reference| reference.name.as_str()),
-            is_drafted: self.setup.inputs.is_drafted(),
+            inputs: self.setup.inputs,
         };
         circumstances.conclude(hunted, plan)
     }

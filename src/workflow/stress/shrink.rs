@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Setup};
+use super::reference::Reference;
 use crate::engine::{Activity, HuntNote};
 use crate::judge::{CaseRunner, PreparedSolution};
 use crate::limits::Limits;
@@ -10,8 +11,6 @@ use crate::verdict::Verdict;
 use crate::workflow::inputs::{Input, Oracle};
 
 const SHRINK_FOR: Duration = Duration::from_secs(15);
-/// A candidate that takes a brute force longer than this is not worth the wait.
-const REFERENCE_TIME: Duration = Duration::from_secs(1);
 const TELL_EVERY: Duration = Duration::from_millis(100);
 /// A shorter limit than this would be all noise.
 const SHORTEST_LIMIT: Duration = Duration::from_millis(50);
@@ -44,7 +43,7 @@ pub fn shrink(
     tell: &mut dyn FnMut(Activity),
 ) -> (Attempt, Option<HuntNote>) {
     let solution = &attempt.solution.clone();
-    let hurried = setup.reference.map(|reference| reference.with_time(REFERENCE_TIME));
+    let hurried = setup.reference.map(Reference::hurried);
     let limits = solution.limits;
     let verdict = attempt.result.verdict;
     let mut search = Search {
