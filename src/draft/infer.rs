@@ -7,7 +7,7 @@ use super::model::{Part, Scored};
 use super::outline::Statement;
 use super::read::{self, Extent, Reader};
 use super::table::Table;
-use super::{growth, price, print, search, sizes};
+use super::{growth, price, print, search, sizes, widen};
 use crate::data::Data;
 use crate::encoding::Cleaning;
 use crate::shape::Shape;
@@ -28,6 +28,8 @@ pub struct Draft {
     pub text: String,
     /// The same with its sizes opened to about a million values, for measuring growth.
     pub grown_text: String,
+    /// The same with its bounds moved further and further out, for hunting beyond the cases.
+    pub wider_texts: Vec<String>,
 }
 
 /// The draft for a problem that has these cases, or `None` if no shape was found.
@@ -96,6 +98,13 @@ fn checked(mut parts: Vec<Part>, inputs: &[&[u8]]) -> Option<Draft> {
     if !makes_inputs || inputs.iter().any(|input| shape.read(input).is_err()) {
         return None;
     }
+    let widened = |factor| {
+        let mut wider = parts.clone();
+        widen::widen(&mut wider, factor);
+        print::shape(&wider)
+    };
+    let mut wider_texts = widen::FACTORS.map(widened).to_vec();
+    wider_texts.dedup();
     growth::open(&mut parts);
-    Some(Draft { text, grown_text: print::shape(&parts) })
+    Some(Draft { text, grown_text: print::shape(&parts), wider_texts })
 }

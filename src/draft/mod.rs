@@ -20,5 +20,6 @@ mod sizes;
 mod table;
 #[cfg(test)]
 mod tests;
+mod widen;
 
 pub use infer::{Draft, infer, inputs_of, of_cases};

@@ -129,6 +129,7 @@ pub struct Allowed {
     pub multi: bool,
 }
 
+#[derive(Clone)]
 pub enum Part {
     Line(Vec<Item>),
     /// At least one of these pairs differs.
@@ -138,6 +139,7 @@ pub enum Part {
     Repeat(Repeat),
 }
 
+#[derive(Clone)]
 pub struct Repeat {
     pub count: Count,
     pub is_distinct: bool,

@@ -1,6 +1,7 @@
 //! Tries a solution on one generated input.
 
 use super::reference::Reference;
+use super::request::Goal;
 use crate::build::Builder;
 use crate::data::Data;
 use crate::engine::HuntFault;
@@ -13,6 +14,7 @@ use crate::workflow::inputs::Inputs;
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {
     pub builder: &'a Builder<'a>,
+    pub goal: &'a Goal,
     pub inputs: &'a Inputs,
     /// Without one, only crashes, broken limits and the checker's rejections are found.
     pub reference: Option<&'a Reference>,
@@ -73,7 +75,7 @@ impl Setup<'_> {
                 result
             }
             None if solution.has_checker() && solution.problem.interactor().is_none() => {
-                ask_checker_alone(runner, solution, &case)
+                ask_checker_alone(runner, solution, &case, self.goal)
             }
             None => runner.judge(solution, &case),
         };
@@ -85,13 +87,17 @@ impl Setup<'_> {
 }
 
 /// With the output standing in for the answer, a checker can tell that it is invalid but not that it is right.
-fn ask_checker_alone(runner: &mut CaseRunner, solution: &PreparedSolution, case: &Case) -> CaseResult {
+fn ask_checker_alone(runner: &mut CaseRunner, solution: &PreparedSolution, case: &Case, goal: &Goal) -> CaseResult {
     let (output, usage) = match runner.output_of(solution, case) {
         Ok(run) => run,
         Err(failure) => return *failure,
     };
     let answered = Case { answer: Some(output.clone()), ..case.clone() };
     let mut result = CaseResult { usage, ..runner.check_output(solution, &answered, &output) };
+    // Some checkers ask more of an answer than of an output, which is no reason to stop timing.
+    if result.verdict == Verdict::JudgeError && !goal.compares_answers() {
+        return CaseResult { usage, ..CaseResult::without_run(&case.name, Verdict::Ran, None) };
+    }
     if result.verdict == Verdict::Accepted {
         result.verdict = Verdict::Ran;
     }

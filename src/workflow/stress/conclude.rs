@@ -91,8 +91,7 @@ impl Circumstances<'_> {
         if finding.saved.is_some() && case.answer.is_none() && submission.problem.interactor().is_none() {
             notes.push(HuntNote::SavedWithoutAnswer { problem: id.clone(), case: result.name.clone() });
         }
-        let text = case.input.open().and_then(|input| input.slice(0, input.length));
-        if text.is_ok_and(|text| wider::is_beyond(self.inputs, &text)) {
+        if wider::is_beyond(self.inputs, &case.input) {
             notes.push(HuntNote::BeyondCases);
         }
         if self.inputs.is_drafted() {

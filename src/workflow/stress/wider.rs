@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::data::Data;
 use crate::draft;
 use crate::problem::{Case, Problem};
 use crate::shape::Shape;
@@ -44,6 +45,8 @@ impl<'a> WiderDrafts<'a> {
 }
 
 /// Whether `inputs` is a draft that does not allow this input.
-pub fn is_beyond(inputs: &Inputs, text: &[u8]) -> bool {
-    matches!(inputs, Inputs::Drafted { shape, .. } if shape.read(text).is_err())
+pub fn is_beyond(inputs: &Inputs, input: &Data) -> bool {
+    let Inputs::Drafted { shape, .. } = inputs else { return false };
+    let Ok(mut opened) = input.open() else { return false };
+    opened.slice(0, opened.length).is_ok_and(|text| shape.read(&text).is_err())
 }
