@@ -61,6 +61,27 @@ pub fn open(parts: &mut [Part]) {
         Item::List { order: Order::Distinct | Order::Sorted, .. } => widen(item),
         _ => {}
     });
+    scale_parameters(parts, &sizes);
+}
+
+/// A number that is said once after a size, such as a budget, keeps its proportion to that size.
+/// Left small, it would end the work early.
+fn scale_parameters(parts: &mut [Part], sizes: &Sizes) {
+    let mut size = None;
+    for part in parts {
+        let Part::Line(items) = part else { continue };
+        for item in items {
+            let Item::Integer(variable, bounds) = item else { continue };
+            if sizes.grown.contains_key(variable) {
+                size.get_or_insert(*variable);
+            } else if let (Some(size), Some(high), None) = (size, bounds.high.as_number(), bounds.cap)
+                && (LARGEST_KIND + 1..GROWN_SIZE as i64).contains(&high)
+            {
+                let factor = (high / sizes.seen[&size].max(1)).max(1);
+                bounds.high = Term::Times(factor, size).plus(high);
+            }
+        }
+    }
 }
 
 impl Sizes {

@@ -71,6 +71,22 @@ fn growth_shares_a_million_values_among_the_counts() {
     grows(&[GRID], "h = 1..1000, w = 1..1000\ngrid(h, w, \"#.\", once = \"GS\")");
     grows(&[GRAPH], "n = 2..1e6, m = n-1..min(1e6, n*(n-1)/2)\ngraph(n, m), 15..99");
     grows(&["12\n"], "1..1e18");
+    grows(&["3 140\n40 70 30\n", "5 360\n90 30 50 30 20\n"], "n = 1..1e6, 140..72*n+360\nints(n, 20..90)");
+}
+
+#[test]
+fn wider_drafts_raise_counts_and_values_but_not_kinds() {
+    let wider = draft_of(&[TESTS]).unwrap().wider_texts;
+    assert_eq!(wider[0], "T = 1..9\nrepeat T\n  n = 1..12\n  ints(n, 5..270)\n");
+    assert_eq!(wider[2], "T = 1..30\nrepeat T\n  n = 1..40\n  ints(n, 2..9000)\n");
+    let wider = draft_of(&["2 4\n0 1 1 0\n1 1 0 1\n"]).unwrap().wider_texts;
+    assert_eq!(wider[0], "n = 1..6, m = 1..12\nrepeat n\n  ints(m, 0..1)\n");
+}
+
+#[test]
+fn rows_with_a_letter_can_be_distinct() {
+    let cards = "9\n1 C\n3 D\n2 H\n3 C\n1 H\n2 D\n1 D\n3 H\n2 C\n";
+    assert!(draft_of(&[cards]).unwrap().text.contains("distinct"));
 }
 
 #[test]

@@ -42,6 +42,37 @@ fn a_draft_and_a_brute_force_find_a_wrong_answer_which_is_saved_only_on_request(
 }
 
 #[test]
+fn beyond_the_cases_a_wrong_answer_is_found_and_a_crash_is_passed_over() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace.case("problems/p/1", "20\n", "20\n").case("problems/p/2", "7\n", "7\n");
+    let write = |name: &str, body: &str| {
+        let source = format!("#include <stdio.h>\nint main() {{ int n; scanf(\"%d\", &n); {body} }}\n");
+        workspace.write(&format!("solutions/p/{name}.c"), source);
+    };
+    write("brute", r#"printf("%d\n", n);"#);
+    write("mine", r#"printf("%d\n", n % 30);"#);
+    let run = stress(&workspace, &["--runs", "150"]);
+    run.exits(1).verdicts("WA").says("goes beyond the sizes or values of the cases");
+    assert_eq!(run.result()["finding"]["input"], "30\n");
+
+    write("mine", r#"printf("%d\n", n); return n >= 30;"#);
+    stress(&workspace, &["--runs", "150"]).exits(0).says("no failure in 150 inputs");
+    stress(&workspace, &["--max"]).exits(0).says("--growth times larger ones");
+}
+
+#[test]
+fn a_checker_that_needs_a_real_answer_does_not_stop_the_timing() {
+    let Some(workspace) = samples_only() else { return };
+    workspace.write("problems/p/checker.py", "raise SystemExit(3)\n");
+    solution(&workspace, "mine", "print(max(a))");
+    stress(&workspace, &["--max", "--runs", "2"]).exits(0).verdicts("RAN");
+    stress(&workspace, &["--runs", "2"]).exits(2).verdicts("JE");
+}
+
+#[test]
 fn a_brute_force_may_lie_beside_the_only_solution() {
     let Some(workspace) = samples_only() else { return };
     workspace

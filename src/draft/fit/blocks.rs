@@ -137,11 +137,19 @@ impl Fitter<'_> {
         let choices_of = |item: &Item| match item {
             Item::Integer(_, bounds) => bounds.seen.most as f64 - bounds.seen.least as f64 + 1.0,
             Item::Choice(words) => words.len() as f64,
+            Item::Word { length, letters } if is_one(*length) => letters.alphabet.len() as f64,
             _ => f64::from(u32::MAX),
         };
         let choices = items.iter().map(choices_of).product();
         let saved: f64 = runs.iter().map(|run| bits_of_distinct(run.len(), choices)).sum();
         saved > if items.len() > 1 { DISTINCT_ROWS } else { DISTINCT_VALUES }
+    }
+}
+
+fn is_one(count: Count) -> bool {
+    match count {
+        Count::Exactly(formula) => formula.as_number() == Some(1),
+        Count::Unstated(bounds) => bounds.seen.most == 1,
     }
 }
 

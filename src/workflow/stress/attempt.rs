@@ -87,7 +87,12 @@ impl Setup<'_> {
 }
 
 /// With the output standing in for the answer, a checker can tell that it is invalid but not that it is right.
-fn ask_checker_alone(runner: &mut CaseRunner, solution: &PreparedSolution, case: &Case, goal: &Goal) -> CaseResult {
+fn ask_checker_alone(
+    runner: &mut CaseRunner,
+    solution: &PreparedSolution,
+    case: &Case,
+    goal: &Goal,
+) -> CaseResult {
     let (output, usage) = match runner.output_of(solution, case) {
         Ok(run) => run,
         Err(failure) => return *failure,

@@ -199,7 +199,13 @@ impl Hunt<'_> {
     }
 
     /// `None` if no wider draft gave this input a result, so that the cases' own draft makes it.
-    fn try_wider(&self, runner: &mut CaseRunner, subject: &Subject, number: u64, log: &Mutex<Log>) -> Option<()> {
+    fn try_wider(
+        &self,
+        runner: &mut CaseRunner,
+        subject: &Subject,
+        number: u64,
+        log: &Mutex<Log>,
+    ) -> Option<()> {
         let (width, inputs) = self.wider?.for_input(number - 1)?;
         if log.lock().unwrap().too_wide.is_some_and(|too_wide| width >= too_wide) {
             return None;

@@ -67,7 +67,13 @@ pub fn run(
     }
     let (inputs, start) = inputs?;
     let trusted = trusted?;
-    let setup = Setup { builder, goal: &request.goal, inputs: &inputs, reference: trusted.as_ref(), seed: request.seed };
+    let setup = Setup {
+        builder,
+        goal: &request.goal,
+        inputs: &inputs,
+        reference: trusted.as_ref(),
+        seed: request.seed,
+    };
     let wider = (inputs.is_drafted() && trusted.is_some())
         .then(|| WiderDrafts::new(&first.problem, known.cases().collect()));
     let session = Session { request, problem: &problem, setup, reference: reference.as_ref(), wider, start };
