@@ -13,6 +13,7 @@ mod session;
 mod shrink;
 mod subjects;
 mod unsaved;
+mod wider;
 
 pub(super) use attempt::Setup;
 pub(super) use reference::Reference;
