@@ -36,11 +36,20 @@ pub struct Ruling {
     pub award: Option<Award>,
     /// It accepted this pass, and wants another.
     pub next_pass: Option<NextPass>,
+    /// It printed a score of nothing, which its protocol does not read.
+    pub printed_zero: bool,
 }
 
 impl Ruling {
     fn plain(verdict: Verdict) -> Self {
-        Self { verdict, message: String::new(), mark: None, award: None, next_pass: None }
+        Self {
+            verdict,
+            message: String::new(),
+            mark: None,
+            award: None,
+            next_pass: None,
+            printed_zero: false,
+        }
     }
 
     fn fault(role: &str, fault: &str, message: &str) -> Self {
@@ -199,7 +208,11 @@ impl JuryCall<'_> {
             Ok(ruling) if !ruling.verdict.earns_points() && message.is_empty() => {
                 Ruling { message: format!("the {role} rejected it, and gave no reason"), ..ruling }
             }
-            Ok(ruling) => Ruling { message, ..ruling },
+            Ok(ruling) => {
+                let printed_zero =
+                    ruling.mark.is_none() && (reads_as_zero(stdout) || reads_as_zero(&message));
+                Ruling { message, printed_zero, ..ruling }
+            }
             Err(fault) => Ruling::fault(role, &fault, &message),
         }
     }
@@ -298,4 +311,9 @@ fn sounds_like_rejection(message: &str) -> bool {
     let line = message.trim_start().lines().next().unwrap_or_default().trim_end().to_lowercase();
     ["wa", "wrong", "incorrect"].contains(&line.as_str())
         || ["wa:", "wrong answer"].iter().any(|start| line.starts_with(start))
+}
+
+fn reads_as_zero(text: &str) -> bool {
+    let line = text.trim_start().lines().next().unwrap_or_default().trim_end();
+    line.parse() == Ok(0.0) || line.eq_ignore_ascii_case("false") || line == "translate:wrong"
 }

@@ -74,11 +74,20 @@ impl Plan {
         }
         let mut loaded: HashMap<PathBuf, Option<Arc<Problem>>> = HashMap::new();
         let mut seen = HashSet::new();
+        // A file that another tool keeps for a source may be empty, where the folder has cases for it.
+        let folders: HashSet<PathBuf> =
+            discovery.targets.iter().map(|target| target.folder.dir.clone()).collect();
+        let is_spare = |problem: &Problem| {
+            problem.cases.is_empty()
+                && problem.dir.is_file()
+                && problem.dir.ancestors().skip(1).any(|above| folders.contains(above))
+        };
         for target in discovery.targets {
             let dir = target.folder.dir.clone();
             let problem =
                 loaded.entry(dir.clone()).or_insert_with(|| plan.load(&target, selection, workspace));
             if let Some(problem) = problem
+                && !is_spare(problem)
                 && seen.insert((dir, target.source.clone()))
                 && let Err(message) = plan.add(problem, &target, selection, workspace)
             {

@@ -70,7 +70,7 @@ impl Decision {
 }
 
 impl From<Ruling> for Decision {
-    fn from(Ruling { verdict, message, mark, award, next_pass }: Ruling) -> Self {
+    fn from(Ruling { verdict, message, mark, award, next_pass, .. }: Ruling) -> Self {
         let reason = (!message.is_empty()).then_some(Reason::Jury(message));
         Self { verdict, reason, difference: None, mark, award, next_pass }
     }

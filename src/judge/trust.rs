@@ -11,15 +11,17 @@ use super::result::Reason;
 use crate::check::Mark;
 use crate::check::checker::JuryCall;
 use crate::data::Data;
+use crate::encoding;
 use crate::exec::Runner;
 use crate::problem::Case;
 use crate::verdict::Verdict;
 
-/// No problem has either as its answer to every case.
-const WRONG_OUTPUTS: [&str; 2] = ["?junk -987654321 !\n", ""];
+const JUNK: &str = "?junk -987654321 !\n";
+/// So much of an answer is enough to make a wrong output of its form.
+const MOST_ANSWER_BYTES: u64 = crate::limits::MIB;
 /// A sound jury rejects junk on the first case that it is asked about, so the others cost nothing.
 const MOST_CASES: usize = 20;
-/// A program that hangs on junk has not accepted it.
+/// A program may hang on junk.
 const PROBE_TIME: Duration = Duration::from_secs(1);
 
 /// The part of the jury that has the last word.
@@ -49,7 +51,7 @@ pub fn confirm(runner: &mut Runner, context: &CaseContext, decider: Decider, dec
     }
 }
 
-/// Whether `decider` accepts both junk and nothing on each case tried. `case` is the one at hand.
+/// Whether `decider` accepts wrong outputs and rejects none, on the cases tried. `case` is the one at hand.
 fn accepts_anything(
     runner: &mut Runner,
     solution: &PreparedSolution,
@@ -63,16 +65,44 @@ fn accepts_anything(
         cases.push(case);
     }
     for case in cases {
-        for output in WRONG_OUTPUTS {
-            if !accepts(runner, &CaseContext::new(solution, case, None), decider, &Data::of(output))? {
-                return Ok(false);
+        let context = CaseContext::new(solution, case, None);
+        let mut has_accepted = false;
+        for output in [with_other_values(case)?, Data::of(JUNK), Data::of("")] {
+            match react(runner, &context, decider, &output)? {
+                Reaction::Rejects => return Ok(false),
+                Reaction::RejectsUnheard => return Ok(true),
+                Reaction::Accepts => has_accepted = true,
+                Reaction::Fails => {}
             }
+        }
+        if !has_accepted {
+            return Ok(false);
         }
     }
     Ok(true)
 }
 
-fn accepts(runner: &mut Runner, context: &CaseContext, decider: Decider, output: &Data) -> Result<bool> {
+/// The answer with each word changed. A jury that cannot even parse junk must still reject this.
+fn with_other_values(case: &Case) -> Result<Data> {
+    let answer = case.answer.as_ref().map(|answer| anyhow::Ok(answer.open()?.slice(0, MOST_ANSWER_BYTES)?));
+    let answer = encoding::decode(&answer.transpose()?.unwrap_or_default(), None);
+    let other = |word: &str| if word.parse::<f64>().is_ok() { "-987654321" } else { "junk" };
+    let lines =
+        answer.lines().map(|line| line.split_whitespace().map(other).collect::<Vec<_>>().join(" ") + "\n");
+    let changed: String = lines.collect();
+    Ok(Data::of(if changed.trim().is_empty() { "-987654321\n" } else { &changed }))
+}
+
+enum Reaction {
+    Accepts,
+    Rejects,
+    /// It prints a score of nothing, but by its protocol it accepts.
+    RejectsUnheard,
+    /// It crashes or hangs, which says nothing of how it would reject.
+    Fails,
+}
+
+fn react(runner: &mut Runner, context: &CaseContext, decider: Decider, output: &Data) -> Result<Reaction> {
     let programs = match decider {
         Decider::Checkers(checkers) => checkers,
         Decider::Interactor(interactor) => std::slice::from_ref(interactor),
@@ -89,9 +119,13 @@ fn accepts(runner: &mut Runner, context: &CaseContext, decider: Decider, output:
         };
         // A share of 0 is a rejection, and one that asks for another pass has not decided yet.
         let earns_nothing = ruling.mark.is_some_and(Mark::is_zero);
-        if ruling.verdict != Verdict::Accepted || earns_nothing || ruling.next_pass.is_some() {
-            return Ok(false);
+        if ruling.verdict == Verdict::JudgeError {
+            return Ok(Reaction::Fails);
+        } else if ruling.verdict != Verdict::Accepted || earns_nothing || ruling.next_pass.is_some() {
+            return Ok(Reaction::Rejects);
+        } else if ruling.printed_zero {
+            return Ok(Reaction::RejectsUnheard);
         }
     }
-    Ok(true)
+    Ok(Reaction::Accepts)
 }

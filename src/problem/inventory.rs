@@ -109,7 +109,9 @@ pub fn why_unused(path: &Path, top: &Path, languages: &Languages) -> Unused {
         Unused::OtherSettings
     } else if resembles_source(path, languages) {
         Unused::NotSource
-    } else if case_names::resembles_case(path.strip_prefix(top).unwrap_or(path)) && !files::is_compiled(path)
+    } else if case_names::resembles_case(path.strip_prefix(top).unwrap_or(path))
+        && !files::is_compiled(path)
+        && files::extension(path) != "class"
     {
         Unused::OtherCaseFile
     } else {

@@ -9,13 +9,24 @@ use crate::engine::{Coverage, Judged, Plan, SolutionResult, Status};
 use crate::verdict::Verdict;
 
 /// A hunt's notes are not among them, as they stand under its row.
-pub fn solution_notes(judged: &Judged) -> Vec<String> {
-    let Judged { submission, result, .. } = judged;
-    if submission.coverage == Coverage::GeneratedInputs {
-        return Vec::new();
+/// What is said of several solutions is said once.
+pub fn solution_notes(all: &[Judged]) -> Vec<String> {
+    let mut notes: Vec<(String, Vec<String>)> = Vec::new();
+    for Judged { submission, result, .. } in
+        all.iter().filter(|judged| judged.submission.coverage != Coverage::GeneratedInputs)
+    {
+        for note in result.notes.iter().map(Worded::words).chain(nearest_to_a_limit(result)) {
+            match notes.iter_mut().find(|(known, _)| *known == note) {
+                Some((_, solutions)) => solutions.push(submission.solution.shown()),
+                None => notes.push((note, vec![submission.solution.shown()])),
+            }
+        }
     }
-    let notes = result.notes.iter().map(Worded::words).chain(nearest_to_a_limit(result));
-    notes.map(|note| format!("{}: {note}", submission.solution.shown())).collect()
+    let line = |(note, solutions): (String, Vec<String>)| match solutions.len() - 1 {
+        0 => format!("{}: {note}", solutions[0]),
+        others => format!("{} and {}: {note}", solutions[0], crate::text::count(others, "other solution")),
+    };
+    notes.into_iter().map(line).collect()
 }
 
 fn nearest_to_a_limit(result: &SolutionResult) -> Option<String> {

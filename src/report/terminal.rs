@@ -176,7 +176,7 @@ impl Terminal {
     }
 
     fn print_notes(&mut self, plan: &Plan, all: &[Judged]) {
-        let mut notes: Vec<String> = all.iter().flat_map(summary::solution_notes).collect();
+        let mut notes = summary::solution_notes(all);
         if !self.shows_cases {
             notes.extend(summary::derived_limit_notes(all));
         }

@@ -222,21 +222,22 @@ fn a_silent_rejection_is_put_down_to_the_checker() {
     workspace.judge(&["-e", "1"]).exits(1).says("its checker decides");
 }
 
+const PRINTS_A_SCORE: &str =
+    "import sys\nprint(float(int(open(sys.argv[2]).read()) == int(open(sys.argv[3]).read())))";
+
 #[test]
 fn a_jury_that_accepts_anything_is_not_trusted() {
     if !has(&["python3"]) {
         return;
     }
-    for (role, source) in [("checker", ""), ("checker", "print(0.0)"), ("interactor", "")] {
+    for (role, source) in
+        [("checker", ""), ("checker", "print(0.0)"), ("checker", PRINTS_A_SCORE), ("interactor", "")]
+    {
         let workspace = problem("", &[]);
         workspace.case("problems/p/1", "say 1\n", "2\n").case("problems/p/2", "say 3\n", "4\n");
         workspace.write(&format!("problems/p/{role}.py"), source);
         let run = workspace.json(&[]);
-        run.exits(2)
-            .verdicts("JE")
-            .says(&format!("the {role} accepts both junk"))
-            .says("icpc")
-            .says("`protocol`");
+        run.exits(2).verdicts("JE").says(&format!("the {role} accepts junk")).says("icpc").says("`protocol`");
         assert_eq!(run.cases("verdict"), ["JE", "JE"]);
         workspace.write("problems/p/problem.toml", "protocol = 'testlib'");
         workspace.json(&[]).exits(0).verdicts("AC").says("also accepts junk");

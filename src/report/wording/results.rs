@@ -24,7 +24,7 @@ impl Worded for Reason {
             }
             Self::Run(message) | Self::Jury(message) | Self::Fault(message) => message.clone(),
             Self::JuryAcceptsAnything { is_interactor } => format!(
-                "the {} accepts both junk and an empty output, so its verdicts mean nothing. It is called by the \
+                "the {} accepts junk, so its verdicts mean nothing. It is called by the \
                  \"testlib\" protocol, where exit code 0 accepts and 1 rejects; for one that speaks \"icpc\", \
                  \"cms\" or \"boj\", set `protocol` in problem.toml",
                 if *is_interactor { "interactor" } else { "checker" }
@@ -127,9 +127,7 @@ impl Worded for Note {
                     files::shown(wanted)
                 )
             }
-            Self::LaxJury => {
-                "the program that accepted its outputs also accepts junk and an empty output".into()
-            }
+            Self::LaxJury => "the program that accepted its outputs also accepts junk".into(),
         }
     }
 }
