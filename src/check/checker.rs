@@ -234,7 +234,7 @@ impl JuryCall<'_> {
         let score = files.feedback(ICPC_SCORE).filter(|_| self.is_scored);
         let mark = mark.or(Mark::of_icpc(score, files.feedback(ICPC_MULTIPLIER)).map_err(in_file)?);
         match mark {
-            Some(_) if !is_accepted && self.is_scored => {
+            Some(mark) if !is_accepted && self.is_scored && !mark.is_zero() => {
                 Err(in_file("rejected the output, but gave a score".into()))
             }
             _ if !is_accepted => Ok(Ruling::plain(verdict)),

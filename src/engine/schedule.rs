@@ -26,9 +26,9 @@ pub struct Assignment<'a> {
 enum Stage<'a> {
     Waiting(Assignment<'a>),
     Building,
-    Running(Arc<Built>, Tally),
+    Running(Arc<Built>, Box<Tally>),
     Concluding,
-    Done(SolutionResult),
+    Done(Box<SolutionResult>),
 }
 
 struct Built {
@@ -49,7 +49,7 @@ enum Task<'a> {
 enum Finished {
     Build(Result<Built, NotPrepared>),
     Run(usize, CaseResult),
-    Conclude(SolutionResult),
+    Conclude(Box<SolutionResult>),
 }
 
 /// What the workers share. `stages` has one item for each submission.
@@ -104,7 +104,7 @@ pub fn run(
         return None;
     }
     let stages = scheduler.state.into_inner().unwrap().stages.into_iter();
-    stages.map(|stage| if let Stage::Done(result) = stage { Some(result) } else { None }).collect()
+    stages.map(|stage| if let Stage::Done(result) = stage { Some(*result) } else { None }).collect()
 }
 
 impl<'a> Scheduler<'a> {
@@ -176,12 +176,8 @@ impl<'a> Scheduler<'a> {
             }
             Task::Conclude(cases, built) => {
                 let submission = self.submissions[index];
-                Finished::Conclude(SolutionResult::of_stored_cases(
-                    submission,
-                    &built.solution,
-                    cases,
-                    runner,
-                ))
+                let result = SolutionResult::of_stored_cases(submission, &built.solution, cases, runner);
+                Finished::Conclude(Box::new(result))
             }
         }
     }
@@ -192,12 +188,12 @@ impl<'a> Scheduler<'a> {
         match finished {
             Finished::Build(Ok(built)) => {
                 state.building -= 1;
-                *stage = Stage::Running(Arc::new(built), Tally::default());
+                *stage = Stage::Running(Arc::new(built), Box::default());
             }
             Finished::Build(Err(why)) => {
                 state.building -= 1;
                 state.cases_done += submission.cases.len();
-                *stage = Stage::Done(SolutionResult::not_prepared(submission, why));
+                *stage = Stage::Done(Box::new(SolutionResult::not_prepared(submission, why)));
             }
             Finished::Run(position, result) => {
                 let Stage::Running(_, tally) = stage else {

@@ -55,10 +55,10 @@ impl CaseRunner {
                 (Verdict::Ran, Some(output)) => {
                     Ok((Data::of(output.slice(0, MAX_CASE_BYTES)?), Usage::of(&seen.outcome)))
                 }
-                _ => Err(conclude(&context, seen)?),
+                _ => Err(Box::new(conclude(&context, seen)?)),
             })
         };
-        run().unwrap_or_else(|error| Err(judge_error(case, &error))).map_err(Box::new)
+        run().unwrap_or_else(|error| Err(Box::new(judge_error(case, &error))))
     }
 
     /// What the checker or the comparison says of `output`, with no solution run. The case must have an answer.

@@ -256,6 +256,7 @@ fn a_legacy_validator_gives_points_and_a_custom_grader_adds_them_up() {
 
     let workspace = legacy("validation: custom score", &[], &[("secret/1", "say 42\naccept")]);
     workspace.write("p/output_validators/v.rs", ACTOR).json(&["p"]).exits(2).says("wrote no score.txt");
+    workspace.write("p/data/secret/1.in", "\nfeedback score.txt 0; reject").json(&["p"]).verdicts("WA");
 }
 
 #[test]
