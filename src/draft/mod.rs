@@ -22,4 +22,6 @@ mod table;
 mod tests;
 mod widen;
 
-pub use infer::{Draft, infer, inputs_of, of_cases};
+pub use infer::of_cases;
+#[cfg(test)]
+use infer::{Draft, infer};

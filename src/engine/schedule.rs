@@ -24,7 +24,7 @@ pub struct Assignment<'a> {
 }
 
 enum Stage<'a> {
-    Waiting(Assignment<'a>),
+    Waiting(Box<Assignment<'a>>),
     Building,
     Running(Arc<Built>, Box<Tally>),
     Concluding,
@@ -83,7 +83,7 @@ pub fn run(
 ) -> Option<Vec<SolutionResult>> {
     let submissions: Vec<_> = assignments.iter().map(|assignment| assignment.submission).collect();
     let total = submissions.iter().map(|submission| submission.cases.len()).sum::<usize>();
-    let stages = assignments.into_iter().map(Stage::Waiting).collect();
+    let stages = assignments.into_iter().map(Box::new).map(Stage::Waiting).collect();
     let scheduler = Scheduler {
         builder,
         options,
@@ -146,7 +146,7 @@ impl<'a> Scheduler<'a> {
                 Stage::Waiting(_) if state.building < self.most_builds => {
                     if let Stage::Waiting(assignment) = std::mem::replace(stage, Stage::Building) {
                         state.building += 1;
-                        return Some((index, Task::Build(assignment)));
+                        return Some((index, Task::Build(*assignment)));
                     }
                 }
                 _ => {}

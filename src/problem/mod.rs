@@ -22,7 +22,7 @@ mod solution_finder;
 mod stated_groups;
 mod stated_scores;
 
-pub use authoring::{Recipe, RecipeCommand, StatedGroup, TimeMargins, Validator, ValidatorProtocol};
+pub use authoring::{Recipe, TimeMargins, Validator};
 pub use case::{Case, CaseOptions, Group, ScoreScale};
 pub use discover::{ProblemFinder, Target, UnknownName};
 pub use file_roles::{FileRole, Unused};

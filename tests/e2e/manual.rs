@@ -86,6 +86,7 @@ fn the_manual_names_every_key() {
             captures(&format!(r"(?s)struct {name} \{{(.*?)\n\}}"), &read(&format!("src/config/{file}")))
                 .concat();
         let body = Regex::new(r"#\[serde\(skip\)\]\n.*").unwrap().replace_all(&body, "");
+        let body = Regex::new(r#"#\[serde\(rename = "(\w+)"\)\]\n.*"#).unwrap().replace_all(&body, "$1:");
         let (keys, page) =
             (captures(r"(?m)^    (?:pub\S* )?(\w+):", &body), read(&format!("docs/{page}.md")));
         let missing: Vec<_> = keys.iter().filter(|key| !page.contains(&format!("`{key}`"))).collect();

@@ -39,7 +39,7 @@ fn first_attempt(setup: &Setup, subject: &Subject, case: &Case, input: &Input) -
     }
     let solution = &subject.solution;
     let result = runner.judge(solution, case);
-    let is_wrong = matches!(result.verdict, Verdict::WrongAnswer | Verdict::Presentation);
+    let is_wrong = matches!(result.verdict, Verdict::WrongAnswer | Verdict::Presentation | Verdict::Partial);
     if result.verdict == Verdict::JudgeError {
         Err(HuntFault::NotJudged(Box::new(result)))
     } else if is_wrong && setup.reference.is_none() && solution.problem.interactor().is_none() {

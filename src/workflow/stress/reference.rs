@@ -69,8 +69,10 @@ impl Reference {
         let started = Instant::now();
         for (_, case) in small.into_iter().take_while(|_| started.elapsed() < CHECKING_TIME) {
             let result = runner.judge(&hurried, case);
-            if matches!(result.verdict, Verdict::WrongAnswer | Verdict::Presentation | Verdict::RuntimeError)
-            {
+            if matches!(
+                result.verdict,
+                Verdict::WrongAnswer | Verdict::Presentation | Verdict::Partial | Verdict::RuntimeError
+            ) {
                 return Err(HuntFault::ReferenceIsWrong {
                     name: self.name.clone(),
                     result: Box::new(result),

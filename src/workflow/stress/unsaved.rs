@@ -21,7 +21,7 @@ impl Setup<'_> {
         progress: &mut dyn FnMut(u64, u64, Activity),
     ) -> Option<Box<Attempt>> {
         let runs = if sizes == Sizes::Largest { self.inputs.ways_of_being_largest() } else { MOST_RUNS };
-        let hunt = Hunt { setup: self, sizes, runs, time_allowed: Some(time_allowed), jobs };
+        let hunt = Hunt { setup: self, wider: None, sizes, runs, time_allowed: Some(time_allowed), jobs };
         let subject = Subject { solution: solution.clone(), checked: None };
         match hunt.run(&subject, &mut |done, activity| progress(done, runs, activity)).end {
             HuntEnd::Found { attempt, .. } => Some(attempt),

@@ -127,7 +127,13 @@ impl Hunter<'_> {
             let solution = &self.judged.submission.solution;
             tell(Doing::Solution(Progress { done: done as usize, total: total as usize, solution, activity }))
         };
-        let setup = Setup { builder, inputs, reference: self.reference.as_ref(), seed: SEED };
+        let setup = Setup {
+            builder,
+            goal: &crate::workflow::stress::Goal::AnyFailure,
+            inputs,
+            reference: self.reference.as_ref(),
+            seed: SEED,
+        };
         let found =
             setup.find_failure(&self.solution, sizes, self.time_allowed, options.jobs, &mut progress)?;
         // A shape may allow more than the validators do.
