@@ -241,5 +241,5 @@ fn a_solution_that_scores_too_much_is_hunted_within_the_group_that_it_should_fai
         "first.py: it scored 30, but is expected to score 10\nthis input for the group `few`",
     ]];
     finds(set(&workspace, &with_score(10)), 1, &too_much).says("would catch it, with WA");
-    finds(set(&workspace, &with_score(100)), 1, &[["error", "-", "it scored 30"]]).never_says("hunt");
+    finds(set(&workspace, &with_score(50)), 1, &[["error", "-", "it scored 30"]]).never_says("hunt");
 }
