@@ -70,7 +70,8 @@ fn scale_parameters(parts: &mut [Part], sizes: &Sizes) {
     let mut size = None;
     for part in parts {
         let Part::Line(items) = part else { continue };
-        for item in items {
+        // What follows a graph is a column of its edges.
+        for item in items.iter_mut().take_while(|item| !matches!(item, Item::Graph { .. })) {
             let Item::Integer(variable, bounds) = item else { continue };
             if sizes.grown.contains_key(variable) {
                 size.get_or_insert(*variable);

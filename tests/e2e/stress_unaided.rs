@@ -60,7 +60,7 @@ fn beyond_the_cases_a_wrong_answer_is_found_and_a_crash_is_passed_over() {
 
     write("mine", r#"printf("%d\n", n); return n >= 30;"#);
     stress(&workspace, &["--runs", "150"]).exits(0).says("no failure in 150 inputs");
-    stress(&workspace, &["--max"]).exits(0).says("--growth times larger ones");
+    stress(&workspace, &["--max"]).exits(0).verdicts("RAN").says("--growth times larger ones");
 }
 
 #[test]

@@ -50,6 +50,11 @@ impl Subjects {
                 tried.retain(|solution| !is_same(solution, trusted));
             }
         }
+        // A brute force is meant to be slow, so it is timed only on request.
+        let brute_force = reference.as_ref().filter(|reference| is_brute_force(&problem, reference));
+        if let Some(brute_force) = brute_force.filter(|_| request.solutions.is_empty() && tried.len() > 1) {
+            tried.retain(|solution| !is_same(solution, brute_force));
+        }
         if tried.is_empty() {
             bail!("{} has no solution to try; name one with -s", problem.id);
         }
