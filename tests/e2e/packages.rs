@@ -318,8 +318,9 @@ fn python_2_is_recognised_in_legacy_packages() {
     for (number, source) in sources.iter().enumerate() {
         workspace.write(&format!("p/submissions/accepted/b{number}.py"), source);
     }
+    let python3 = if which::which("pypy3").is_ok() { "pypy" } else { "python" };
     let run = workspace.json(&["p"]);
-    assert_eq!(run.results("language"), ["rust", "python2", "python2", "python2", "python"]);
+    assert_eq!(run.results("language"), ["rust", "python2", "python2", "python2", python3]);
     // Without an interpreter they are skipped, not failed.
     assert!(run.results("verdict").iter().all(|verdict| verdict == "AC" || verdict == "SKIP"), "{run:#?}");
 }
