@@ -93,10 +93,8 @@ fn compile_or_fetch_first(
     dir: &Path,
 ) -> Result<Printed, CompileFailure> {
     let result = compile(builder, build, dir);
-    let error = result.as_ref().err().and_then(CompileFailure::compile_error);
-    let blames_package =
-        |message: &str| message.contains("could not compile") || message.contains("parse manifest");
-    if error.is_none_or(blames_package) {
+    let Err(CompileFailure::Rejected(message)) = &result else { return result };
+    if message.contains("could not compile") || message.contains("parse manifest") {
         return result;
     }
     // Downloading runs none of the package's code, and needs the network and the user's settings.

@@ -20,7 +20,11 @@ use crate::lang;
 
 pub fn build(builder: &Builder, request: &BuildRequest) -> Result<Program, BuildFailure> {
     match build_as_requested(builder, request) {
-        Err(failure) if request.sanitize && lacks_sanitizers(&failure.message) => {
+        Err(failure)
+            if request.sanitize
+                && failure.verdict == crate::verdict::Verdict::CompileError
+                && lacks_sanitizers(&failure.message) =>
+        {
             let mut program = build_as_requested(builder, &BuildRequest { sanitize: false, ..*request })?;
             program.notes.push(Note::NoSanitizers);
             Ok(program)
@@ -29,8 +33,11 @@ pub fn build(builder: &Builder, request: &BuildRequest) -> Result<Program, Build
     }
 }
 
+/// These are the words of compilers and linkers.
 fn lacks_sanitizers(message: &str) -> bool {
-    ["asan", "ubsan", "sanitize"].iter().any(|word| message.contains(word))
+    ["libasan", "-lasan", "libubsan", "-lubsan", "rt.asan", "rt.ubsan", "asan_", "sanitize"]
+        .iter()
+        .any(|word| message.contains(word))
 }
 
 fn build_as_requested(builder: &Builder, request: &BuildRequest) -> Result<Program, BuildFailure> {

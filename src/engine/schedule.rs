@@ -38,7 +38,7 @@ struct Built {
     _problem: PreparedProblem,
 }
 
-enum Task<'a> {
+enum Step<'a> {
     Build(Assignment<'a>),
     /// The case at this position in the submission's list.
     Run(usize, Arc<Built>),
@@ -46,7 +46,7 @@ enum Task<'a> {
     Conclude(Vec<CaseResult>, Arc<Built>),
 }
 
-enum Finished {
+enum StepResult {
     Build(Result<Built, NotPrepared>),
     Run(usize, CaseResult),
     Conclude(Box<SolutionResult>),
@@ -130,23 +130,23 @@ impl<'a> Scheduler<'a> {
     }
 
     /// A task, with the index of its submission.
-    fn next_task(&self, state: &mut State<'a>) -> Option<(usize, Task<'a>)> {
+    fn next_task(&self, state: &mut State<'a>) -> Option<(usize, Step<'a>)> {
         for (index, stage) in state.stages.iter_mut().enumerate().skip(state.reported) {
             match stage {
                 Stage::Running(built, tally) if tally.is_complete(self.submissions[index]) => {
-                    let task = Task::Conclude(std::mem::take(&mut tally.settled), built.clone());
+                    let task = Step::Conclude(std::mem::take(&mut tally.settled), built.clone());
                     *stage = Stage::Concluding;
                     return Some((index, task));
                 }
                 Stage::Running(built, tally) => {
                     if let Some(position) = tally.start(self.submissions[index]) {
-                        return Some((index, Task::Run(position, built.clone())));
+                        return Some((index, Step::Run(position, built.clone())));
                     }
                 }
                 Stage::Waiting(_) if state.building < self.most_builds => {
                     if let Stage::Waiting(assignment) = std::mem::replace(stage, Stage::Building) {
                         state.building += 1;
-                        return Some((index, Task::Build(*assignment)));
+                        return Some((index, Step::Build(*assignment)));
                     }
                 }
                 _ => {}
@@ -155,14 +155,14 @@ impl<'a> Scheduler<'a> {
         None
     }
 
-    fn perform(&self, index: usize, task: Task, runner: &mut CaseRunner) -> Finished {
+    fn perform(&self, index: usize, task: Step, runner: &mut CaseRunner) -> StepResult {
         match task {
-            Task::Build(Assignment { submission, problem, passed }) => {
+            Step::Build(Assignment { submission, problem, passed }) => {
                 let prepared = problem.prepare(self.builder, &submission.solution, self.options.mode);
                 let prepared = prepared.map(|solution| solution.keeping(self.options.output_kept));
-                Finished::Build(prepared.map(|solution| Built { solution, passed, _problem: problem }))
+                StepResult::Build(prepared.map(|solution| Built { solution, passed, _problem: problem }))
             }
-            Task::Run(position, built) => {
+            Step::Run(position, built) => {
                 let case = self.submissions[index].cases[position];
                 let limits = &built.solution.limits;
                 let still_passes = |earlier: &&CaseResult| {
@@ -172,30 +172,33 @@ impl<'a> Scheduler<'a> {
                         && explain::near_limit(usage.cpu, 0, limits).is_empty()
                 };
                 let earlier = built.passed.get(&case).filter(still_passes).cloned();
-                Finished::Run(position, earlier.unwrap_or_else(|| runner.judge_stored(&built.solution, case)))
+                StepResult::Run(
+                    position,
+                    earlier.unwrap_or_else(|| runner.judge_stored(&built.solution, case)),
+                )
             }
-            Task::Conclude(cases, built) => {
+            Step::Conclude(cases, built) => {
                 let submission = self.submissions[index];
                 let result = SolutionResult::of_stored_cases(submission, &built.solution, cases, runner);
-                Finished::Conclude(Box::new(result))
+                StepResult::Conclude(Box::new(result))
             }
         }
     }
 
-    fn record(&self, state: &mut State, index: usize, finished: Finished) {
+    fn record(&self, state: &mut State, index: usize, finished: StepResult) {
         let submission = self.submissions[index];
         let stage = &mut state.stages[index];
         match finished {
-            Finished::Build(Ok(built)) => {
+            StepResult::Build(Ok(built)) => {
                 state.building -= 1;
                 *stage = Stage::Running(Arc::new(built), Box::default());
             }
-            Finished::Build(Err(why)) => {
+            StepResult::Build(Err(why)) => {
                 state.building -= 1;
                 state.cases_done += submission.cases.len();
                 *stage = Stage::Done(Box::new(SolutionResult::not_prepared(submission, why)));
             }
-            Finished::Run(position, result) => {
+            StepResult::Run(position, result) => {
                 let Stage::Running(_, tally) = stage else {
                     unreachable!("it runs until its last case is in")
                 };
@@ -203,7 +206,7 @@ impl<'a> Scheduler<'a> {
                 tally.finish(submission, self.options.stop, position, result);
                 state.cases_done += tally.settled.len() - settled_before;
             }
-            Finished::Conclude(result) => *stage = Stage::Done(result),
+            StepResult::Conclude(result) => *stage = Stage::Done(result),
         }
     }
 

@@ -10,7 +10,7 @@ use super::context::{CaseContext, Observation};
 use super::multi_pass::{self, Runners};
 use super::prepared::PreparedSolution;
 use super::result::{CaseResult, Reason, Usage};
-use super::{batch, feed, load};
+use super::{batch, crowding, feed};
 use crate::build::{Builder, Program};
 use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
@@ -68,7 +68,7 @@ impl CaseRunner {
             let context = CaseContext::new(solution, case, Some(&answer));
             let mut output = output.open()?;
             let checked =
-                load::beside_other_work(|| batch::check(&mut self.runner, &context, answer, &mut output));
+                crowding::beside_other_work(|| batch::check(&mut self.runner, &context, answer, &mut output));
             conclude::without_run(&context, checked.value?, &mut output)
         };
         check().unwrap_or_else(|error| judge_error(case, &error))
@@ -95,7 +95,7 @@ impl CaseRunner {
         let stdin = feed::as_stdin(&mut self.runner, input.open()?, Cleaning::Off)?;
         let stdout = self.runner.spool(0)?;
         let job = program.job(limits, arguments);
-        let outcome = load::beside_other_work(|| self.runner.run(&job, &stdin, &stdout)).value?;
+        let outcome = crowding::beside_other_work(|| self.runner.run(&job, &stdin, &stdout)).value?;
         Ok((outcome, DataReader::file(stdout)?))
     }
 
@@ -108,12 +108,12 @@ impl CaseRunner {
         let was_idle = |seen: &Observation| {
             seen.decision.verdict == Verdict::TimeLimit && seen.outcome.stopped == Some(Stop::Wall)
         };
-        let shared = load::beside_other_work(|| self.run_once(solution, case));
+        let shared = crowding::beside_other_work(|| self.run_once(solution, case));
         let first = shared.value?;
         if !was_idle(&first.1) || !shared.was_crowded || solution.idles_alone.load(SeqCst) {
             return Ok(first);
         }
-        load::alone(|| {
+        crowding::alone(|| {
             // Another case may have settled it while this one waited for its turn.
             if solution.idles_alone.load(SeqCst) {
                 return Ok(first);

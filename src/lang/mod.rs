@@ -26,5 +26,7 @@ pub use c::is_header;
 pub use cause::{Cause, CauseKind, Library};
 pub use diagnostics::{Warning, WarningKind, read_warnings, without_warnings};
 pub use family::{Family, is_runtime_noise, is_traced_by_name};
-pub use rules::{Compilation, DEFAULT_MAIN, Import, ImportBase, MainFile, MovedLines, OtherFile, WarmUp};
+pub use rules::{
+    Compilation, DEFAULT_MAIN, GraderLink, Import, ImportBase, MainFile, MovedLines, OtherFile, WarmUp,
+};
 pub use trace::{Location, UserFiles};

@@ -27,6 +27,10 @@ const CAUSES: &[ExceptionCause] = &[
 pub struct Node;
 
 impl Rules for Node {
+    fn is_script(&self, _path: &std::path::Path) -> bool {
+        true
+    }
+
     fn syntax(&self) -> Syntax {
         Syntax(&[
             Form::LineComment("//"),

@@ -9,6 +9,10 @@ use super::trace::{CrashReport, UserFiles};
 pub struct Other;
 
 impl Rules for Other {
+    fn is_script(&self, _path: &std::path::Path) -> bool {
+        true
+    }
+
     /// Its compiler may take any bytes, as those of C do.
     fn clean_source(&self, bytes: &[u8]) -> Vec<u8> {
         C.clean_source(bytes)

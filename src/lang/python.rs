@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::cause::CauseKind;
 use super::exception::{Exception, ExceptionCause};
+use super::rules::GraderLink;
 use super::rules::{Import, ImportBase, Rules};
 use super::search::{Code, regex};
 use super::syntax::{Form, Syntax};
@@ -48,6 +49,26 @@ const CAUSES: &[ExceptionCause] = &[
 pub(super) struct Python;
 
 impl Rules for Python {
+    fn is_script(&self, path: &Path) -> bool {
+        !path.ends_with("__init__.py")
+    }
+
+    /// It defines functions, and calls nothing at its top level.
+    fn is_only_functions(&self, text: &str) -> bool {
+        let starts_with_any = |line: &str, words: &[&str]| words.iter().any(|word| line.starts_with(word));
+        let mut top_level =
+            text.lines().filter(|line| !line.is_empty() && !starts_with_any(line, &[" ", "\t", "#"]));
+        let is_constant = |line: &str| line.contains('=') && !line.contains(['(', ':']);
+        top_level.clone().any(|line| starts_with_any(line, &["def ", "class "]))
+            && top_level.all(|line| {
+                starts_with_any(line, &["def ", "class ", "import ", "from ", "@", ")"]) || is_constant(line)
+            })
+    }
+
+    fn grader_link(&self) -> Option<GraderLink> {
+        Some(GraderLink::EitherImports)
+    }
+
     fn syntax(&self) -> Syntax {
         Syntax(&[
             Form::LineComment("#"),

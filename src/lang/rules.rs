@@ -29,6 +29,21 @@ pub trait Rules {
         Code::new(self.syntax(), text).has_line("main", regex!(r"\bmain\s*\("))
     }
 
+    /// Whether a file can be started even though it has no entry point.
+    fn is_script(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// Whether the text is only functions, for a grader to call.
+    fn is_only_functions(&self, text: &str) -> bool {
+        !self.is_program(text) && text.contains('(')
+    }
+
+    /// How a grader reaches a solution, if the language can have one.
+    fn grader_link(&self) -> Option<GraderLink> {
+        None
+    }
+
     /// The local files that the source at `path` may refer to; only those that exist are taken. A file
     /// that is imported may not be judged by itself, so what a comment or a string says must not count.
     fn imports(&self, _path: &Path, _text: &str) -> Vec<Import> {
@@ -234,4 +249,16 @@ pub struct MovedLines {
     pub name_in_messages: &'static str,
     /// For each line of that source, its line in the main file.
     pub original_lines: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GraderLink {
+    /// The two are linked, unless the grader includes the solution's file.
+    Linker,
+    /// The compiler finds the solution by the name of its class.
+    ClassName,
+    /// The grader names the solution's file as a module.
+    Module,
+    /// Either of the two may import the other.
+    EitherImports,
 }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Problem, Solution};
-use crate::config::{Family, Language};
+use crate::config::Language;
 use crate::files;
 use crate::limits::MAX_SOURCE_BYTES;
-use crate::source::{self, Grader, Source};
+use crate::source::{Grader, Source};
 
 /// Whether a solution in this language can be built with a grader.
 pub fn takes_grader(language: &Language) -> bool {
-    matches!(language.family, Family::C | Family::Java | Family::Python | Family::Rust)
+    language.family.rules().grader_link().is_some()
 }
 
 pub fn grader_at(path: &Path, problem_id: &str) -> Grader {
@@ -42,23 +42,8 @@ impl Problem {
             return None;
         }
         let text = files::read_text(path, MAX_SOURCE_BYTES).ok()?;
-        let is_only_functions = match language.family {
-            Family::Python => only_defines(&text),
-            family => !source::is_program(family, &text) && text.contains('('),
-        };
+        let is_only_functions = language.family.rules().is_only_functions(&text);
         let folder = if self.dir.is_file() { files::parent(&self.dir) } else { &self.dir };
         is_only_functions.then(|| folder.join("grader").with_extension(files::extension(path)))
     }
-}
-
-/// Whether Python code defines functions, and calls nothing at its top level.
-fn only_defines(text: &str) -> bool {
-    let starts_with_any = |line: &str, words: &[&str]| words.iter().any(|word| line.starts_with(word));
-    let mut top_level =
-        text.lines().filter(|line| !line.is_empty() && !starts_with_any(line, &[" ", "\t", "#"]));
-    let is_constant = |line: &str| line.contains('=') && !line.contains(['(', ':']);
-    top_level.clone().any(|line| starts_with_any(line, &["def ", "class "]))
-        && top_level.all(|line| {
-            starts_with_any(line, &["def ", "class ", "import ", "from ", "@", ")"]) || is_constant(line)
-        })
 }

@@ -218,10 +218,8 @@ fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
     }
     let imported: BTreeSet<PathBuf> =
         sources.iter().flat_map(|path| source::imported_files(family_of(path, languages), path)).collect();
-    let can_start = |path: &Path| {
-        let is_script = matches!(family_of(path, languages), Family::Python | Family::Node | Family::Other);
-        (is_script && files::stem(path) != "__init__") || has_entry_point(path, languages)
-    };
+    let can_start =
+        |path: &Path| family_of(path, languages).rules().is_script(path) || has_entry_point(path, languages);
     sources.retain(|path| !imported.contains(path) && can_start(path));
     sources
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::arrange::GatheredFiles;
 use super::set::{SourceFile, SourceSet};
 use crate::files;
-use crate::lang::{self, Family, ImportBase, MainFile};
+use crate::lang::{self, Family, GraderLink, ImportBase, MainFile};
 use crate::limits::MAX_SOURCE_BYTES;
 
 /// What the solution's copy is called, unless the grader or the language wants another name.
@@ -26,7 +26,7 @@ pub struct Grader {
 impl Grader {
     /// The name of the file that it imports the solution from. `None` if the two are linked, or it imports nothing.
     pub fn imported_name(&self, family: Family) -> Result<Option<String>> {
-        if family == Family::Java {
+        if family.rules().grader_link() == Some(GraderLink::ClassName) {
             return Ok(None);
         }
         let text = files::read_text(&self.path, MAX_SOURCE_BYTES)?;
@@ -34,7 +34,7 @@ impl Grader {
         let imports = imports.filter(|import| import.base != ImportBase::AngledHeader);
         let is_companion = |name: &str| self.companions.iter().any(|path| path.ends_with(name));
         let may_be_solution = |name: &String| {
-            let is_source = if family == Family::C {
+            let is_source = if family.rules().grader_link() == Some(GraderLink::Linker) {
                 !lang::is_header(name.as_ref())
             } else {
                 files::extension(name.as_ref()) == files::extension(&self.path)
@@ -58,7 +58,7 @@ impl Grader {
 
     /// Java finds classes by their names, so one that the solution lacks could be taken from another solution.
     pub(super) fn must_stand_alone(&self, family: Family, file: &Path) -> bool {
-        family == Family::Java && file == self.path
+        family.rules().grader_link() == Some(GraderLink::ClassName) && file == self.path
     }
 
     /// The files that go beside the solution, in place of its own of the same names.
@@ -80,10 +80,10 @@ impl Grader {
         let Some(file) = gathered.copied.remove(solution) else { return Ok(solution.to_owned()) };
         let text = file.text().into_owned();
         // Some graders are only a library, which a solution with a main program of its own imports.
-        let is_library = family == Family::Python
+        let is_library = family.rules().grader_link() == Some(GraderLink::EitherImports)
             && rules.imports(solution, &text).iter().any(|import| self.path.ends_with(&import.path));
         let imported_name = if is_library { None } else { self.imported_name(family)? };
-        let is_linked = matches!(family, Family::C | Family::Java);
+        let is_linked = matches!(rules.grader_link(), Some(GraderLink::Linker | GraderLink::ClassName));
         let has_main = own.iter().any(|file| file.origin == self.path && rules.is_program(&file.text()));
         let starts_the_program = imported_name.is_some() || (is_linked && has_main);
 
@@ -99,7 +99,7 @@ impl Grader {
 
     /// A solution is linked even if it has a `main`, which may be there for local builds only.
     pub(super) fn link(&self, sources: &mut SourceSet, family: Family, solution: &Path) -> Result<()> {
-        if family == Family::C && self.imported_name(family)?.is_none() {
+        if family.rules().grader_link() == Some(GraderLink::Linker) && self.imported_name(family)?.is_none() {
             let copies = sources.files.iter().filter(|(_, file)| file.origin == solution);
             let missing = copies.map(|(name, _)| name).find(|name| !sources.units.contains(name));
             sources.units.extend(missing.cloned());

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{crash, precompiled, warnings};
 use crate::lang::diagnostics::{Warning, WarningSign};
+use crate::lang::rules::GraderLink;
 use crate::lang::rules::{Compilation, Import, ImportBase, MainFile, OtherFile, Rules, WarmUp};
 use crate::lang::search::Code;
 use crate::lang::syntax::{Form, Syntax};
@@ -17,6 +18,10 @@ pub fn is_header(path: &Path) -> bool {
 pub struct C;
 
 impl Rules for C {
+    fn grader_link(&self) -> Option<GraderLink> {
+        Some(GraderLink::Linker)
+    }
+
     fn syntax(&self) -> Syntax {
         Syntax(&[
             Form::ContinuedLineComment,

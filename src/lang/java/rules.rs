@@ -6,6 +6,7 @@ use super::crash;
 use super::outline::{Outline, SYNTAX};
 use crate::files;
 use crate::lang::diagnostics::{WarningKind, WarningSign};
+use crate::lang::rules::GraderLink;
 use crate::lang::rules::{Compilation, DEFAULT_MAIN, Import, MainFile, OtherFile, Rules, WarmUp};
 use crate::lang::syntax::Syntax;
 use crate::lang::trace::{CrashReport, UserFiles};
@@ -38,6 +39,10 @@ impl Java {
 }
 
 impl Rules for Java {
+    fn grader_link(&self) -> Option<GraderLink> {
+        Some(GraderLink::ClassName)
+    }
+
     fn syntax(&self) -> Syntax {
         SYNTAX
     }

@@ -6,6 +6,7 @@ use crate::files;
 use crate::lang::c::C;
 use crate::lang::cause::{Cause, CauseKind, CauseSign};
 use crate::lang::diagnostics::{WarningKind, WarningSign};
+use crate::lang::rules::GraderLink;
 use crate::lang::rules::{Compilation, Import, Rules};
 use crate::lang::search::{Code, regex};
 use crate::lang::syntax::{Form, Syntax};
@@ -38,6 +39,10 @@ const WARNINGS: &[WarningSign] = &[
 pub struct Rust;
 
 impl Rules for Rust {
+    fn grader_link(&self) -> Option<GraderLink> {
+        Some(GraderLink::Module)
+    }
+
     fn syntax(&self) -> Syntax {
         Syntax(&[
             Form::LineComment("//"),

@@ -6,7 +6,7 @@ use super::super::replay::Cut;
 use super::shrinker::{SearchEnded, Shrinker};
 
 /// An input with fewer choices than this is quick to halve.
-const LARGE: usize = 1000;
+const LARGE: usize = 2000;
 /// The share of the input that the longest stretch tried has.
 const LONGEST_SHARE: usize = 8;
 
