@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use super::proc::page_size;
 use crate::limits::KIB;
 
-/// About what the smallest C program needs anyway.
-const SMALL_ENOUGH: u64 = 1600 * KIB;
+/// A little more than starting one program touches. With less, every run would drop the pages and read them back.
+const SMALL_ENOUGH: u64 = 2560 * KIB;
 const PAGES_PER_STRIPE: usize = 4;
 
 /// The keeper's code and constants. One fault maps all its neighbours in the page cache, up to
