@@ -16,7 +16,7 @@ use crate::inputs::{
     InputSizes, InputSource, Inputs, MisfitScope, Placement, Shapes, Validity, Violation, draft_of,
 };
 use crate::judge::CaseRunner;
-use crate::problem::{Case, Problem, ProblemFinder};
+use crate::problem::{Case, Group, Problem, ProblemFinder};
 use crate::report::wording::{Worded, quotations};
 use crate::report::{Format, screen};
 use crate::shape::MAX_INPUT_BYTES;
@@ -72,15 +72,19 @@ pub fn run(arguments: &ShapeArgs, global: &Global) -> Result<Status> {
     let workspace = super::workspace()?;
     let target = ProblemFinder::new(&workspace).one(&arguments.id)?;
     let problem = Problem::load(&target.folder, &workspace, &Flags::default())?;
-    let (text, draft) = match &problem.settings.shape {
-        Some(written) if arguments.save => {
+    let (text, draft) = match (&problem.settings.shape, shapes_of_groups(&problem)) {
+        (Some(written), _) if arguments.save => {
             bail!("{} has an `input` already, which was left as it is", files::shown(&written.file))
         }
-        Some(written) => {
+        (Some(written), _) => {
             Shapes::of(&problem)?;
             (written.text.clone(), None)
         }
-        None => {
+        (None, Some(text)) if !arguments.save => {
+            Shapes::of(&problem)?;
+            (text, None)
+        }
+        (None, _) => {
             problem.note_on_statement().iter().for_each(|note| screen::note(&note.words()));
             let draft = draft_of(&problem, &own_cases(&problem, target.source.as_deref())?)?;
             (draft.text(), Some(draft))
@@ -119,6 +123,14 @@ pub fn run(arguments: &ShapeArgs, global: &Global) -> Result<Status> {
         explain_draft(&problem, arguments, cases_left_out, coverage.as_ref());
     }
     Ok(if ok { Status::AsExpected } else { Status::Failed })
+}
+
+/// The `input` of each group that has one, under its name.
+fn shapes_of_groups(problem: &Problem) -> Option<String> {
+    let with_name = |group: &Group| {
+        Some(format!("# the group {}\n{}\n", group.name, group.shape.as_ref()?.text.trim_end()))
+    };
+    problem.groups.iter().filter_map(with_name).reduce(|earlier, next| format!("{earlier}\n{next}"))
 }
 
 fn print(shape: &str, outcome: &ShapeOutcome) {

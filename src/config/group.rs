@@ -41,6 +41,8 @@ pub struct Group {
     pub score: Option<ScoreRule>,
     /// The groups that must be accepted for this one to score. They make no circle.
     pub needs: Vec<GroupId>,
+    /// The `input` key, not parsed yet.
+    pub shape: Option<ShapeText>,
     /// The `where` key, not parsed yet.
     pub condition: Option<ShapeText>,
     pub generate: Option<Generate>,
@@ -198,6 +200,7 @@ pub(super) struct GroupTable {
     #[serde(default)]
     scoring: ScoringKey,
     needs: Option<Spanned<OneOrMore>>,
+    input: Option<Spanned<String>>,
     #[serde(rename = "where")]
     condition: Option<Spanned<String>>,
     generate: Option<Spanned<Value>>,
@@ -294,6 +297,7 @@ impl GroupTable {
             cases: Vec::new(),
             score: is_scored.then(|| ScoreRule::of_shares(&[], aggregation, points)),
             needs,
+            shape: self.input.as_ref().map(|written| ShapeText::read(written, file)),
             condition: self.condition.as_ref().map(|written| ShapeText::read(written, file)),
             generate: self.generate.as_ref().map(|written| Generate::read(written, file)).transpose()?,
             folder: None,

@@ -86,14 +86,18 @@ impl ShapeText {
         Self { text: written.get_ref().clone(), file: file.path.clone(), line, column }
     }
 
+    /// The file, and the line in it that is this one of the shape, from 1.
+    pub fn shown_place(&self, line: usize) -> String {
+        format!("{}:{}", files::shown(&self.file), self.line + line - 1)
+    }
+
     /// `line` and `column` count from 1 within the shape. The error gives the place in the file, and quotes it.
     pub fn error_at(&self, line: usize, column: usize, message: &str) -> anyhow::Error {
         let quoted = self.text.lines().nth(line - 1).unwrap_or_default();
         let before: String = quoted.chars().take(column - 1).collect();
         let indent = " ".repeat(text::width(&before.replace('\t', "    ")));
         let column = if line == 1 { column + self.column - 1 } else { column };
-        let line = self.line + line - 1;
-        anyhow!("{}:{line}:{column}: {message}\n  {quoted}\n  {indent}^", files::shown(&self.file))
+        anyhow!("{}:{column}: {message}\n  {quoted}\n  {indent}^", self.shown_place(line))
     }
 }
 

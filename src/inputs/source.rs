@@ -160,8 +160,11 @@ impl<'a> InputSource<'a> {
         group: Option<GroupId>,
         known: &[&Case],
     ) -> Result<Self> {
-        let doubt = reads_no_case(inputs.problem, shapes.shape(None), known)?;
-        Self::new(inputs, SourceKind::Shapes(shapes, shapes.parts_of(group)), doubt)
+        let parts = shapes.parts_of(group);
+        let widest = if shapes.describes(None) { &[None] } else { &parts[..] };
+        let doubts = widest.iter().map(|&part| reads_no_case(inputs.problem, shapes.shape(part), known));
+        let doubt = doubts.collect::<Result<Vec<_>>>()?.into_iter().reduce(|first, next| next.and(first));
+        Self::new(inputs, SourceKind::Shapes(shapes, parts), doubt.flatten())
     }
 
     pub fn of_draft(inputs: &'a Inputs<'a>, draft: Draft) -> Result<Self> {

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::shapes::Shapes;
 use crate::build::{Builder, Program};
+use crate::config::ShapeText;
 use crate::data::{Data, SMALL_FILE};
 use crate::exec::{Exit, Outcome, os};
 use crate::explain::crash::Crash;
@@ -30,7 +31,7 @@ const LONGEST_MESSAGE: usize = 1000;
 pub struct Inputs<'a> {
     pub(super) builder: &'a Builder<'a>,
     pub problem: &'a Problem,
-    /// `None` if the problem has no `input`.
+    /// `None` if neither the problem nor any group has an `input`.
     pub shapes: Option<Shapes<'a>>,
     /// In the order of the problem's validators.
     validators: SharedResult<Vec<Program>>,
@@ -79,10 +80,16 @@ pub enum Violation {
 #[derive(Clone, Debug)]
 pub enum MisfitScope {
     Problem,
-    /// The input fits the problem, but not the `where` of the group with this name.
+    /// The input fits the problem, but not the shape of the group with this name.
     Group(String),
     /// It fits no group. The misfit is that of the last one, which has this name.
     EveryGroup(String),
+    /// The own `input` of the group with this name has made it, and the problem's `input` or `where` refuses it.
+    WiderGroup {
+        name: String,
+        allowing: Box<ShapeText>,
+        refusing: Box<ShapeText>,
+    },
 }
 
 /// A case that a hunt saved, and that the problem's rules have come to exclude.
@@ -190,8 +197,8 @@ impl<'a> Inputs<'a> {
         if matches!(&by_shapes, Validity::Invalid(violation) if violation.is_certain()) {
             return Ok(by_shapes);
         }
-        if let invalid @ Validity::Invalid(_) = self.check_fitting(runner, &clean, placement)? {
-            return Ok(invalid);
+        if let Some(refusal) = self.refusal(runner, &clean, placement)? {
+            return Ok(Validity::Invalid(refusal));
         }
         if self.has_validators()
             && matches!(by_shapes, Validity::Valid)
@@ -205,13 +212,22 @@ impl<'a> Inputs<'a> {
         Ok(by_shapes)
     }
 
-    /// Every rule but the shapes. That is all there is to check of an input which [`Shapes`] has made.
+    /// For an input which [`Shapes`] has made: every rule but the shape that it came from.
     pub fn check_fitting(
         &self,
         runner: &mut CaseRunner,
         case: &Case,
         placement: Placement,
     ) -> Result<Validity> {
+        if let (Some(shapes), Data::Bytes(text)) = (&self.shapes, &case.input) {
+            let groups = match placement {
+                Placement::In(groups) => groups,
+                Placement::Anywhere => &Vec::from_iter(shapes.narrowed_groups()),
+            };
+            if let Some(misfit) = shapes.misfit_of_drawn(groups, text) {
+                return Ok(Validity::Invalid(misfit));
+            }
+        }
         Ok(self.refusal(runner, case, placement)?.map_or(Validity::Valid, Validity::Invalid))
     }
 

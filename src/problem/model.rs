@@ -197,7 +197,9 @@ impl Problem {
 
     /// Why a draft does without the statement that was found, if it does.
     pub fn note_on_statement(&self) -> Option<ProblemNote> {
-        let is_drafted = self.settings.shape.is_none() && self.jury.generator.is_none();
+        let has_shape =
+            self.settings.shape.is_some() || self.groups.iter().any(|group| group.shape.is_some());
+        let is_drafted = !has_shape && self.jury.generator.is_none();
         let found = self.statement_path().filter(|_| is_drafted && self.settings.statement.is_none())?;
         Some(ProblemNote::StatementNotUsed { error: format!("{:#}", Page::read(found).err()?) })
     }

@@ -1,7 +1,5 @@
 //! What `verify` finds.
 
-use std::path::Path;
-
 use super::Worded;
 use crate::data::Data;
 use crate::engine::{SolutionReason, SolutionResult};
@@ -36,13 +34,16 @@ impl Worded for DefectKind {
             Self::NothingChecksInputs => {
                 "nothing checks the inputs; describe them with `input` in problem.toml, or add a validator".into()
             }
+            Self::OnlyGroupsAreChecked => {
+                "nothing checks its input, as only some groups have an `input`; write one at the top level, or add a validator".into()
+            }
             Self::ValidatorNotRun(path) => {
                 format!("the validator {} was not run, as Checktestdata and VIVA are not supported", files::shown(path))
             }
             Self::InvalidInput(violation) => format!("the input is not valid: {}", violation.words()),
             Self::DoubtfulInput(violation) => format!("the input may not be valid: {}", violation.words()),
             Self::InvalidInputAccepted => "it is listed as an invalid input, but no validator refuses it".into(),
-            Self::BoundNotReached { bound, place: (file, line), group } => unreached(bound, file, *line, group.as_deref()),
+            Self::BoundNotReached { bound, place, group } => unreached(bound, place, group.as_deref()),
             Self::Duplicate(first) => format!("its input is a duplicate of that of {first}"),
             Self::AnswerRejected(result) => format!("the checker does not accept the case's own answer: {}", outcome(result)),
             Self::JunkAccepted => "the checker accepts junk as the output".into(),
@@ -81,7 +82,7 @@ fn stale(change: &Change) -> String {
     }
 }
 
-fn unreached(bound: &Unreached, file: &Path, line: usize, group: Option<&str>) -> String {
+fn unreached(bound: &Unreached, place: &str, group: Option<&str>) -> String {
     let of_group = group.map(|name| format!(" of the group `{name}`")).unwrap_or_default();
     let (side, extreme) = if bound.end == End::Low { ("lower", "least") } else { ("upper", "most") };
     let item = match &bound.name {
@@ -89,10 +90,8 @@ fn unreached(bound: &Unreached, file: &Path, line: usize, group: Option<&str>) -
         None => format!("the item in column {}", bound.column),
     };
     format!(
-        "no case{of_group} reaches the {side} bound {} of {item} ({}:{line}); the {extreme} is {}",
-        bound.bound,
-        files::shown(file),
-        bound.nearest
+        "no case{of_group} reaches the {side} bound {} of {item} ({place}); the {extreme} is {}",
+        bound.bound, bound.nearest
     )
 }
 

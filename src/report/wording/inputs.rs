@@ -41,6 +41,11 @@ impl Worded for MisfitScope {
             Self::Problem => String::new(),
             Self::Group(name) => format!(", in the group `{name}`"),
             Self::EveryGroup(name) => format!(", in the group `{name}`, and no other group takes it"),
+            Self::WiderGroup { name, allowing, refusing } => format!(
+                "; the `input` of the group `{name}` ({}) allows that, and the problem's shape ({}) does not",
+                allowing.shown_place(1),
+                refusing.shown_place(1)
+            ),
         }
     }
 }

@@ -97,9 +97,10 @@ fn of_key(
         );
     };
     let group_name = group.map_or("", |group| &problem.group(group).name);
+    let has_own_shape = group.is_some_and(|group| problem.group(group).shape.is_some());
     let sources: Vec<MadeBy> = match &generate.how {
-        Generated::Count(_) if problem.settings.shape.is_none() => bail!(generate.place.error(&format!(
-            "these cases are made from the shape, but {PROBLEM_FILE} has no `input`; write one, or list commands here"
+        Generated::Count(_) if problem.settings.shape.is_none() && !has_own_shape => bail!(generate.place.error(&format!(
+            "these cases are made from the shape, but {PROBLEM_FILE} has no `input` for them; write one, or list commands here"
         ))),
         Generated::Count(count) => {
             let seed = seed_of(&[group_name]);

@@ -37,6 +37,8 @@ pub enum DefectKind {
     Stale(Change),
 
     NothingChecksInputs,
+    /// The case is outside the groups that have an `input`, and the problem has none.
+    OnlyGroupsAreChecked,
     ValidatorNotRun(PathBuf),
     InvalidInput(Violation),
     DoubtfulInput(Violation),
@@ -44,9 +46,9 @@ pub enum DefectKind {
     InvalidInputAccepted,
     BoundNotReached {
         bound: Unreached,
-        /// The settings file, and the line in it.
-        place: (PathBuf, usize),
-        /// The name of the group whose `where` sets the bound.
+        /// The settings file and the line in it, as they are shown.
+        place: String,
+        /// The name of the group whose `input` or `where` sets the bound.
         group: Option<String>,
     },
     /// It has the input of the case of this name.

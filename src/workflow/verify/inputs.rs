@@ -43,8 +43,8 @@ pub fn check(workers: Workers, inputs: &Inputs) -> Result<Vec<Defect>> {
     let not_run = authoring.unrunnable_validators.iter().cloned().map(DefectKind::ValidatorNotRun);
     defects.extend(not_run.map(Defect::warning));
     if authoring.unrunnable_validators.is_empty() {
-        if inputs.shapes.is_none() && !inputs.has_validators() {
-            defects.push(Defect::warning(DefectKind::NothingChecksInputs));
+        if !inputs.has_validators() {
+            defects.extend(unchecked_inputs(problem, inputs.shapes.as_ref()));
         }
         let invalid = &authoring.invalid_inputs;
         let check = |runner: &mut CaseRunner, case| check_invalid(inputs, runner, case);
@@ -56,6 +56,17 @@ pub fn check(workers: Workers, inputs: &Inputs) -> Result<Vec<Defect>> {
         );
     }
     Ok(defects)
+}
+
+/// For a problem without validators.
+fn unchecked_inputs(problem: &Problem, shapes: Option<&Shapes>) -> Option<Defect> {
+    let Some(shapes) = shapes else { return Some(Defect::warning(DefectKind::NothingChecksInputs)) };
+    if shapes.describes(None) || !shapes.alternatives().is_empty() {
+        return None;
+    }
+    let has_shape = |index| shapes.narrowed_groups().any(|group| problem.group(group).holds(index));
+    let first = (0..problem.cases.len()).find(|&index| !has_shape(index))?;
+    Some(Defect::warning(DefectKind::OnlyGroupsAreChecked).on(&problem.cases[first]))
 }
 
 fn check_one(inputs: &Inputs, runner: &mut CaseRunner, index: usize) -> Result<Checked> {
@@ -95,7 +106,7 @@ fn check_invalid(inputs: &Inputs, runner: &mut CaseRunner, case: &Case) -> Optio
     Some(defect.on(case))
 }
 
-/// A group answers only for the bounds that its `where` has moved.
+/// A group without an `input` of its own answers only for the bounds that its `where` has moved.
 fn unreached_bounds(problem: &Problem, shapes: &Shapes, checked: &[Checked]) -> Vec<Defect> {
     let mut reaches: BTreeMap<Option<GroupId>, Reach> = BTreeMap::new();
     for (group, reach) in checked.iter().flat_map(|checked| &checked.reaches) {
@@ -107,7 +118,7 @@ fn unreached_bounds(problem: &Problem, shapes: &Shapes, checked: &[Checked]) -> 
     }
     for (&group, reach) in &reaches {
         let mut bounds = shapes.shape(group).unreached(reach);
-        if group.is_some() {
+        if group.is_some() && !shapes.has_own_input(group) {
             let mut unnarrowed = Reach::default();
             let members = checked.iter().filter(|checked| checked.reaches.iter().any(|own| own.0 == group));
             members.for_each(|checked| unnarrowed.add(&checked.reaches[0].1));
@@ -115,7 +126,7 @@ fn unreached_bounds(problem: &Problem, shapes: &Shapes, checked: &[Checked]) -> 
             bounds.retain(|bound| !not_moved.contains(bound));
         }
         for bound in bounds {
-            let place = (shapes.text.file.clone(), shapes.text.line + bound.line - 1);
+            let place = shapes.text(group).shown_place(bound.line);
             let group = group.map(|group| problem.group(group).name.clone());
             defects.push(Defect::warning(DefectKind::BoundNotReached { bound, place, group }));
         }

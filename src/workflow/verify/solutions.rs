@@ -67,11 +67,11 @@ fn seek_counterexample(
     let mut sources = Vec::new();
     for group in weak_groups(problem, judged) {
         match (&inputs.shapes, group) {
-            (Some(shapes), _) => {
+            (Some(shapes), _) if group.is_none() || shapes.describes(group) => {
                 sources.push((group, InputSource::of_shapes(inputs, shapes, group, &known)?))
             }
             (None, None) => sources.push((None, InputSource::of(inputs, &known)?)),
-            (None, Some(_)) => {}
+            _ => {}
         }
     }
     if sources.is_empty() {
