@@ -6,6 +6,8 @@
 mod generator;
 mod leeway;
 mod reference;
+#[allow(dead_code)]
+mod shape_validator;
 mod shapes;
 mod source;
 mod validity;
@@ -13,6 +15,8 @@ mod validity;
 pub use generator::{Generator, IgnoredSeed, WrittenFiles};
 pub use leeway::{UncoveredLeeways, is_mere_difference};
 pub use reference::{Reference, ReferenceFault, has_answers};
+#[allow(unused_imports)]
+pub use shape_validator::ShapeValidator;
 pub use shapes::Shapes;
 pub use source::{Doubt, Drawing, Input, InputOrigin, InputSizes, InputSource, draft_of};
 pub use validity::{

@@ -96,6 +96,10 @@ impl<'a> Shapes<'a> {
         Ok(Some(Self { problem, whole, of_groups, needs_a_group }))
     }
 
+    pub(super) fn problem(&self) -> &'a Problem {
+        self.problem
+    }
+
     /// The groups that have an `input` or a `where`.
     pub fn narrowed_groups(&self) -> impl Iterator<Item = GroupId> {
         self.of_groups.keys().copied()
@@ -104,12 +108,6 @@ impl<'a> Shapes<'a> {
     /// An input that is in no narrowed group must fit the shape of one of these, if there are any.
     pub fn alternatives(&self) -> Vec<GroupId> {
         self.narrowed_groups().filter(|_| self.needs_a_group).collect()
-    }
-
-    /// Every shape that a case of `group` must fit: the problem's, narrowed, and then the group's own.
-    pub fn all_of(&self, group: Option<GroupId>) -> Vec<&Shape> {
-        let whole = self.whole.as_ref().filter(|_| self.has_own_input(group));
-        whole.into_iter().chain(self.stated(group)).map(|stated| &stated.shape).collect()
     }
 
     pub fn has_own_input(&self, group: Option<GroupId>) -> bool {

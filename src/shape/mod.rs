@@ -30,6 +30,7 @@ mod shrink;
 #[cfg(test)]
 mod tests;
 pub mod tree;
+pub mod validator;
 
 use std::fmt;
 use std::sync::Arc;

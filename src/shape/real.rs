@@ -77,6 +77,10 @@ impl Fraction {
         self.numerator
     }
 
+    pub fn denominator(self) -> i128 {
+        self.denominator
+    }
+
     pub fn is_whole(self) -> bool {
         self.denominator == 1
     }

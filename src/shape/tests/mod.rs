@@ -8,6 +8,7 @@ mod properties;
 mod reading;
 mod shrinking;
 mod stored;
+mod validator;
 
 use std::collections::HashSet;
 
