@@ -37,7 +37,8 @@ pub fn verify(arguments: &SettingArgs, global: &Global) -> Result<Status> {
         plan.notes.extend(PlanNote::all_of(problem));
         let verification = verify::run(workers, problem);
         if !workers.is_cancelled() {
-            report.add(&verification);
+            let judging = Judging { no_sandbox: arguments.no_sandbox, ..Judging::default() };
+            report.add(&verification, &judging.view(workers.builder.workspace, global));
             status = status.max(verification.status());
         }
     })?;

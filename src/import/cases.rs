@@ -84,7 +84,7 @@ impl CaseWriter {
     }
 
     /// Text in memory is UTF-8, and must be saved so that the stated encoding reads it back.
-    fn encoded(&self, data: &Data) -> Data {
+    pub fn encoded(&self, data: &Data) -> Data {
         let (Data::Bytes(bytes), CaseEncoding::Stated(encoding)) = (data, self.encoding) else {
             return data.clone();
         };
@@ -110,8 +110,13 @@ impl CaseWriter {
             }
             written.push(answer_path);
         }
-        self.taken.insert(name.to_lowercase());
+        self.reserve(name);
         Ok(written)
+    }
+
+    /// The name is no longer free.
+    pub fn reserve(&mut self, name: &str) {
+        self.taken.insert(name.to_lowercase());
     }
 
     /// Gives a case the answer that it lacks.

@@ -119,6 +119,11 @@ impl<'a> Shapes<'a> {
         self.stated(group).is_some()
     }
 
+    /// Whether an input in these groups is held against any shape.
+    pub fn applies_to(&self, groups: &[GroupId]) -> bool {
+        self.whole.is_some() || self.needs_a_group || groups.iter().any(|it| self.of_groups.contains_key(it))
+    }
+
     fn stated(&self, group: Option<GroupId>) -> Option<&StatedShape<'a>> {
         group.and_then(|group| self.of_groups.get(&group)).or(self.whole.as_ref())
     }
@@ -141,7 +146,12 @@ impl<'a> Shapes<'a> {
     pub(super) fn parts_of(&self, group: Option<GroupId>) -> Vec<Option<GroupId>> {
         match group {
             None if self.needs_a_group || self.whole.is_none() => self.narrowed_groups().map(Some).collect(),
-            _ => vec![group],
+            // The problem's shape all but never makes a path by chance, and a group's `input` may make nothing else.
+            None => {
+                let with_input = self.narrowed_groups().map(Some).filter(|&it| self.has_own_input(it));
+                [None].into_iter().chain(with_input).collect()
+            }
+            Some(_) => vec![group],
         }
     }
 
@@ -178,6 +188,11 @@ impl<'a> Shapes<'a> {
             }
         }
         last
+    }
+
+    /// Whether the shape of any group reads `text`.
+    pub(super) fn fits_a_group(&self, text: &[u8]) -> bool {
+        self.of_groups.values().any(|stated| stated.shape.read(text).is_ok())
     }
 
     /// For an input that the shape of one of `groups` has made. Only a group's own `input` can make one that

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
@@ -64,6 +65,8 @@ pub enum Violation {
         scope: MisfitScope,
     },
     TooLargeForShape,
+    /// The problem has no validator, and only groups that it is not in have a shape.
+    Unchecked,
     Refused {
         validator: PathBuf,
         /// How the validator ended.
@@ -189,6 +192,13 @@ impl<'a> Inputs<'a> {
         };
         let by_shapes = match (&self.shapes, &clean.input) {
             (None, _) => Validity::Valid,
+            (Some(shapes), Data::Bytes(text)) if !shapes.applies_to(groups) => {
+                let authoring = &self.problem.authoring;
+                let is_checked = self.has_validators()
+                    || !authoring.unrunnable_validators.is_empty()
+                    || (matches!(placement, Placement::Anywhere) && shapes.fits_a_group(text));
+                if is_checked { Validity::Valid } else { Validity::Doubtful(Violation::Unchecked) }
+            }
             (Some(shapes), Data::Bytes(text)) => {
                 shapes.misfit(groups, text, on_fit).map_or(Validity::Valid, Validity::Invalid)
             }
@@ -239,14 +249,15 @@ impl<'a> Inputs<'a> {
         case: &Case,
         placement: Placement,
     ) -> Result<Option<Violation>> {
-        let refusal = self.refusal_with_own_arguments(runner, case)?;
+        let limits = self.problem.jury.limits;
+        let refusal = self.refusal_with_own_arguments(runner, case, limits)?;
         if refusal.is_some() && matches!(placement, Placement::Anywhere) {
             let own = case.options.as_ref();
             let others =
                 self.options_of_groups.iter().filter(|other| own.is_none_or(|own| !Arc::ptr_eq(own, other)));
             for options in others {
                 let in_group = Case { options: Some(Arc::clone(options)), ..case.clone() };
-                if self.refusal_with_own_arguments(runner, &in_group)?.is_none() {
+                if self.refusal_with_own_arguments(runner, &in_group, limits)?.is_none() {
                     return Ok(None);
                 }
             }
@@ -254,8 +265,18 @@ impl<'a> Inputs<'a> {
         Ok(refusal)
     }
 
-    fn refusal_with_own_arguments(&self, runner: &mut CaseRunner, case: &Case) -> Result<Option<Violation>> {
-        let limits = self.problem.jury.limits;
+    /// Whether each of them accepts the input within that time. One that breaks down has not.
+    pub fn validators_accept(&self, runner: &mut CaseRunner, case: &Case, time: Duration) -> bool {
+        let limits = self.problem.jury.limits.with_cpu(time);
+        matches!(self.refusal_with_own_arguments(runner, case, limits), Ok(None))
+    }
+
+    fn refusal_with_own_arguments(
+        &self,
+        runner: &mut CaseRunner,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Option<Violation>> {
         for (validator, program) in self.problem.authoring.validators.iter().zip(self.validators()?) {
             let mut folders = Vec::new();
             if validator.protocol == ValidatorProtocol::Icpc {

@@ -1,6 +1,6 @@
 //! Joins the `[[groups]]` of the settings to a problem's cases, and to a package's own groups.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -71,26 +71,45 @@ fn list_under_stated_groups(cases: &mut [Case], stated: &[Group]) {
 }
 
 fn with_its_cases(group: Group, cases: &[Case], dir: &Path, new_cases: Option<CaseFolder>) -> Group {
-    let usual_folder = new_cases.map(|folder| dir.join(folder.path).join(&group.name));
-    let prefixes = ["", new_cases.map_or("", |folder| folder.name_prefix)];
-    let prefixes = prefixes.map(|prefix| format!("{prefix}{}/", group.name));
-    let is_in_folder = |case: &Case| {
-        let is_below = |(input, folder): (&Path, &Path)| input.starts_with(folder);
-        prefixes.iter().any(|prefix| case.name.starts_with(prefix))
-            || case.input.path().zip(usual_folder.as_deref()).is_some_and(is_below)
-    };
-    let has_its_folder = group.patterns.is_empty() || group.generate.is_some();
-    let is_member = |case: &Case| {
-        (has_its_folder && is_in_folder(case))
-            || group.patterns.iter().any(|pattern| covers(pattern, case, dir))
-    };
-    let members = (0..cases.len()).filter(|&index| is_member(&cases[index])).collect();
+    let membership = Membership::of(&group, dir, new_cases);
+    let members = (0..cases.len()).filter(|&index| membership.takes(&cases[index])).collect();
 
     // Where its cases are in `tests/NAME`, new ones join them.
-    let mut inputs = cases.iter().filter(|case| is_in_folder(case)).filter_map(|case| case.input.path());
-    let present_folder = inputs.next().map(files::parent).filter(|folder| folder.ends_with(&group.name));
-    let folder = usual_folder.as_deref().map(|usual| present_folder.unwrap_or(usual).to_owned());
+    let in_folder = cases.iter().filter(|case| membership.is_in_folder(case));
+    let first_input = in_folder.filter_map(|case| case.input.path()).next();
+    let present_folder = first_input.map(files::parent).filter(|folder| folder.ends_with(&group.name));
+    let folder = membership.usual_folder.as_deref().map(|usual| present_folder.unwrap_or(usual).to_owned());
     Group { folder, ..group.with_cases(members) }
+}
+
+/// Which cases are in a stated group.
+pub(super) struct Membership<'a> {
+    group: &'a Group,
+    dir: &'a Path,
+    usual_folder: Option<PathBuf>,
+    /// What the names of the cases in its folder may start with.
+    prefixes: [String; 2],
+}
+
+impl<'a> Membership<'a> {
+    pub(super) fn of(group: &'a Group, dir: &'a Path, new_cases: Option<CaseFolder>) -> Self {
+        let usual_folder = new_cases.map(|folder| dir.join(folder.path).join(&group.name));
+        let prefixes = ["", new_cases.map_or("", |folder| folder.name_prefix)];
+        Self { group, dir, usual_folder, prefixes: prefixes.map(|prefix| format!("{prefix}{}/", group.name)) }
+    }
+
+    fn is_in_folder(&self, case: &Case) -> bool {
+        let is_below = |(input, folder): (&Path, &Path)| input.starts_with(folder);
+        self.prefixes.iter().any(|prefix| case.name.starts_with(prefix))
+            || case.input.path().zip(self.usual_folder.as_deref()).is_some_and(is_below)
+    }
+
+    pub(super) fn takes(&self, case: &Case) -> bool {
+        let Group { patterns, generate, .. } = self.group;
+        let has_its_folder = patterns.is_empty() || generate.is_some();
+        (has_its_folder && self.is_in_folder(case))
+            || patterns.iter().any(|pattern| covers(pattern, case, self.dir))
+    }
 }
 
 /// A pattern may match a case's name, or the path of its input.

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::authoring::Authoring;
 use super::file_roles::{self, FileRole, FileRoles};
 use super::formats::{self, ProblemParts, ReadContext};
-use super::groups::{self, GroupedCases};
+use super::groups::{self, GroupedCases, Membership};
 use super::jury::takes_grader;
 use super::scoring::{self, Scoring};
 use super::solution_finder::SolutionFinder;
@@ -233,6 +233,12 @@ impl Problem {
     /// All the groups that hold the case of this index.
     pub fn groups_of(&self, case: usize) -> Vec<GroupId> {
         self.group_ids().filter(|&id| self.group(id).holds(case)).collect()
+    }
+
+    /// The stated groups that would hold a case with this name and input file.
+    pub fn groups_of_new(&self, case: &Case) -> Vec<GroupId> {
+        let takes = |group: &Group| Membership::of(group, &self.dir, self.format.new_cases).takes(case);
+        self.group_ids().filter(|&id| self.group(id).is_stated() && takes(self.group(id))).collect()
     }
 
     /// The commands of every `generate` key.

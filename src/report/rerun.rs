@@ -1,4 +1,4 @@
-//! The command that runs one case again, ready to be pasted.
+//! The commands that run one case again and that add one, ready to be pasted.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -8,7 +8,8 @@ use crate::engine::{SolutionResult, Submission};
 use crate::exec::os;
 use crate::judge::CaseResult;
 use crate::pattern::Pattern;
-use crate::problem::SolutionKind;
+use crate::problem::{Problem, SolutionKind};
+use crate::workflow::verify::NewCase;
 use crate::{files, text};
 
 const NAME: &str = "judge";
@@ -44,22 +45,48 @@ fn operand(path: &Path) -> OsString {
     }
 }
 
-pub fn command(submission: &Submission, result: &SolutionResult, case: &CaseResult, view: &View) -> String {
-    let problem = &submission.problem;
+/// The words before the name of a command, and the target that means `problem` after them.
+fn start_and_target(problem: &Problem, view: &View) -> (Vec<OsString>, OsString) {
     let mut words: Vec<OsString> = vec![own_name().into()];
     if problem.dir.to_str().is_none() {
         // A target must be text, but the folder to work in may have any name.
-        words.extend(["-C".into(), problem.dir.clone().into(), ".".into()]);
-    } else {
-        words.extend(view.rerun_prefix.iter().map(OsString::from));
-        let is_id = view.problems.join(&problem.id) == problem.dir && !problem.id.starts_with('-');
-        let target = if is_id { problem.id.clone().into() } else { operand(&problem.dir) };
-        // A problem may be called `list`.
-        if target.as_encoded_bytes().iter().all(u8::is_ascii_lowercase) {
-            words.push("run".into());
-        }
-        words.push(target);
+        words.extend(["-C".into(), problem.dir.clone().into()]);
+        return (words, ".".into());
     }
+    words.extend(view.rerun_prefix.iter().map(OsString::from));
+    let is_id = view.problems.join(&problem.id) == problem.dir && !problem.id.starts_with('-');
+    (words, if is_id { problem.id.clone().into() } else { operand(&problem.dir) })
+}
+
+fn joined(words: Vec<OsString>) -> String {
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// `None` if the case has no name.
+pub fn add_command(problem: &Problem, case: &NewCase, view: &View) -> Option<String> {
+    let name = case.name.as_ref()?;
+    let (mut words, target) = start_and_target(problem, view);
+    // The cache has an absolute path, which holds from any folder.
+    let mut options = vec!["--input".into(), case.input.clone().into()];
+    options.extend(case.answer.iter().flat_map(|answer| ["--output".into(), answer.into()]));
+    options.extend(view.rerun_flags.iter().map(OsString::from));
+    words.extend(["add".into(), target]);
+    if name.starts_with('-') {
+        words.extend(options.into_iter().chain(["--".into(), name.into()]));
+    } else {
+        words.extend([name.into()].into_iter().chain(options));
+    }
+    Some(joined(words))
+}
+
+pub fn command(submission: &Submission, result: &SolutionResult, case: &CaseResult, view: &View) -> String {
+    let problem = &submission.problem;
+    let (mut words, target) = start_and_target(problem, view);
+    // A problem may be called `list`.
+    if target.as_encoded_bytes().iter().all(u8::is_ascii_lowercase) {
+        words.push("run".into());
+    }
+    words.push(target);
     words.extend(match &submission.solution.program {
         SolutionKind::Source(source) if problem.dir.to_str().is_none() => {
             ["-s".into(), source.path.clone().into()]
@@ -80,5 +107,5 @@ pub fn command(submission: &Submission, result: &SolutionResult, case: &CaseResu
     {
         words.push("--debug".into());
     }
-    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+    joined(words)
 }

@@ -3,14 +3,17 @@
 use colored::Colorize;
 use serde::Serialize;
 
-use super::Format;
 use super::json::{milliseconds, print_with_plan};
 use super::screen::{self, Console, paint};
 use super::wording::{Detail, Worded, first_few};
+use super::{Format, View, rerun};
 use crate::engine::{Plan, Status};
-use crate::text;
+use crate::problem::Problem;
 use crate::verdict::{Verdict, text_of_score};
-use crate::workflow::verify::{Defect, Severity, Slowest, TimeRequirement, Timing, Verification};
+use crate::workflow::verify::{
+    Counterexample, Defect, NewCase, Severity, Slowest, TimeRequirement, Timing, Verification,
+};
+use crate::{files, text};
 
 /// The columns of a bar that reaches the limit. It goes on for as many again past it.
 const MOST_COLUMNS_TO_LIMIT: usize = 20;
@@ -35,6 +38,17 @@ struct DefectJson {
     severity: String,
     case: Option<String>,
     message: String,
+    counterexample: Option<CounterexampleJson>,
+}
+
+#[derive(Serialize)]
+struct CounterexampleJson {
+    input: String,
+    answer: Option<String>,
+    verdict: Verdict,
+    group: Option<String>,
+    confirmed: bool,
+    command: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -63,16 +77,23 @@ impl VerificationReport {
         Self { console, format, detail, json: VerificationJson::default() }
     }
 
-    pub fn add(&mut self, verification: &Verification) {
+    pub fn add(&mut self, verification: &Verification, view: &View) {
         if self.format == Format::Text {
-            return self.print(verification);
+            return self.print(verification, view);
         }
+        let problem = &verification.problem;
         self.json.problems.push(problem_json(verification));
-        self.json.findings.extend(verification.defects.iter().map(|defect| DefectJson {
-            problem: verification.problem.id.clone(),
-            severity: defect.severity.words(),
-            case: defect.case.clone(),
-            message: defect.kind.words(),
+        self.json.findings.extend(verification.defects.iter().map(|defect| {
+            DefectJson {
+                problem: problem.id.clone(),
+                severity: defect.severity.words(),
+                case: defect.case.clone(),
+                message: Vec::from_iter(
+                    [defect.kind.words()].into_iter().chain(command(defect, problem, view)),
+                )
+                .join("\n"),
+                counterexample: counterexample_json(defect, problem, view),
+            }
         }));
     }
 
@@ -83,7 +104,7 @@ impl VerificationReport {
         print_with_plan(&mut self.console, status, self.json, plan, self.detail);
     }
 
-    fn print(&mut self, verification: &Verification) {
+    fn print(&mut self, verification: &Verification, view: &View) {
         let Verification { problem, defects, judged, timing } = verification;
         let id = text::escape(&problem.id);
         let cases = text::count(problem.cases.len(), "case");
@@ -94,7 +115,10 @@ impl VerificationReport {
         }
         for alike in defects.chunk_by(Defect::is_like) {
             let (shown, more) = first_few(
-                alike.iter().map(|defect| defect_lines(defect, self.detail)).collect(),
+                alike
+                    .iter()
+                    .map(|defect| defect_lines(defect, command(defect, problem, view), self.detail))
+                    .collect(),
                 self.detail,
             );
             shown.iter().for_each(|lines| self.console.line(lines));
@@ -108,11 +132,36 @@ impl VerificationReport {
     }
 }
 
-fn defect_lines(defect: &Defect, detail: Detail) -> String {
+/// The one that the defect's words end by announcing.
+fn command(defect: &Defect, problem: &Problem, view: &View) -> Option<String> {
+    let Counterexample::Found { new_case: Ok(case), .. } = defect.counterexample()? else { return None };
+    rerun::add_command(problem, case, view).filter(|_| !case.is_repeat)
+}
+
+fn counterexample_json(defect: &Defect, problem: &Problem, view: &View) -> Option<CounterexampleJson> {
+    let Counterexample::Found { result, group, is_confirmed, new_case: Ok(case), .. } =
+        defect.counterexample()?
+    else {
+        return None;
+    };
+    let NewCase { input, answer, .. } = case;
+    Some(CounterexampleJson {
+        input: files::shown(input),
+        answer: answer.as_deref().map(files::shown),
+        verdict: result.verdict,
+        group: group.clone(),
+        confirmed: *is_confirmed,
+        command: rerun::add_command(problem, case, view),
+    })
+}
+
+fn defect_lines(defect: &Defect, command: Option<String>, detail: Detail) -> String {
     let label = format!("{}:", defect.severity.words());
     let label = if defect.severity == Severity::Error { label.red() } else { label.yellow() };
     let case = defect.case.as_ref().map(|name| format!("case {}: ", text::escape(name))).unwrap_or_default();
-    format!("  {} {case}{}", label.bold(), screen::message_lines(&defect.kind.words(), detail).join("\n    "))
+    let mut lines = screen::message_lines(&defect.kind.words(), detail);
+    lines.extend(command.map(|command| format!("  {command}")));
+    format!("  {} {case}{}", label.bold(), lines.join("\n    "))
 }
 
 /// Each bar is to the scale of that solution's own limit, so the limits line up.

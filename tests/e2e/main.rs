@@ -20,6 +20,7 @@ mod explanations;
 mod folders;
 mod generating;
 mod graders;
+mod group_inputs;
 mod hints;
 mod importing;
 mod interactive;
@@ -59,5 +60,6 @@ mod verdicts;
 mod verifying;
 mod warnings;
 mod watch;
+mod weak_tests;
 #[cfg(windows)]
 mod windows;

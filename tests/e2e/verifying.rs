@@ -5,7 +5,7 @@ use crate::harness::{Run, Workspace, has};
 
 /// Checks the findings: each is its severity, its case or `-`, and a part of its message.
 #[track_caller]
-fn finds(workspace: &Workspace, status: i32, expected: &[[&str; 3]]) -> Run {
+pub fn finds(workspace: &Workspace, status: i32, expected: &[[&str; 3]]) -> Run {
     let before = contents(workspace);
     let run = workspace.json(&["verify"]);
     assert_eq!(contents(workspace), before);
@@ -22,7 +22,7 @@ fn finds(workspace: &Workspace, status: i32, expected: &[[&str; 3]]) -> Run {
 }
 
 /// With cases that reach every bound, and so with no finding.
-fn sound(settings: &str) -> Workspace {
+pub fn sound(settings: &str) -> Workspace {
     let workspace = problem(settings);
     workspace.case("problems/p/least", "1\n1\n", "1\n");
     workspace.case("problems/p/most", format!("50\n{}\n", ["1000"; 50].join(" ")), "50000\n");

@@ -1,5 +1,7 @@
 //! What `verify` finds.
 
+use std::path::PathBuf;
+
 use super::Worded;
 use crate::data::Data;
 use crate::engine::{SolutionReason, SolutionResult};
@@ -8,12 +10,13 @@ use crate::problem::Solution;
 use crate::shape::{End, Unreached};
 use crate::verdict::{Expectation, Verdict};
 use crate::workflow::generate::{Change, ChangeKind};
-use crate::workflow::verify::{Counterexample, DefectKind, Severity, Timing};
+use crate::workflow::verify::{Counterexample, DefectKind, JunkInput, NewCase, Severity, Timing};
 use crate::{files, text};
 
 const BYTES_OF_INPUT_READ: u64 = 4096;
 const LINES_OF_INPUT_SHOWN: usize = 12;
 const COLUMNS_OF_INPUT_SHOWN: usize = 100;
+const COLUMNS_OF_ANSWER_SHOWN: usize = 40;
 
 impl Worded for Severity {
     fn words(&self) -> String {
@@ -31,11 +34,18 @@ impl Worded for DefectKind {
             Self::NoCases => "there are no cases".into(),
             Self::NoAnswer => "it has no answer; `judge gen` writes one from the reference".into(),
             Self::Stale(change) => stale(change),
+            Self::CommandNotRepeatable { command, input } => format!(
+                "the generator gives other bytes for the same arguments: `{command}` now differs from {}; seed it from an argument such as {{seed}}",
+                files::shown(input)
+            ),
+            Self::GeneratorNotRepeatable(name) => format!(
+                "the generator {name} gives other bytes for the same arguments, so no hunt can be repeated; seed it from SEED"
+            ),
+            Self::GeneratorNotRerun(error) => format!("a generator was not shown to repeat its output: {error}"),
+            Self::ValidatorsAcceptJunk { validators, junk } => accepted_junk(validators, junk),
+            Self::SameAnswers { group, cases, answer } => same_answers(group.as_deref(), *cases, answer),
             Self::NothingChecksInputs => {
                 "nothing checks the inputs; describe them with `input` in problem.toml, or add a validator".into()
-            }
-            Self::OnlyGroupsAreChecked => {
-                "nothing checks its input, as only some groups have an `input`; write one at the top level, or add a validator".into()
             }
             Self::ValidatorNotRun(path) => {
                 format!("the validator {} was not run, as Checktestdata and VIVA are not supported", files::shown(path))
@@ -80,6 +90,30 @@ fn stale(change: &Change) -> String {
         ChangeKind::Removed => format!("{path} is stale: it is no longer asked for; run `judge gen`"),
         _ => change.words(),
     }
+}
+
+fn accepted_junk(validators: &[PathBuf], junk: &JunkInput) -> String {
+    let names: Vec<String> = validators.iter().map(|path| files::shown(path)).collect();
+    let subject = match names.as_slice() {
+        [name] => format!("the validator {name} accepts"),
+        _ => format!("each validator ({}) accepts", text::some_of(&names)),
+    };
+    match junk {
+        JunkInput::Alone => format!("{subject} junk as the input"),
+        JunkInput::After(case) => {
+            format!("{subject} junk after the input of {case}; check that nothing is left to read")
+        }
+    }
+}
+
+fn same_answers(group: Option<&str>, cases: usize, answer: &Data) -> String {
+    let of_group = group.map(|name| format!(" of the group `{name}`")).unwrap_or_default();
+    let output = match start_of(answer).trim() {
+        "" => "nothing".into(),
+        line if !line.contains('\n') => format!("`{}`", text::clip(line, COLUMNS_OF_ANSWER_SHOWN)),
+        _ => "that answer".into(),
+    };
+    format!("the answers of {cases} cases{of_group} are all the same, so printing {output} passes them")
 }
 
 fn unreached(bound: &Unreached, place: &str, group: Option<&str>) -> String {
@@ -134,17 +168,32 @@ impl Worded for Counterexample {
             Self::HuntFailed(fault) => {
                 format!("\nthe hunt for an input that would catch it failed: {}", fault.words())
             }
-            Self::Found { input, result, group, is_confirmed } => {
+            Self::Found { input, result, group, is_confirmed, new_case } => {
                 let for_group =
                     group.as_ref().map(|name| format!(" for the group `{name}`")).unwrap_or_default();
                 let doubt = if *is_confirmed { "" } else { ", if the statement allows it" };
                 format!(
-                    "\nthis input{for_group} would catch it{doubt}, with {}:\n{}",
+                    "\nthis input{for_group} would catch it{doubt}, with {}:\n{}\n{}",
                     outcome(result),
-                    start_of(input)
+                    start_of(input),
+                    how_to_keep(new_case)
                 )
             }
         }
+    }
+}
+
+/// The command, if there is one, follows on a line of its own.
+fn how_to_keep(new_case: &Result<NewCase, String>) -> String {
+    match new_case {
+        Ok(NewCase { is_repeat: true, .. }) => "the command above keeps this input too".into(),
+        Ok(NewCase { name: Some(_), .. }) => "to keep it as a case, run:".into(),
+        Ok(NewCase { input, answer, name: None, .. }) => {
+            let answer = answer.as_ref().map(|path| format!(", and its answer in {}", files::shown(path)));
+            let (input, answer) = (files::shown(input), answer.unwrap_or_default());
+            format!("`judge add` cannot put it where it would count; it is in {input}{answer}")
+        }
+        Err(error) => format!("it cannot be kept as a case: {error}"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Worded;
 use crate::exec::os;
-use crate::inputs::{IgnoredSeed, ReferenceFault};
+use crate::inputs::{IgnoredSeed, MisfitScope, ReferenceFault, Violation};
 use crate::judge::CaseResult;
 use crate::search::{Growth, SearchFault, SearchNote, TrialCounts};
 use crate::shape::MAX_INPUT_BYTES;
@@ -92,8 +92,15 @@ impl Worded for HuntNote {
                  shape or the generator. Of the first, {}",
                 in_one_line(&first.words())
             ),
-            Self::Invalid { count, .. } => {
-                format!("dropped {} as not valid", text::count(*count as usize, "input"))
+            Self::Invalid { count, first, .. } => {
+                let dropped = format!("dropped {} as not valid", text::count(*count as usize, "input"));
+                match **first {
+                    // It is a mistake in the settings, however few inputs show it.
+                    Violation::Misfit { scope: MisfitScope::WiderGroup { .. }, .. } => {
+                        format!("{dropped}. Of the first, {}", first.words())
+                    }
+                    _ => dropped,
+                }
             }
             Self::Unanswered(count) => {
                 format!(

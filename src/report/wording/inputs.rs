@@ -15,6 +15,9 @@ impl Worded for Violation {
             Self::TooLargeForShape => {
                 format!("it is not held against the shape, being over {}", text::size(MAX_INPUT_BYTES))
             }
+            Self::Unchecked => {
+                "nothing checks it, as only some groups have an `input`; write one at the top level, or add a validator".into()
+            }
             Self::Refused { validator, ending, said } => {
                 let refusal = format!("the validator {} refuses it ({ending})", files::shown(validator));
                 match said {

@@ -4,6 +4,7 @@ use std::mem::discriminant;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::new_case::NewCase;
 use crate::data::Data;
 use crate::engine::{SolutionResult, Status};
 use crate::inputs::Violation;
@@ -35,15 +36,27 @@ pub enum DefectKind {
     NoAnswer,
     /// A file is not what `gen` would leave.
     Stale(Change),
+    /// It does not give the input that it gave `gen`.
+    CommandNotRepeatable {
+        command: String,
+        input: PathBuf,
+    },
+    /// The generator of hunts, which has this name, gives different inputs for one seed and size.
+    GeneratorNotRepeatable(String),
+    /// With the error.
+    GeneratorNotRerun(String),
 
     NothingChecksInputs,
-    /// The case is outside the groups that have an `input`, and the problem has none.
-    OnlyGroupsAreChecked,
     ValidatorNotRun(PathBuf),
     InvalidInput(Violation),
     DoubtfulInput(Violation),
     /// The package lists it as an input that must be refused.
     InvalidInputAccepted,
+    /// None of them refuses it.
+    ValidatorsAcceptJunk {
+        validators: Vec<PathBuf>,
+        junk: JunkInput,
+    },
     BoundNotReached {
         bound: Unreached,
         /// The settings file and the line in it, as they are shown.
@@ -54,6 +67,12 @@ pub enum DefectKind {
     /// It has the input of the case of this name.
     Duplicate(String),
 
+    SameAnswers {
+        /// `None` if it is so of the whole problem.
+        group: Option<String>,
+        cases: usize,
+        answer: Data,
+    },
     AnswerRejected(Box<CaseResult>),
     JunkAccepted,
     InteractorAcceptsJunk,
@@ -82,6 +101,12 @@ pub enum DefectKind {
     },
 }
 
+pub enum JunkInput {
+    Alone,
+    /// It follows the input of the case of this name.
+    After(String),
+}
+
 /// An input that would catch a wrong solution which the cases let through.
 pub enum Counterexample {
     NotSought,
@@ -91,10 +116,12 @@ pub enum Counterexample {
     Found {
         input: Data,
         result: Box<CaseResult>,
-        /// The name of the group whose `where` it meets.
+        /// The name of the group that it was drawn for.
         group: Option<String>,
         /// A written shape, a generator or a validator stands behind it.
         is_confirmed: bool,
+        /// Or the error that kept it from being written to the cache.
+        new_case: Result<NewCase, String>,
     },
 }
 
@@ -117,6 +144,13 @@ impl Defect {
 
     pub fn on(self, case: &Case) -> Self {
         Self { case: Some(case.name.clone()), ..self }
+    }
+
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        match &self.kind {
+            DefectKind::Unexpected { counterexample, .. } => Some(counterexample),
+            _ => None,
+        }
     }
 
     /// Whether both are the same kind of fault, if in other places.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::defect::{Defect, DefectKind};
+use super::validators;
 use crate::data::Data;
 use crate::engine::{Activity, Workers};
 use crate::files;
@@ -43,30 +44,12 @@ pub fn check(workers: Workers, inputs: &Inputs) -> Result<Vec<Defect>> {
     let not_run = authoring.unrunnable_validators.iter().cloned().map(DefectKind::ValidatorNotRun);
     defects.extend(not_run.map(Defect::warning));
     if authoring.unrunnable_validators.is_empty() {
-        if !inputs.has_validators() {
-            defects.extend(unchecked_inputs(problem, inputs.shapes.as_ref()));
+        if inputs.shapes.is_none() && !inputs.has_validators() {
+            defects.push(Defect::warning(DefectKind::NothingChecksInputs));
         }
-        let invalid = &authoring.invalid_inputs;
-        let check = |runner: &mut CaseRunner, case| check_invalid(inputs, runner, case);
-        defects.extend(
-            workers
-                .for_each(Activity::CheckingInputs, invalid.len(), invalid.iter(), check)
-                .into_iter()
-                .flatten(),
-        );
+        defects.extend(validators::check(workers, inputs));
     }
     Ok(defects)
-}
-
-/// For a problem without validators.
-fn unchecked_inputs(problem: &Problem, shapes: Option<&Shapes>) -> Option<Defect> {
-    let Some(shapes) = shapes else { return Some(Defect::warning(DefectKind::NothingChecksInputs)) };
-    if shapes.describes(None) || !shapes.alternatives().is_empty() {
-        return None;
-    }
-    let has_shape = |index| shapes.narrowed_groups().any(|group| problem.group(group).holds(index));
-    let first = (0..problem.cases.len()).find(|&index| !has_shape(index))?;
-    Some(Defect::warning(DefectKind::OnlyGroupsAreChecked).on(&problem.cases[first]))
 }
 
 fn check_one(inputs: &Inputs, runner: &mut CaseRunner, index: usize) -> Result<Checked> {
@@ -94,16 +77,6 @@ fn check_one(inputs: &Inputs, runner: &mut CaseRunner, index: usize) -> Result<C
         }
     };
     Ok(Checked { defect, digest, reaches })
-}
-
-fn check_invalid(inputs: &Inputs, runner: &mut CaseRunner, case: &Case) -> Option<Defect> {
-    // The format asks this of the validators alone, and the fault may be in the very bytes that cleaning would mend.
-    let defect = match inputs.refusal(runner, case, Placement::In(&[])) {
-        Ok(Some(_)) => return None,
-        Ok(None) => Defect::error(DefectKind::InvalidInputAccepted),
-        Err(error) => Defect::not_checked(&error),
-    };
-    Some(defect.on(case))
 }
 
 /// A group without an `input` of its own answers only for the bounds that its `where` has moved.

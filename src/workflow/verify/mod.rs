@@ -1,17 +1,22 @@
-//! `judge verify`: checks that a problem itself is sound, and writes nothing.
+//! `judge verify`: checks that a problem itself is sound, and writes nothing in the workspace.
 
+mod answers;
 mod checker;
 mod defect;
+mod generators;
 mod inputs;
+mod new_case;
 mod solutions;
 mod timing;
+mod validators;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use defect::{Counterexample, Defect, DefectKind, Severity};
+pub use defect::{Counterexample, Defect, DefectKind, JunkInput, Severity};
+pub use new_case::NewCase;
 pub use timing::{Slowest, TimeRequirement, Timing};
 
 use super::generate::{self, CaseFault, ChangeKind, Mode};
@@ -73,6 +78,7 @@ impl Verification {
             Err(error) => self.defects.push(Defect::not_checked(&error)),
         }
         self.check_solutions(workers, problem, &inputs);
+        self.defects.extend(generators::check(workers, problem)?);
         Ok(())
     }
 
@@ -97,9 +103,14 @@ impl Verification {
         let settled = all.iter().find_map(|judged| Some(judged.result.limits.as_ref()?.1.time));
         let stated = PreparedProblem::with_stated_limit(problem);
         let prepared = settled.map_or_else(|| stated.clone(), |limit| stated.with_time_limit(limit));
-        if !problem.jury.checkers.is_empty() && has_answers(problem) {
-            match prepared.jury(workers.builder) {
-                Ok(jury) => self.defects.extend(checker::check(workers, &jury)),
+        if has_answers(problem) {
+            let has_checker = !problem.jury.checkers.is_empty();
+            let check = || prepared.jury(workers.builder).map(|jury| checker::check(workers, &jury));
+            match if has_checker { check() } else { Ok(Vec::new()) } {
+                Ok(of_checker) => {
+                    let same_answers = answers::check(problem, &of_checker);
+                    self.defects.extend(of_checker.into_iter().chain(same_answers));
+                }
                 // Each solution's result says so too.
                 Err(_) if !all.is_empty() => {}
                 Err(failure) => self.defects.push(Defect::error(DefectKind::NotChecked(failure.message))),
