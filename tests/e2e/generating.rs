@@ -462,7 +462,10 @@ fn a_polygon_package_gets_its_generated_tests() {
         ("tests/01", "1\r\n5\r\n"),
         ("files/gen.py", GENERATOR),
         ("files/many.py", "open('3', 'w').write('1\\n3\\n')\nopen('04', 'w').write('1\\n4\\n')\n"),
-        ("files/val.py", "import sys\nassert sys.argv[1:] == ['--testset', 'tests', '--group', 'g']\n"),
+        (
+            "files/val.py",
+            "import sys\nassert sys.argv[1:] == ['--testset', 'tests', '--group', 'g']\nlist(map(int, sys.stdin.read().split()))\n",
+        ),
         ("solutions/main.py", SUM),
         ("solutions/other.py", SUM),
     ] {

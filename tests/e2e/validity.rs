@@ -244,11 +244,11 @@ fn a_file_that_a_validator_takes_only_when_cleaned_is_an_error_in_a_package_and_
             workspace.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 5}");
         }
         workspace.write(&format!("p/{validator}"), strict);
-        workspace.write(&format!("p/{solution}"), program("println!(\"{}\", v[0] * 0)"));
+        workspace.write(&format!("p/{solution}"), program("println!(\"{}\", v[0] / 4)"));
         for (name, text) in [("bom", "\u{feff}1\n"), ("clean", "2\n"), ("crlf", "3\r\n"), ("unended", "4")] {
             workspace
                 .write(&format!("p/{cases}{name}.in"), text)
-                .write(&format!("p/{cases}{name}.ans"), "0\n");
+                .write(&format!("p/{cases}{name}.ans"), if text == "4" { "1\n" } else { "0\n" });
         }
         let run = workspace.json(&["verify", "p"]);
         let document = run.exits(i32::from(is_package)).says("as it is saved, the validator").document();
@@ -268,7 +268,8 @@ fn an_icpc_validator_finds_its_own_files_and_those_of_the_case() {
         return;
     }
     let workspace = Workspace::new();
-    let validate = "n = int(input())
+    let validate = "import sys
+n = int(sys.stdin.read())
 exit(42 if int(open('least.txt').read()) <= n <= int(open('limits/most.txt').read()) else 43)\n";
     for (name, text) in [
         ("problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 5}"),

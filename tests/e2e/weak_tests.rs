@@ -223,3 +223,25 @@ fn an_input_that_no_name_would_put_in_its_group_is_left_to_be_copied() {
     assert!(found["command"].is_null() && found["group"] == "listed", "{found}");
     assert_ne!(workspace.read(found["answer"].as_str().unwrap()), "1\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_kept_case_has_the_stated_encoding_and_no_answer_if_it_is_interactive() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    let settings = "encoding = 'euc-kr'\nprotocol = 'testlib'\ninput = 'choice(\"a\", \"가\")'\n";
+    workspace.write("problems/p/problem.toml", settings).case("problems/p/1", "a\n", "a\n");
+    workspace.write("problems/p/echo.py", "print(input())\n");
+    keeps(workspace.write("problems/p/wrong_answer/a.py", "print('a')\n"), &["verify"], 1);
+    let kept = ["in", "out"].map(|extension| workspace.path(&format!("problems/p/stress-1.{extension}")));
+    for path in &kept {
+        assert_eq!(std::fs::read(path).unwrap(), b"\xb0\xa1\n");
+        std::fs::remove_file(path).unwrap();
+    }
+    let interactor = "import sys\nword = open(sys.argv[1]).read().strip()\nprint(word, flush=True)\n\
+                      exit(sys.stdin.readline().strip() != word)\n";
+    keeps(workspace.write("problems/p/interactor.py", interactor), &["verify"], 1);
+    assert_eq!(kept.map(|path| path.exists()), [true, false]);
+}
