@@ -195,7 +195,7 @@ fn it_agrees_with_the_reader_on_narrowed_shapes() {
 fn a_refusal_names_the_line_and_the_cause() {
     let list = "n = 1..3\nints(n, 1..9)";
     let queries = "repeat 1..9\n  either\n    1, 1..5\n  or\n    2, x = 1..9\n    require x != 7";
-    let cases: [(&str, &[u8], &str); 20] = [
+    let cases: [(&str, &[u8], &str); 21] = [
         (
             list,
             b"",
@@ -214,6 +214,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         (list, b"1\n\x1b[2J\n", r"found '\x1b[2J'"),
         (queries, b"1 5\n2 7\n1 1\n", "line 2: this breaks `require x != 7`"),
         (queries, b"2 9\n1 9\n", "line 2: 9 is not in 1..5"),
+        (queries, b"2 9\n3 1\n", "line 2: expected a line that the `either` allows, found '3 1'"),
         ("tree(4)", b"1 2\n2 1\n3 4\n", "line 2: the edge comes again"),
         ("tree(4)", b"1 2\n2 3\n3 1\n", "line 3: the graph is not connected"),
         ("grid(2, 2, '.#')", b"..\n.x\n", "line 2: expected letter 2 of a row of 2 of the shape's letters"),

@@ -160,7 +160,7 @@ fn names(expr: &ResolvedExpr, node: NodeId) -> bool {
     expr.named().contains(&node)
 }
 
-/// Whether it only rises or only falls with `node`, which it names, whatever its other names stand for.
+/// Whether it never falls or never rises with `node`, which it names, whatever its other names stand for.
 fn is_monotone(expr: &ResolvedExpr, node: NodeId) -> bool {
     use Operator::{Add, Divide, Max, Min, Multiply, Subtract};
     match &expr.kind {

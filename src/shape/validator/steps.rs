@@ -32,6 +32,11 @@ fn tall_call(function: &str, arguments: &[String]) -> String {
     format!("{function}(\n{})", lines.collect::<String>())
 }
 
+fn constant(number: &Number) -> Option<i64> {
+    let value = &number.range.low;
+    (!number.is_drawn && value.named().is_empty()).then(|| value.integer(&[]).ok())?
+}
+
 struct BlockWriter<'a> {
     text: &'a str,
     /// For each node, the values that it can have in any input.
@@ -229,9 +234,13 @@ impl BlockWriter<'_> {
     }
 
     fn item(&mut self, item: &ResolvedItem) -> Written {
+        let is_named = self.formulas.nodes[item.node].name.is_some();
         let (function, mut arguments) = match &item.kind {
+            // As a word, an end marker or a kind of query is told by a look ahead, without a fork.
+            Yield::Integer(number) if !is_named && constant(number).is_some() => {
+                ("Choice", constant(number).iter().map(|value| quoted(&value.to_string())).collect())
+            }
             Yield::Integer(number) => {
-                let is_named = self.formulas.nodes[item.node].name.is_some();
                 let name =
                     self.checked_later(number, "name").or(is_named.then(|| self.cell("name", item.node)));
                 ("Integer", [self.range(&number.range)?].into_iter().chain(name).collect())
