@@ -9,6 +9,7 @@ mod peers;
 mod preambles;
 mod race;
 mod setting;
+mod validator;
 mod workloads;
 
 fn main() {

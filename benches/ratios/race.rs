@@ -91,6 +91,11 @@ pub fn race(most_rounds: usize, floor: &dyn Fn() -> Command, entrants: &[Entrant
     }
 }
 
+pub fn print_time(label: &str, rounds: impl Iterator<Item = f64>, target: f64) {
+    let seconds = median(rounds);
+    println!("| {label} | {} | | | {} |", shown(seconds), against(seconds, target));
+}
+
 pub fn print_memory(label: &str, megabytes: f64, target: f64) {
     println!("| {label} | {megabytes:.1} MB | | | {} |", against(megabytes, target));
 }

@@ -9,7 +9,7 @@ use crate::{peers, preambles};
 
 type Workload = (&'static str, fn(&Desk));
 
-pub const ALL: [Workload; 12] = [
+pub const ALL: [Workload; 13] = [
     ("tiny", tiny_cases),
     ("large", large_case),
     ("cpp", edit_cpp),
@@ -22,6 +22,7 @@ pub const ALL: [Workload; 12] = [
     ("stress", stress),
     ("scale", scale),
     ("setting", crate::setting::generate_and_verify),
+    ("validator", crate::validator::large_inputs),
 ];
 
 const FLOOR: &str = include_str!("programs/floor.c");
