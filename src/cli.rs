@@ -96,6 +96,11 @@ pub enum Command {
     /// Check that a problem itself is sound: its inputs, its checker, its solutions and its time limit
     #[command(after_help = "Example:\n  judge verify 1000")]
     Verify(SettingArgs),
+    /// Verify a problem, and write it as an ICPC package for DOMjudge or Kattis
+    #[command(
+        after_help = "Examples:\n  judge export pairs -o pairs.zip\n  judge export pairs -o contest/pairs"
+    )]
+    Export(ExportArgs),
     /// Show the shape of a problem's inputs, or draft one from its cases
     #[command(
         after_help = "Examples:\n  judge shape 1000 --save\n  judge shape 1000 --sample 3\n  judge shape 1000 --check mine.in"
@@ -388,6 +393,24 @@ pub struct SettingArgs {
     #[arg(long)]
     pub no_sandbox: bool,
     /// Show every finding and every file, and messages in full
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// Its id or folder [default: the problem whose folder this is]
+    pub id: Option<String>,
+    /// The folder or .zip to make. Its name, of a to z and digits, is the problem's id in the contest
+    #[arg(short, long, value_name = "PATH")]
+    pub output: PathBuf,
+    /// Parallel runs [default: the physical cores]
+    #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
+    pub jobs: Option<usize>,
+    /// Do not contain the programs
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// Show every finding, and messages in full
     #[arg(short, long)]
     pub verbose: bool,
 }

@@ -8,6 +8,7 @@ mod clipboard;
 mod common;
 mod doctor;
 mod editor;
+mod export;
 mod import;
 mod init;
 mod judging;
@@ -61,6 +62,7 @@ fn execute(Cli { command, run, global }: Cli) -> Result<Status> {
         Command::Bundle(arguments) => bundle::run(&arguments, &global),
         Command::Gen(arguments) => setting::generate(&arguments, &global),
         Command::Verify(arguments) => setting::verify(&arguments, &global),
+        Command::Export(arguments) => export::run(&arguments, &global),
         Command::List(arguments) => list::run(&arguments, &global),
         Command::Init { examples } => init::run(examples, &global),
         Command::Doctor => doctor::run(&global),

@@ -48,13 +48,13 @@ pub fn verify(arguments: &SettingArgs, global: &Global) -> Result<Status> {
 }
 
 impl SettingArgs {
-    fn detail(&self) -> Detail {
+    pub(super) fn detail(&self) -> Detail {
         if self.verbose { Detail::All } else { Detail::FirstFew }
     }
 
     /// Calls `visit` on each problem that can be read, until the work is cancelled. The plan has only
     /// the notes and errors.
-    fn for_each_problem(
+    pub(super) fn for_each_problem(
         &self,
         global: &Global,
         mut visit: impl FnMut(Workers, &Arc<Problem>, &mut Plan),

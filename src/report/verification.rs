@@ -30,6 +30,8 @@ pub struct VerificationReport {
 struct VerificationJson {
     findings: Vec<DefectJson>,
     problems: Vec<ProblemJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    created: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -95,6 +97,14 @@ impl VerificationReport {
                 counterexample: counterexample_json(defect, problem, view),
             }
         }));
+    }
+
+    /// What a command that verifies first has gone on to write.
+    pub fn add_created(&mut self, paths: Vec<String>) {
+        if self.format == Format::Text {
+            paths.iter().for_each(|path| self.console.line(&format!("created {}", text::escape(path))));
+        }
+        self.json.created = Some(paths);
     }
 
     pub fn finish(mut self, plan: &Plan, status: Status) {

@@ -1,6 +1,7 @@
 //! What a command does with the layers below: policy, and no mechanism of its own.
 
 pub mod bundle;
+pub mod export;
 pub mod generate;
 mod one_solution;
 pub mod stress;

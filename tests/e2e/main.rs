@@ -17,6 +17,7 @@ mod drafts;
 mod encodings;
 mod examples;
 mod explanations;
+mod exporting;
 mod folders;
 mod generating;
 mod graders;

@@ -4,6 +4,7 @@ mod build;
 mod bundle;
 mod crash;
 mod defects;
+mod export;
 mod generation;
 mod hints;
 mod hunts;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, CowStr, Event, Options, Parser, Tag, TagEnd};
 
 use super::outline::TextBlock;
 use super::plain::{CLOSE, CODE, OPEN, THIN_SPACE};
@@ -16,17 +16,21 @@ const HIDDEN_CLASSES: &str =
 const BLOCKS: &str = "p div li ul ol dt dd br hr section article blockquote center";
 /// These have no end tag, or may do without one.
 const NEVER_OPEN: &str = "br hr img input meta link col wbr p li dt dd tr td th option";
-const MOST_OPEN_ELEMENTS: usize = 128;
+pub const MOST_OPEN_ELEMENTS: usize = 128;
 
 pub fn markdown(source: &str) -> Result<Vec<TextBlock>> {
+    blocks(&of_markdown(source))
+}
+
+/// A formula stands in a `var`.
+pub fn of_markdown(source: &str) -> String {
     // The parser would take Codeforces's `$$$` apart.
     let math = if source.contains("$$$") { Options::empty() } else { Options::ENABLE_MATH };
     let mut is_indented_html = false;
     let events = Parser::new_ext(source, Options::ENABLE_TABLES | math).into_offset_iter();
     let events = events.flat_map(|(event, span)| match event {
-        Event::InlineMath(tex) | Event::DisplayMath(tex) => {
-            vec![Event::InlineHtml("<var>".into()), Event::Text(tex), Event::InlineHtml("</var>".into())]
-        }
+        Event::InlineMath(tex) => in_var("<var>", tex),
+        Event::DisplayMath(tex) => in_var("<var class=display>", tex),
         // After an empty line, the indented items of a list in HTML would be code.
         Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if starts_with_tag(&source[span.clone()]) => {
             is_indented_html = true;
@@ -44,7 +48,11 @@ pub fn markdown(source: &str) -> Result<Vec<TextBlock>> {
     });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
-    blocks(&html)
+    html
+}
+
+fn in_var<'a>(start: &'a str, tex: CowStr<'a>) -> Vec<Event<'a>> {
+    vec![Event::InlineHtml(start.into()), Event::Text(tex), Event::InlineHtml("</var>".into())]
 }
 
 pub fn starts_with_tag(text: &str) -> bool {

@@ -5,6 +5,7 @@
 
 mod copied;
 mod html;
+mod latex;
 mod limits;
 mod markup;
 mod outline;
@@ -18,6 +19,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+pub use self::latex::LatexStatement;
 pub use self::limits::PageLimits;
 pub use self::markup::Markup;
 use self::outline::{Heading, PagePart, TextBlock};

@@ -74,9 +74,24 @@ pub fn formula(source: &str) -> String {
 }
 
 /// Text that is not TeX, but may hold formulas, with or without their delimiters.
-pub fn prose(mut rest: &str) -> String {
-    let mut text = String::new();
+pub fn prose(text: &str) -> String {
+    let marked = |piece| match piece {
+        ProsePiece::Text(text) => TexScanner::run(text, TexMode::Prose).text,
+        ProsePiece::Formula { tex, .. } => formula(tex),
+    };
+    pieces(text, true).into_iter().map(marked).collect()
+}
+
+pub enum ProsePiece<'a> {
+    Text(&'a str),
+    Formula { tex: &'a str, is_displayed: bool },
+}
+
+/// Sets apart the formulas that have delimiters, which are dollar signs only if it `has_dollar_formulas`.
+pub fn pieces(mut rest: &str, has_dollar_formulas: bool) -> Vec<ProsePiece<'_>> {
+    let mut pieces = Vec::new();
     let mut delimiters = DELIMITERS.to_vec();
+    delimiters.retain(|(open, _)| has_dollar_formulas || !open.starts_with('$'));
     let mut from = 0;
     while let Some(at) = rest[from..].find(['$', '\\']).map(|at| from + at) {
         from = at + 1;
@@ -85,16 +100,17 @@ pub fn prose(mut rest: &str) -> String {
         };
         let (open, close) = delimiters[index];
         match rest[at + open.len()..].split_once(close) {
-            Some((inside, after)) if open != "$" || is_formula(inside, after) => {
-                text += &TexScanner::run(&rest[..at], TexMode::Prose).text;
-                text += &formula(inside);
+            Some((tex, after)) if open != "$" || is_formula(tex, after) => {
+                let is_displayed = matches!(open, "$$$$$$" | "$$" | "\\[");
+                pieces.extend([ProsePiece::Text(&rest[..at]), ProsePiece::Formula { tex, is_displayed }]);
                 (rest, from) = (after, 0);
             }
             Some(_) => {}
             None => drop(delimiters.remove(index)),
         }
     }
-    text + &TexScanner::run(rest, TexMode::Prose).text
+    pieces.push(ProsePiece::Text(rest));
+    pieces
 }
 
 /// A dollar sign may also be money, or a cell of a grid.
