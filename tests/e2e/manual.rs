@@ -53,9 +53,14 @@ fn the_commands_on_each_page_work() {
     }
     let path = format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
     assert!(script(&read("README.md")).contains("judge stress"));
+    let can_check_packages = has(&["verifyproblem", "lualatex", "pypy3"]);
     for page in pages() {
-        let workspace = Workspace::with_examples();
-        let mut bash = workspace.program("bash", &["-exc", &script(&read(&page)), &page]);
+        let workspace = if page == "docs/setting.md" { Workspace::new() } else { Workspace::with_examples() };
+        let mut script = script(&read(&page));
+        if !can_check_packages {
+            script = script.replace("\nverifyproblem ", "\n: ");
+        }
+        let mut bash = workspace.program("bash", &["-exc", &script, &page]);
         let run = Run::of(bash.env("PATH", &path));
         assert_eq!(run.status, 0, "{page}\n{}\n{}", run.stdout, run.stderr);
     }
