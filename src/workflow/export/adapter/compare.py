@@ -41,9 +41,9 @@ def are_close(expected: bytes, got: bytes, absolute: float, relative: float) -> 
 
 
 def are_alike(expected: bytes, got: bytes, rules: Comparison) -> bool:
-    if expected.lower() == got.lower():
-        if rules["ignore_case"] or (rules["any_case_yes_no"] and got.lower() in (b"yes", b"no")):
-            return True
+    has_any_case = rules["ignore_case"] or (rules["any_case_yes_no"] and got.lower() in (b"yes", b"no"))
+    if has_any_case and expected.lower() == got.lower():
+        return True
     return rules["has_tolerance"] and are_close(expected, got, rules["absolute_error"], rules["relative_error"])
 
 
