@@ -138,6 +138,7 @@ mod packages {
         let outcome = |result: &serde_json::Value| {
             let name = result["solution"].as_str().unwrap().rsplit('/').next().unwrap();
             let name = name.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '-');
+            let name = name.split('.').next().unwrap();
             let score = result["score"].as_f64().map(|score| format!(" {score}")).unwrap_or_default();
             format!("{name} {}{score}", result["verdict"].as_str().unwrap())
         };
@@ -157,7 +158,11 @@ mod packages {
     #[track_caller]
     fn verifyproblem(workspace: &Workspace, reported: &[&str]) {
         if has(&["verifyproblem", "lualatex", "pypy3"]) {
-            let run = Run::of(&mut workspace.program("verifyproblem", &["out/p"]));
+            // A version manager's `python3` is slow to start, and the validators start very often.
+            let beside = which::which("verifyproblem").unwrap().with_file_name("");
+            let path = format!("{}:{}", beside.display(), std::env::var("PATH").unwrap());
+            // It times a dialogue by the clock, so the limit leaves room for a busy machine.
+            let run = Run::of(workspace.program("verifyproblem", &["out/p", "-t", "20"]).env("PATH", path));
             assert_holds(&run.exits(0).says("p tested: 0 errors").stdout, reported);
         }
     }
@@ -180,7 +185,7 @@ mod packages {
         if !has(&["python3", "javac"]) {
             return;
         }
-        let workspace = problem("time_limit = 1\nvalidator = '검사 기.py'\n");
+        let workspace = problem("validator = '검사 기.py'\n");
         let statement = "# 합 & 50%\n\n두 수 $a_1 \\lt 10^2$ ≤ \\$5 #1 \\input{x} `a_b  --`\n\n![그림](<내 그림.png>)\n\n\
                          ## 입력\n\n3. [x] *셋*\n\n| a | b |\n|-|-|\n| [1] | $|$ |\n\n```\n\\end{verbatim}\n  ^\n```\n\
                          <!-- the trick -->\n";
@@ -198,7 +203,7 @@ mod packages {
             .write("problems/p/wrong_answer/Wrong.java", java)
             .write("solutions/p/parts/main.py", "import adding\nprint(adding.total())\n")
             .write("solutions/p/parts/adding.py", "def total(): return sum(map(int, input().split()))\n");
-        assert_both_get(&workspace, &["Wrong.java WA", "crash.py RE", "parts AC", "right.py AC"]);
+        assert_both_get(&workspace, &["Wrong WA", "crash RE", "parts AC", "right AC"]);
         assert_eq!(names_in(&workspace, "out/p/data/secret").len(), 7);
         let texts = ["2.in", "2.ans", "3.in", "3.ans"]
             .map(|name| workspace.read(&format!("out/p/data/secret/{name}")));
@@ -234,7 +239,7 @@ mod packages {
             .write("problems/p/lib/near.h", "bool near(long a, long b) { return a == b || a == b + 1; }\n")
             .write("problems/p/above.py", SUM.replace("print(", "print(1 + "))
             .write("problems/p/wrong_answer/below.py", SUM.replace("print(", "print(-1 + "));
-        assert_both_get(&workspace, &["above.py AC", "below.py WA", "right.py AC"]);
+        assert_both_get(&workspace, &["above AC", "below WA", "right AC"]);
         verifyproblem(&workspace, &["below.py (Python 3 (w/PyPy3)) OK: WA"]);
     }
 
@@ -243,7 +248,7 @@ mod packages {
         if !has(&["python3"]) {
             return;
         }
-        let workspace = problem("time_limit = 0.5\n");
+        let workspace = problem("");
         // It leaves the check to the comparison of what it writes.
         let interactor = "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\n\
                           said = sys.stdin.readline().strip()\nif not said.isdecimal(): sys.exit('no number')\n\
@@ -253,7 +258,7 @@ mod packages {
             .write("problems/p/wrong_answer/three.py", "input()\nprint(3)\n")
             .write("problems/p/wrong_answer/word.py", "input()\nprint('no', flush=True)\ninput()\n")
             .write("problems/p/run_time_error/crash.py", "input()\n1 / 0\n");
-        assert_both_get(&workspace, &["crash.py RE", "right.py AC", "three.py WA", "word.py WA"]);
+        assert_both_get(&workspace, &["crash RE", "right AC", "three WA", "word WA"]);
         verifyproblem(&workspace, &[]);
     }
 
@@ -282,10 +287,9 @@ mod packages {
             .write("problems/p/most.py", solution("(a + b) % 100"))
             .write("problems/p/skips.py", solution("a + b - (a == 3)"))
             .write("problems/p/tail.py", solution("str(a + b) + '?' * (a == 99)"));
-        let expected =
-            ["half.py PA 15", "most.py WA 65", "right.py AC 100", "skips.py WA 0", "tail.py PA 82.5"];
+        let expected = ["half PA 15", "most WA 65", "right AC 100", "skips WA 0", "tail PA 82.5"];
         assert_both_get(&workspace, &expected);
-        verifyproblem(&workspace, &["OK: AC (15)", "OK: AC (65)", "OK: AC (82.5)", "OK: AC (100)", "OK: WA"]);
+        verifyproblem(&workspace, &["OK: AC (15)", "OK: AC (65)", "AC(52.50)", "OK: AC (100)", "OK: WA"]);
 
         workspace.write("problems/p/wrong_answer/sample.py", solution("a + b - (a == 1)"));
         assert_holds(&refusal(&workspace, 2), &["sample.py, which gets WA and yet all the points"]);

@@ -66,7 +66,7 @@ impl LatexStatement {
             Markup::Text => Some(html_of_text(&text)),
         };
         let (own_title, body) = match &html {
-            Some(html) => LatexWriter::convert(html, markup, name_picture)?,
+            Some(html) => LatexWriter::convert(html, markup, stated_title, name_picture)?,
             None => own_latex(&text, name_picture)?,
         };
         let title = stated_title.or(own_title.as_deref()).unwrap_or(problem_name);
@@ -125,7 +125,10 @@ fn own_latex(text: &str, name_picture: NamePicture) -> Result<(Option<String>, S
     });
     let title = regex(r"%% *plainproblemname:(.*)").captures(text);
     let title = title.or_else(|| regex(r"\\problemname\{(.*)\}").captures(text));
-    Ok((title.map(|found| found[1].to_owned()), body.into_owned()))
+    Ok((
+        title.map(|found| regex(r"\\([#$%&_{}])").replace_all(&found[1], "$1").into_owned()),
+        body.into_owned(),
+    ))
 }
 
 fn html_of_text(text: &str) -> String {
@@ -218,6 +221,7 @@ struct Element {
 struct LatexWriter<'a> {
     /// The first stands for the document.
     open: Vec<Element>,
+    stated_title: Option<&'a str>,
     title: Option<String>,
     /// The text of the heading that is open.
     heading: String,
@@ -226,10 +230,16 @@ struct LatexWriter<'a> {
     name_picture: NamePicture<'a>,
 }
 
-impl LatexWriter<'_> {
-    fn convert(html: &str, markup: Markup, name_picture: NamePicture) -> Result<(Option<String>, String)> {
+impl<'a> LatexWriter<'a> {
+    fn convert(
+        html: &str,
+        markup: Markup,
+        stated_title: Option<&'a str>,
+        name_picture: NamePicture<'a>,
+    ) -> Result<(Option<String>, String)> {
         let mut writer = LatexWriter {
             open: vec![Element::default()],
+            stated_title,
             title: None,
             heading: String::new(),
             are_formulas_marked: markup == Markup::Markdown && !html.contains("$$$"),
@@ -410,10 +420,12 @@ impl LatexWriter<'_> {
         }
     }
 
-    /// Whether the heading that has just ended stands first, and is none like `Input`.
+    /// Whether the heading that has just ended stands first, and is the stated title or else none like `Input`.
     fn is_title(&self) -> bool {
         let is_first = self.title.is_none() && self.open.iter().all(|element| element.text.trim().is_empty());
-        is_first && heading(&self.heading).is_none() && !self.heading.trim().is_empty()
+        let text = self.heading.trim();
+        is_first
+            && self.stated_title.map_or(!text.is_empty() && heading(text).is_none(), |title| title == text)
     }
 
     fn table_part(&mut self, name: &str, text: &str, cells: usize) -> String {
@@ -436,6 +448,81 @@ impl LatexWriter<'_> {
                     text.replace("\\mbox{}\\newline\n", " ")
                 )
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn converted(name: &str, text: &str, title: Option<&str>) -> Result<LatexStatement> {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::write(dir.path().join(name), text).unwrap();
+        LatexStatement::read(&dir.path().join(name), title, "p", &mut |written| format!("new-{written}"))
+    }
+
+    #[test]
+    fn text_stays_text_and_formulas_stay_formulas() {
+        let katex = "<span class=katex><math><mi>n</mi><annotation encoding='application/x-tex'>n_1</annotation>\
+                     </math><span class=katex-html>n1</span></span>";
+        for (name, text, ending) in [
+            (
+                "a.txt",
+                "Input\n$5 or $6, <b> & $n_1$\r\nx",
+                "$5 or \\$6, <b> \\& \\(n_1\\)\\mbox{}\\newline\n x",
+            ),
+            ("a.md", "\\$a\\$ `$b$` $c \\lt 5%$", "\\$a\\$ {\\ttfamily{}\\$b\\$} \\(c < 5\\%\\)"),
+            ("a.html", "<p>$$$a_i$$$ \\[b\\]<script>c</script>", "\\(a_i\\) \\[b\\]"),
+            (
+                "a.html",
+                "<var>a<sub>i</sub></var> <script type=math/tex>b<c</script>",
+                "\\(a_{i}\\) \\(b<c\\)",
+            ),
+            ("a.html", katex, "{p}\n\n\\(n_1\\)"),
+            (
+                "a.html",
+                "<table><tr><td>a<td>b<tr><td>c</table>",
+                "a & b \\\\ \\hline\nc \\\\ \\hline\n\\end{tabular}",
+            ),
+            (
+                "a.tex",
+                "5\\% \\includegraphics[a]{b} % \\input{c}",
+                "5\\% \\includegraphics[a]{new-b} % \\input{c}",
+            ),
+        ] {
+            let latex = converted(name, text, None).unwrap().latex;
+            assert!(latex.trim_end().ends_with(ending), "{latex}");
+        }
+        assert!(converted("a.html", "<math><mi>n</mi></math>", None).is_err());
+    }
+
+    #[test]
+    fn a_heading_is_left_out_only_if_it_is_the_title() {
+        for (name, text, stated, title, is_kept) in [
+            ("a.md", "# Story\nx", None, "Story", false),
+            ("a.md", "# Story\nx", Some("Sum"), "Sum", true),
+            ("a.md", "# Input\nx", None, "p", true),
+            ("a.tex", "\\problemname{A \\& B}\nx", None, "A & B", false),
+        ] {
+            let statement = converted(name, text, stated).unwrap();
+            assert_eq!((&*statement.title, statement.latex.contains("\\section")), (title, is_kept));
+            assert_eq!(statement.latex.matches("\\problemname").count(), 1);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 200, ..crate::seeded() })]
+
+        #[test]
+        fn any_html_closes_what_it_opens(html in "(</?(p|b|ul|li|table|tr|td|pre|code|h1|sup|br)>|[a{}%&#~\n]){0,30}") {
+            let latex = LatexWriter::convert(&html, Markup::Html, None, &mut str::to_owned).unwrap().1;
+            let latex = regex(r"\\[^a-z]").replace_all(&latex, "");
+            prop_assert_eq!(latex.matches('{').count(), latex.matches('}').count());
+            prop_assert_eq!(latex.matches("\\begin").count(), latex.matches("\\end").count());
+            prop_assert!(!latex.contains(['%', '#']));
         }
     }
 }

@@ -29,7 +29,7 @@ def main() -> int:
     settings: Settings = json.loads((HERE / "settings.json").read_bytes())
     text = sys.stdin.buffer.read()
     for validator, arguments in zip(settings["validators"], settings["folders"]["".join(sys.argv[1:])]):
-        command = [word.format(python=sys.executable, dir=HERE) for word in validator["command"]]
+        command = [word.replace("{python}", sys.executable).replace("{dir}", str(HERE)) for word in validator["command"]]
         if subprocess.run(command + arguments, input=text, check=False).returncode not in validator["accepts_with"]:
             return 43
     return 42

@@ -37,7 +37,7 @@ class Settings(TypedDict):
 
 
 def command(words: list[str]) -> list[str]:
-    return [word.format(python=sys.executable, dir=HERE) for word in words]
+    return [word.replace("{python}", sys.executable).replace("{dir}", str(HERE)) for word in words]
 
 
 def is_text(data: bytes) -> bool:
