@@ -103,6 +103,8 @@ pub enum Junk {
     OtherValues,
     Nonsense,
     Nothing,
+    /// One that it may accept, but must not fail on.
+    Odd(&'static str),
 }
 
 pub enum Reaction {
@@ -127,6 +129,7 @@ pub fn react(
         Junk::OtherValues => with_other_values(&context.case)?,
         Junk::Nonsense => Data::of("?junk -987654321 !\n"),
         Junk::Nothing => Data::of(""),
+        Junk::Odd(text) => Data::of(text),
     };
     let programs = match decider {
         Decider::Checkers(checkers) => checkers,

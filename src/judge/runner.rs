@@ -94,7 +94,8 @@ impl CaseRunner {
     /// What the checkers make of `junk` as the output for a case.
     pub fn show_junk(&mut self, jury: &BuiltJury, case: &Case, junk: Junk) -> Result<Reaction> {
         let (context, time) = (CheckContext::new(jury, case), jury.problem.jury.limits.cpu);
-        junk::react(&mut self.runner, &context, Decider::Checkers(&jury.checkers), junk, time)
+        let decider = jury.interactor.as_ref().map_or(Decider::Checkers(&jury.checkers), Decider::Interactor);
+        junk::react(&mut self.runner, &context, decider, junk, time)
     }
 
     pub fn run_in_foreground(

@@ -102,7 +102,7 @@ fn all_that_the_format_cannot_hold_is_named_at_once() {
     let named = ["`input_file`", "`output_file`", "grader.c", "site boj", "gone.png", "other.png"];
     let found = refusal(&workspace, 2);
     assert_holds(&found, &named);
-    assert_holds(&found, &["broken.py", "refuses case spaced", "the checker fails on the output"]);
+    assert_holds(&found, &["broken.py", "refuses case spaced", "needs a verdict on any output"]);
 }
 
 #[test]
@@ -124,6 +124,60 @@ fn all_that_the_format_demands_is_named_at_once() {
         .judge(&["export", "p", "-o", "p"])
         .exits(2)
         .says("already");
+}
+
+#[test]
+fn programs_that_a_contest_system_could_not_build_or_trust_are_named() {
+    if !has(&["python3", "node"]) {
+        return;
+    }
+    let workspace = problem("");
+    let interactor = "import sys, shared\ntext = open(sys.argv[1]).read()\nprint(text.strip(), flush=True)\n\
+                      sys.exit(int(input()) != sum(map(int, text.split())))\n";
+    let by_lines =
+        "require('readline').createInterface({ input: process.stdin }).on('line', require('./add.js'));\n";
+    let add = "module.exports = line => { console.log(eval(line.replace(' ', '+'))); process.exit(); };\n";
+    workspace
+        .write("judge.toml", "[languages.python]\ninclude = ['library']\n")
+        .write("library/shared.py", "")
+        .write("problems/p/interactor.py", interactor)
+        .write("problems/p/validator.js", "")
+        .write("solutions/p/parts/main.js", by_lines)
+        .write("solutions/p/parts/add.js", add);
+    let named = [
+        "validator.js only as",
+        "shared.py, which",
+        "cannot be made into one file",
+        "the interactor crashed",
+    ];
+    assert_holds(&refusal(&workspace, 2), &named);
+}
+
+#[test]
+fn scores_and_passes_of_other_formats_are_named() {
+    let polygon = |judging: &str, testset: &str, points: u32| {
+        format!(
+            "<problem><judging {judging}><testset name='tests' {testset}><time-limit>1000</time-limit>\
+             <memory-limit>134217728</memory-limit><test-count>2</test-count>\
+             <input-path-pattern>%d</input-path-pattern><answer-path-pattern>%d.a</answer-path-pattern>\
+             <tests><test group='a' points='{points}'/><test group='b' points='{points}'/></tests>\
+             <groups><group name='a'/><group name='b'><dependencies><dependency group='a'/></dependencies></group>\
+             </groups></testset></judging></problem>"
+        )
+    };
+    let percent = "treat-points-from-checker-as-percent='true'";
+    let product = "name: p\nn_input: 1\nscore_type: GroupMul\nscore_type_parameters: [[100, 1]]\n";
+    for (name, settings, named) in [
+        ("problem.xml", polygon("run-count='2'", "", 0), &["only once", "no maximum"][..]),
+        ("problem.xml", polygon(percent, percent, 5), &["cannot limit a group's score"]),
+        ("task.yaml", product.to_owned(), &["by none of them"]),
+    ] {
+        let workspace = Workspace::new();
+        for file in ["1", "1.a", "2", "2.a", "input/input0.txt", "output/output0.txt"] {
+            workspace.write(&format!("problems/p/{file}"), format!("{file}\n"));
+        }
+        assert_holds(&refusal(workspace.write(&format!("problems/p/{name}"), settings), 2), named);
+    }
 }
 
 /// A package's `build` and `run` are shell scripts.

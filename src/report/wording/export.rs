@@ -51,9 +51,8 @@ impl Worded for Obstacle {
                 shown(path),
                 shown(library)
             ),
-            Self::CheckerFails { output, case } => format!(
-                "the checker fails on the output {output:?} for case {case}, which in a contest is a judge's \
-                 error; have it reject that"
+            Self::JuryFails { output, case, message } => format!(
+                "a contest needs a verdict on any output, but on {output:?} for case {case} {message}"
             ),
             Self::NoAcceptedSolution => "the format needs a solution that is accepted".into(),
             Self::Unlabelled { solution, verdict: Verdict::CompileError } => {

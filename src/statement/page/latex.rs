@@ -154,7 +154,7 @@ fn escaped(text: &str) -> String {
             '\\' => latex += "\\textbackslash{}",
             '^' => latex += "\\textasciicircum{}",
             '~' => latex += "\\textasciitilde{}",
-            '`' => latex += "\\textasciigrave{}",
+            '`' => latex += "{`}",
             '"' => latex += "\\textquotedbl{}",
             '\u{a0}' => latex.push('~'),
             _ if letter.is_control() => latex.push(' '),
@@ -278,7 +278,7 @@ impl<'a> LatexWriter<'a> {
             _ if is_between_rows && text.trim().is_empty() => {}
             Content::Verbatim | Content::Formula { .. } => inner.text += text,
             Content::Code => {
-                inner.text += &escaped(text).replace("  ", " \\ ").replace('\'', "\\textquotesingle{}");
+                inner.text += &escaped(text).replace("  ", " \\ ");
             }
             Content::Prose => {
                 for piece in tex::pieces(text, has_dollar_formulas) {
@@ -387,7 +387,7 @@ impl<'a> LatexWriter<'a> {
             (Content::Verbatim, _) => {
                 let line = |line: &str| {
                     let shown = escaped(&line.replace('\t', "    ")).replace(' ', "~");
-                    format!("\\mbox{{}}{}", shown.replace('\'', "\\textquotesingle{}"))
+                    format!("\\mbox{{}}{shown}")
                 };
                 let lines: Vec<_> = text.trim_matches('\n').lines().map(line).collect();
                 format!(

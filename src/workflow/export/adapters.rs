@@ -18,10 +18,9 @@ use crate::data::Data;
 use crate::engine::{Activity, Workers};
 use crate::exec::Exit;
 use crate::inputs::{ShapeValidator, Shapes};
-use crate::judge::{CaseRunner, PreparedProblem, build_jury_program};
+use crate::judge::{CaseRunner, Junk, PreparedProblem, Reaction, build_jury_program};
 use crate::problem::{Case, Problem, ScoreScale};
 use crate::source::Source;
-use crate::verdict::Verdict;
 
 const INPUT_ADAPTER: [(&str, &str); 1] = [("input.py", include_str!("adapter/input.py"))];
 const OUTPUT_ADAPTER: [(&str, &str); 3] = [
@@ -30,7 +29,7 @@ const OUTPUT_ADAPTER: [(&str, &str); 3] = [
     ("compare.py", include_str!("adapter/compare.py")),
 ];
 const ACCEPTED: i32 = 42;
-/// Outputs of the kinds that `verifyproblem` tries, and wants no checker to fail on.
+/// Outputs of the kinds that `verifyproblem` tries, and wants no checker or interactor to fail on.
 const ODD_OUTPUTS: [&str; 8] = ["", "a", "0", "-1", "1.0", "9223372036854775808", "2\n1", "1\na"];
 const CASES_WITH_ODD_OUTPUTS: usize = 3;
 /// The format's limit for a validator.
@@ -177,7 +176,7 @@ impl<'a> OutputValidator<'a> {
             return Ok(());
         }
         let problem = self.problem;
-        package.obstacles.extend(self.checker_failure(tree, workers)?);
+        package.obstacles.extend(self.jury_failure(tree, workers)?);
         let mut folder = ProgramFolder::new(package, "output_validators/adapter", problem, workers.builder);
         let checker =
             problem.jury.checkers.first().map(|source| folder.add("checker", source)).transpose()?;
@@ -221,22 +220,22 @@ impl<'a> OutputValidator<'a> {
         folder.finish(&OUTPUT_ADAPTER, &settings)
     }
 
-    fn checker_failure(&self, tree: &CaseTree, workers: Workers) -> Result<Option<Obstacle>> {
-        let problem = self.problem;
-        if problem.jury.checkers.is_empty() || problem.interactor().is_some() {
+    fn jury_failure(&self, tree: &CaseTree, workers: Workers) -> Result<Option<Obstacle>> {
+        if !self.has_jury {
             return Ok(None);
         }
-        let jury = PreparedProblem::with_stated_limit(problem).jury(workers.builder);
+        let jury = PreparedProblem::with_stated_limit(self.problem).jury(workers.builder);
         let jury = jury.map_err(|failure| anyhow!(failure.message))?;
-        let cases = tree.leaves().into_iter().flat_map(|folder| &folder.cases).take(CASES_WITH_ODD_OUTPUTS);
-        let trials: Vec<_> = cases.flat_map(|&index| ODD_OUTPUTS.map(|output| (index, output))).collect();
-        let failures =
-            workers.for_each(Activity::TryingChecker, trials.len(), trials.iter(), |runner, trial| {
-                let (case, output) = (&problem.cases[trial.0], trial.1);
-                let fails =
-                    runner.check_output(&jury, case, &Data::of(output)).verdict == Verdict::JudgeError;
-                fails.then(|| Obstacle::CheckerFails { output, case: case.name.clone() })
-            });
-        Ok(failures.into_iter().flatten().next())
+        let mut runner = CaseRunner::new(workers.builder);
+        for &index in tree.leaves().into_iter().flat_map(|folder| &folder.cases).take(CASES_WITH_ODD_OUTPUTS)
+        {
+            let case = &self.problem.cases[index];
+            for output in ODD_OUTPUTS {
+                if let Reaction::Fails(message) = runner.show_junk(&jury, case, Junk::Odd(output))? {
+                    return Ok(Some(Obstacle::JuryFails { output, case: case.name.clone(), message }));
+                }
+            }
+        }
+        Ok(None)
     }
 }

@@ -39,9 +39,11 @@ pub enum Obstacle {
     JuryLanguage(PathBuf),
     /// One that needs this file of an installed library.
     JuryLibrary(PathBuf, PathBuf),
-    CheckerFails {
+    /// The checker or the interactor gives no verdict on this output.
+    JuryFails {
         output: &'static str,
         case: String,
+        message: String,
     },
     NoAcceptedSolution,
     /// It has all the points or does not compile, and so fits none of the format's folders.
