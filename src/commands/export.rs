@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::cli::{ExportArgs, Global, SettingArgs};
+use crate::cli::{ExportArgs, Global, Judging, SettingArgs};
 use crate::engine::{PlanNote, Status};
 use crate::files;
 use crate::problem::ProblemFinder;
@@ -29,7 +29,8 @@ pub fn run(arguments: &ExportArgs, global: &Global) -> Result<Status> {
             _ if workers.is_cancelled() => {}
             Err(error) => refuse(format!("{error:#}")),
             Ok(export) => {
-                report.add(&export.verification);
+                let judging = Judging { no_sandbox, ..Judging::default() };
+                report.add(&export.verification, &judging.view(workers.builder.workspace, global));
                 status = export.verification.status();
                 if status != Status::AsExpected {
                     screen::error("a problem is exported only once `verify` finds no error");

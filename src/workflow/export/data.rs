@@ -52,8 +52,7 @@ impl<'a> CaseTree<'a> {
                 let root = problem.group(scoring.root);
                 let members = root.score.iter().flat_map(|rule| &rule.members);
                 let mut groups: Vec<_> = members.filter_map(|member| tree.scored_group(member)).collect();
-                let unscored: Vec<_> = others.into_iter().filter(|&index| !root.holds(index)).collect();
-                groups.push(tree.folder("unscored", &worth(&unscored, 0.0), false, false));
+                groups.push(tree.folder("unscored", &worth(&unscored_cases(problem), 0.0), false, false));
                 Folder::of_folders("secret", groups, true)
             }
         };
@@ -207,6 +206,15 @@ impl<'a> CaseTree<'a> {
         }
         Ok(saved.length)
     }
+}
+
+/// Those of a scored problem that are neither samples nor in a group with points.
+pub fn unscored_cases(problem: &Problem) -> Vec<usize> {
+    let Some(scoring) = &problem.scoring else { return Vec::new() };
+    let root = problem.group(scoring.root);
+    (0..problem.cases.len())
+        .filter(|&index| !root.holds(index) && !is_sample(&problem.cases[index].name))
+        .collect()
 }
 
 fn worth(cases: &[usize], points: f64) -> Vec<(usize, f64)> {

@@ -22,7 +22,7 @@ use self::data::CaseTree;
 pub use self::obstacle::{ExportNote, NotBundled, Obstacle};
 use self::package::Package;
 use super::verify::{self, Verification};
-use crate::engine::{Status, Workers};
+use crate::engine::{Status, StopRule, Workers};
 use crate::limits::{KIB, MIB};
 use crate::problem::Problem;
 
@@ -36,11 +36,15 @@ pub struct Export {
     pub is_written: bool,
 }
 
-pub fn run(workers: Workers, problem: &Arc<Problem>, destination: &Path) -> Result<Export> {
+pub fn run(mut workers: Workers, problem: &Arc<Problem>, destination: &Path) -> Result<Export> {
     if problem.format.name == "ICPC" {
         bail!("it is an ICPC package already");
     }
     package::check_destination(destination)?;
+    // Such cases change no score and would be skipped, but the format accepts a solution that passes them.
+    if !data::unscored_cases(problem).is_empty() {
+        workers.options.stop = StopRule::Never;
+    }
     let verification = verify::run(workers, problem);
     let mut package = Package::for_destination(destination)?;
     package.obstacles = obstacle::in_settings(problem, workers.builder.workspace);
