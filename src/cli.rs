@@ -293,10 +293,10 @@ pub struct StressArgs {
     /// Repeat an earlier hunt
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Inputs to try [default: 1000, or as many as fit in 30 s; with --max, one for each way of being largest]
+    /// Inputs to try [default: 1000, or as many as fit in 30 s; with --max, as many as keep getting slower]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub runs: Option<u64>,
-    /// Run the largest inputs and report the worst time and memory; needs no reference
+    /// Run the largest inputs, search for a slower one, and report the worst time and memory; needs no reference
     #[arg(long, group = "goal")]
     pub max: bool,
     /// Time the solution at doubling sizes, and say near which size it would be too slow

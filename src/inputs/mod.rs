@@ -18,7 +18,7 @@ pub use reference::{Reference, ReferenceFault, has_answers};
 #[allow(unused_imports)]
 pub use shape_validator::ShapeValidator;
 pub use shapes::Shapes;
-pub use source::{Doubt, Drawing, Input, InputOrigin, InputSizes, InputSource, draft_of};
+pub use source::{Doubt, Drawing, Input, InputOrigin, InputSizes, InputSource, InputWay, draft_of};
 pub use validity::{
     FINDING_PREFIX, GENERATED_PREFIX, Inputs, InvalidFinding, MisfitScope, Placement, SharedResult, Validity,
     Violation, cleaned, is_finding, require_no_doubt,

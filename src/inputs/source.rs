@@ -12,7 +12,7 @@ use crate::data::Data;
 use crate::draft::{self, Draft, NoDraft};
 use crate::judge::CaseRunner;
 use crate::problem::{Case, GroupId, Problem};
-use crate::shape::{MAX_INPUT_BYTES, Misfit, Sample, Shape, ShapeError};
+use crate::shape::{FIRST_WAYS, MAX_INPUT_BYTES, Misfit, Sample, Shape, ShapeError, Way};
 use crate::text;
 
 /// A generator's largest inputs differ only by their seed.
@@ -115,6 +115,35 @@ impl<'a> Input<'a> {
             InputOrigin::Shape(_, sample) => (sample.size(), sample.size_name().unwrap_or(UNNAMED_SIZE)),
             InputOrigin::Generator(_, size) => (*size, "SIZE"),
         }
+    }
+}
+
+/// One way in which a shape's input can be largest. It makes an input of any size.
+#[derive(Clone)]
+pub struct InputWay<'a> {
+    shape: &'a Shape,
+    way: Way,
+}
+
+impl<'a> InputWay<'a> {
+    /// With a few changes, which differ for each `seed`.
+    pub fn mutated(&self, seed: u64) -> Self {
+        Self { way: self.shape.mutated(&self.way, seed), ..*self }
+    }
+
+    /// Way number `index` of the same shape.
+    pub fn other(&self, seed: u64, index: u64) -> Self {
+        Self { way: self.shape.way(seed, index), ..*self }
+    }
+
+    /// How many things a mutation can change it to.
+    pub fn levels(&self) -> u64 {
+        self.shape.levels()
+    }
+
+    /// `None` at a dead end. It has yet to be checked.
+    pub fn input(&self, size: u64) -> Option<Input<'a>> {
+        Some(Input::of_sample(self.shape, self.shape.in_way(&self.way, size).ok()?))
     }
 }
 
@@ -265,17 +294,19 @@ impl<'a> InputSource<'a> {
     }
 
     pub fn ways_of_being_largest(&self) -> u64 {
-        let shapes = self.shapes();
-        let most = shapes.iter().map(|shape| shape.largest_ways()).max();
-        most.map_or(LARGEST_FROM_GENERATOR, |most| most * shapes.len() as u64)
+        self.generator().map_or(FIRST_WAYS * self.shapes().len() as u64, |_| LARGEST_FROM_GENERATOR)
+    }
+
+    /// That of a hunt's largest input number `index`. A generator has none, nor has a draft that guesses its sizes.
+    pub fn way(&self, seed: u64, index: u64) -> Option<InputWay<'_>> {
+        let shapes = Some(self.shapes()).filter(|shapes| !shapes.is_empty() && self.knows_largest())?;
+        let (shape, index) = (shapes[index as usize % shapes.len()], index / shapes.len() as u64);
+        let index = if self.draft().is_some() { random_first(index) } else { index };
+        Some(InputWay { shape, way: shape.way(seed, index) })
     }
 
     pub fn ways_of_growing(&self) -> u64 {
-        match &self.kind {
-            SourceKind::Generator(_) => GROWING_FROM_GENERATOR,
-            SourceKind::Shapes(..) => self.ways_of_being_largest(),
-            SourceKind::Draft(draft) => draft.grown.as_ref().unwrap_or(&draft.shape).largest_ways(),
-        }
+        self.generator().map_or(self.ways_of_being_largest(), |_| GROWING_FROM_GENERATOR)
     }
 
     /// Input number `index` of a hunt, from 0. It has yet to be checked.
@@ -349,8 +380,7 @@ fn from_draft(draft: &Draft, seed: u64, mut index: u64, sizes: InputSizes) -> Re
     }
     let made = match sizes {
         InputSizes::Growing => shape.sample(seed, index).map(|sample| (sample, false)),
-        // Random values come first here, since rows that are all alike are often not allowed.
-        InputSizes::Largest => shape.largest_possible(seed, if index < 2 { 1 - index } else { index }),
+        InputSizes::Largest => shape.largest_possible(seed, random_first(index)),
     };
     let (sample, is_stand_in) = made.or_else(|error| {
         // Inputs with an odd index have tiny counts.
@@ -361,6 +391,11 @@ fn from_draft(draft: &Draft, seed: u64, mut index: u64, sizes: InputSizes) -> Re
     })?;
     let drawing = if is_stand_in { Drawing::StandIn } else { Drawing::Fresh };
     Ok(Input { drawing, ..Input::of_sample(shape, sample) })
+}
+
+/// A draft's ways start with random values, since rows that are all alike are often not allowed.
+fn random_first(way: u64) -> u64 {
+    if way < 2 { 1 - way } else { way }
 }
 
 fn no_input(error: ShapeError) -> anyhow::Error {

@@ -188,7 +188,11 @@ impl<'a> Hunt<'a> {
             drop(log);
             Tester { reference: None, is_timing: true, ..self.tester.clone() }.try_input(runner, &input.text)
         });
-        self.record(&mut self.log.lock().unwrap(), number, input, trial);
+        let mut log = self.log.lock().unwrap();
+        if let Trial::Passed(pass) = &trial {
+            log.counts.largest_times.push((pass.usage.cpu, number - self.made_before - 1));
+        }
+        self.record(&mut log, number, input, trial);
     }
 
     fn record(&self, log: &mut HuntLog<'a>, number: u64, input: Input<'a>, trial: Trial) {
@@ -200,8 +204,7 @@ impl<'a> Hunt<'a> {
                 log.counts.beyond_reference += 1;
                 log.last_unanswered = Some(fault);
             }
-            // Where nothing vouches for an input, a jury that fails on it is a sign that it is invalid.
-            Trial::Unanswered(fault) if !self.tester.source.is_confirmed() && !fault.is_breakdown() => {
+            Trial::Unanswered(fault) if self.tester.may_drop_input(&fault) => {
                 log.counts.unanswered += 1;
                 log.last_unanswered = Some(fault);
             }

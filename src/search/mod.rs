@@ -10,7 +10,7 @@
 //!
 //! Everything else here is a policy, which only chooses the next input from the trials so far. `hunt` goes
 //! through a source's inputs in order, as far as its time allows, `shrink` through smaller versions
-//! of a failing one, and `growth` through doubling sizes. Only a stored case that is to be shrunk is first
+//! of a failing one, `growth` through doubling sizes, and `slowest` through mutations of the slowest. Only a stored case that is to be shrunk is first
 //! judged against its own answer.
 
 mod fit;
@@ -21,6 +21,7 @@ mod oddity;
 mod outcome;
 mod shrink;
 mod slow_inputs;
+mod slowest;
 mod trial;
 
 pub use growth::{Growth, GrowthPoint, measure_growth};
@@ -29,4 +30,5 @@ pub use likely::{InputFilter, hunt_for_likeliest};
 pub use oddity::{Oddity, OddityKind, OdditySubject};
 pub use outcome::{SearchEnd, SearchFault, SearchNote, Searched, TrialCounts};
 pub use shrink::shrink_case;
+pub use slowest::hunt_for_slowest;
 pub use trial::{FailedRun, Tester};

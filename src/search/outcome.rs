@@ -56,6 +56,8 @@ pub struct TrialCounts {
     pub stand_ins: u64,
     pub worst: Usage,
     pub quickest: Option<Duration>,
+    /// The time of each of the largest inputs that passed, with its index among them.
+    pub(super) largest_times: Vec<(Duration, u64)>,
 }
 
 impl TrialCounts {
@@ -119,6 +121,11 @@ pub enum SearchNote {
     /// Shrinking ended early, as a smaller input could not be made or tried.
     ShrinkingFailed(SearchFault),
     FailsOnlySometimes,
+    /// The slowest ways were changed this many times, and tried at this size, which has this name.
+    Mutated {
+        times: u64,
+        size: (u64, String),
+    },
 }
 
 /// Why a search says nothing about the solution.

@@ -110,6 +110,11 @@ impl Tester<'_> {
         Self { reference, ..self.clone() }
     }
 
+    /// Where nothing vouches for an input, a jury that fails on it is a sign that it is invalid.
+    pub(super) fn may_drop_input(&self, fault: &SearchFault) -> bool {
+        !self.source.is_confirmed() && !fault.is_breakdown()
+    }
+
     pub fn try_input(&self, runner: &mut CaseRunner, text: &[u8]) -> Trial {
         if self.filter.leaves_out(text) {
             return Trial::Invalid(Arc::new(Violation::RuledOut));

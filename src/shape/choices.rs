@@ -25,16 +25,8 @@ pub trait Chooser {
         None
     }
     /// Cells in reading order.
-    fn grid(
-        &mut self,
-        node: NodeId,
-        height: usize,
-        width: usize,
-        bounds: Bounds,
-        rule: ListRule,
-    ) -> Vec<i64> {
-        self.list(node, height * width, bounds, rule)
-    }
+    fn grid(&mut self, node: NodeId, height: usize, width: usize, bounds: Bounds, rule: ListRule)
+    -> Vec<i64>;
     fn graph(&mut self, graph: &Graph, vertices: usize, edges: usize) -> Vec<Edge>;
     /// How much of a `sum` one round may use, from its even share up to the most that is left.
     fn allowance(&mut self, shares: Bounds) -> i64 {

@@ -33,18 +33,22 @@ pub mod tree;
 pub mod validator;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use bounds::{Bounds, End};
 pub use choices::Sample;
 pub use columns::{ColumnKind, ValueColumn};
 pub use limits::MAX_INPUT_BYTES;
-use random::{InputProfile, Random};
+use random::Ways;
+pub use random::{Way, way_of_place};
 pub use reach::{Reach, Unreached};
 pub use read::{Departure, Expected, Misfit};
 use replay::{Cut, Replay};
 use resolved::ResolvedShape;
 use tree::{Condition, Tree};
+
+/// A hunt tries this many of a shape's ways of being largest at full size.
+pub const FIRST_WAYS: u64 = 24;
 
 /// A mistake in a shape. The position is 1-based, within the shape's text, in characters.
 #[derive(Debug)]
@@ -63,7 +67,8 @@ pub struct Shape {
     /// The conditions that narrow it, split at their outermost `and`s.
     clauses: Vec<Condition>,
     resolved: Arc<ResolvedShape>,
-    ways: Vec<InputProfile>,
+    /// A search for a draft makes many shapes that never make an input.
+    ways: Arc<OnceLock<Ways>>,
 }
 
 impl fmt::Display for Shape {
@@ -93,13 +98,17 @@ impl Shape {
 
     fn new(tree: Arc<Tree>, clauses: Vec<Condition>) -> Result<Shape, ShapeError> {
         let resolved = Arc::new(resolve::resolve(&tree, &clauses)?);
-        Ok(Shape { tree, clauses, ways: random::ways(&resolved.nodes), resolved })
+        Ok(Shape { tree, clauses, ways: Arc::default(), resolved })
+    }
+
+    fn ways(&self) -> &Ways {
+        self.ways.get_or_init(|| Ways::of(&self.resolved))
     }
 
     /// Input number `index` of a hunt; a pure function of its arguments. Index 0 is the smallest
     /// input. Sizes then grow to the whole range by index 200, while small ones keep recurring.
     pub fn sample(&self, seed: u64, index: u64) -> Result<Sample, ShapeError> {
-        evaluate::evaluate(&self.resolved, &mut Random::hunting(&self.resolved.nodes, seed, index))
+        evaluate::evaluate(&self.resolved, &mut self.ways().hunting(&self.resolved.nodes, seed, index))
     }
 
     /// Variation number `index` of these samples of it, unless that leads to a dead end.
@@ -108,17 +117,43 @@ impl Shape {
         evaluate::evaluate(&self.resolved, &mut Replay::new(&self.resolved.nodes, &choices, Cut::END)).ok()
     }
 
-    /// An input with its counts as large as they can be together. How they share a limit, and
-    /// the pattern of the other values, vary with `way`.
-    pub fn largest(&self, seed: u64, way: u64) -> Result<Sample, ShapeError> {
-        evaluate::evaluate(&self.resolved, &mut Random::largest(&self.resolved.nodes, &self.ways, seed, way))
+    /// Way number `index` of being largest. The ways cover each other in pairs, the most telling first.
+    pub fn way(&self, seed: u64, index: u64) -> Way {
+        self.ways().nth(seed, index)
+    }
+
+    /// One of its ways with a few changes, which differ for each `seed`.
+    pub fn mutated(&self, way: &Way, seed: u64) -> Way {
+        self.ways().mutated(way, seed)
+    }
+
+    /// How many levels its ways are made from, in all their factors.
+    pub fn levels(&self) -> u64 {
+        self.ways().levels()
+    }
+
+    /// The input of one of its ways. The numbers that `Sample::size` looks at exceed `size` only if they must.
+    pub fn in_way(&self, way: &Way, size: u64) -> Result<Sample, ShapeError> {
+        let (sample, outcome) = self.partly_in_way(way, size);
+        outcome.map(|()| sample)
+    }
+
+    fn partly_in_way(&self, way: &Way, size: u64) -> (Sample, Result<(), ShapeError>) {
+        let mut random = self.ways().random(&self.resolved.nodes, way).up_to(size);
+        evaluate::evaluate_partly(&self.resolved, &mut random)
+    }
+
+    /// The input of way number `index`, at full size.
+    pub fn largest(&self, seed: u64, index: u64) -> Result<Sample, ShapeError> {
+        self.in_way(&self.way(seed, index), u64::MAX)
     }
 
     /// Like `largest`, but an input that cannot be made is tried again at half its size. True if it was.
-    pub fn largest_possible(&self, seed: u64, way: u64) -> Result<(Sample, bool), ShapeError> {
+    pub fn largest_possible(&self, seed: u64, index: u64) -> Result<(Sample, bool), ShapeError> {
+        let way = self.way(seed, index);
         let mut size = u64::MAX;
         loop {
-            match self.partly_at_size(seed, way, size) {
+            match self.partly_in_way(&way, size) {
                 (sample, Ok(())) => return Ok((sample, size < u64::MAX)),
                 (part, Err(_)) if (2..=size).contains(&part.size()) => size = part.size() / 2,
                 (_, Err(error)) => return Err(error),
@@ -128,30 +163,19 @@ impl Shape {
 
     /// The size of the largest input and its name, even if that input cannot be made.
     pub fn largest_size(&self) -> (u64, Option<String>) {
-        let (sample, _) = self.partly_at_size(0, 0, u64::MAX);
+        let (sample, _) = self.partly_in_way(&self.way(0, 0), u64::MAX);
         (sample.size(), sample.size_name().map(str::to_owned))
     }
 
-    /// How many ways `largest` has, the most different first. Later ones differ only by chance.
-    pub fn largest_ways(&self) -> u64 {
-        self.ways.len() as u64
+    /// The input of way number `index` with every count as large as `size` allows, so that sizes compare.
+    pub fn at_size(&self, seed: u64, index: u64, size: u64) -> Result<Sample, ShapeError> {
+        self.in_way(&self.ways().full(seed, index), size)
     }
 
-    /// Like `largest`, but the numbers that `Sample::size` looks at exceed `size` only if they must.
-    pub fn at_size(&self, seed: u64, way: u64, size: u64) -> Result<Sample, ShapeError> {
-        let (sample, outcome) = self.partly_at_size(seed, way, size);
-        outcome.map(|()| sample)
-    }
-
-    fn partly_at_size(&self, seed: u64, way: u64, size: u64) -> (Sample, Result<(), ShapeError>) {
-        let mut random = Random::largest(&self.resolved.nodes, &self.ways, seed, way).up_to(size);
-        evaluate::evaluate_partly(&self.resolved, &mut random)
-    }
-
-    /// Case number `place`, from 0, of those to be stored: the smallest, the largest in each way, and
-    /// between. A further `attempt` gives another for the same place.
+    /// Case number `place`, from 0, of those to be stored: the smallest, and then the largest in way after way
+    /// and some between. A further `attempt` gives another for the same place.
     pub fn stored(&self, seed: u64, place: u64, attempt: u64) -> Result<Sample, ShapeError> {
-        let mut random = Random::stored(&self.resolved.nodes, &self.ways, seed, place, attempt);
+        let mut random = self.ways().stored(&self.resolved.nodes, seed, place, attempt);
         evaluate::evaluate(&self.resolved, &mut random)
     }
 

@@ -54,6 +54,7 @@ mod stress;
 mod stress_bounds;
 mod stress_limits;
 mod stress_unaided;
+mod strong_cases;
 mod systems;
 mod toolchains;
 mod validity;

@@ -192,6 +192,11 @@ impl Worded for SearchNote {
             }
             Self::ShrinkingStopped(after) => format!("shrinking was stopped after {}", text::seconds(*after)),
             Self::FailsOnlySometimes => "the solution does not fail on the same input every time".into(),
+            Self::Mutated { times, size: (size, name) } => format!(
+                "searched for a slower input with {} at {}",
+                text::count(*times as usize, "mutation"),
+                size_named(name, *size)
+            ),
             Self::ShrinkingFailed(fault) => format!("shrinking was stopped: {}", in_one_line(&fault.words())),
         }
     }

@@ -446,7 +446,6 @@ impl Evaluator<'_> {
 mod tests {
     use super::*;
     use crate::shape::Shape;
-    use crate::shape::random::Random;
 
     #[test]
     fn giving_up_on_a_condition_takes_bounded_work() {
@@ -455,10 +454,10 @@ mod tests {
             ("n = 1..2e4, k = 1..9\na = ints(n, 1..1e9)", MAX_WASTE_OF_BLOCK / 4),
             ("n = 1..2e4\na = ints(n, 1..1e9)\nk = 1..9", MAX_WASTE_OF_BLOCK * 9 / 8),
         ] {
-            let Shape { resolved, ways, .. } =
-                Shape::parse(source).unwrap().narrowed("abs(a - k) < 0").unwrap();
-            let mut random = Random::largest(&resolved.nodes, &ways, 1, 1);
-            let mut evaluator = Evaluator::new(&resolved, &mut random);
+            let shape = Shape::parse(source).unwrap().narrowed("abs(a - k) < 0").unwrap();
+            let resolved = &shape.resolved;
+            let mut random = shape.ways().random(&resolved.nodes, &shape.way(1, 1));
+            let mut evaluator = Evaluator::new(resolved, &mut random);
             let failure = evaluator.block(&resolved.root).err().unwrap();
             assert_eq!((failure.dead_end.is_some(), &*failure.error.message), (true, UNMET_NARROWING));
             assert!(evaluator.waste + evaluator.effort < most, "{source}");

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use super::super::FIRST_WAYS;
 use super::{arbitrary_failure, numbers, read_back, rows, shape, shrink, text};
 
 pub const FORMS: [&str; 30] = [
@@ -38,7 +39,7 @@ pub const FORMS: [&str; 30] = [
 fn inputs(source: &str) -> Vec<String> {
     let shape = shape(source);
     let hunted = (0..300).step_by(3).map(|index| shape.sample(5, index));
-    let all = hunted.chain((0..shape.largest_ways()).map(|way| shape.largest(5, way)));
+    let all = hunted.chain((0..FIRST_WAYS).map(|way| shape.largest(5, way)));
     all.map(|sample| text(&sample.unwrap_or_else(|error| panic!("{source}: {error:?}"))).to_owned()).collect()
 }
 

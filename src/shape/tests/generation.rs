@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::super::Shape;
+use super::super::{FIRST_WAYS, Shape};
 use super::{HOTEL, WOODCUT, numbers, rows, shape, text};
 
 fn smallest(source: &str) -> String {
@@ -135,14 +135,13 @@ fn largest_inputs_have_full_counts_and_varied_values() {
     assert!(largest("n = 1..500, k = 1..1e9\ndistinct(n, 1..k)", 2).starts_with("500 "));
     assert_eq!(largest("repeat 1..3\n  1..9", 3), "1\n5\n9\n");
     assert_eq!(largest("tree(1..4)", 0), "1 2\n2 3\n3 4\n");
-    assert_eq!(largest("tree(1..4)", 2), "1 2\n1 3\n1 4\n");
+    assert_eq!(largest("tree(1..4)", 2), "1 4\n2 4\n3 4\n");
     assert_eq!(largest("graph(5, 0..99)", 1).lines().count(), 10);
 }
 
 fn all_largest(source: &str) -> Vec<Vec<Vec<i64>>> {
     let shape = shape(source);
-    assert!(shape.largest_ways() <= 24);
-    (0..shape.largest_ways()).map(|way| rows(text(&shape.largest(1, way).unwrap()))).collect()
+    (0..FIRST_WAYS).map(|way| rows(text(&shape.largest(1, way).unwrap()))).collect()
 }
 
 #[test]

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::super::tree::ColumnOrder;
-use super::super::{Bounds, Departure};
+use super::super::{Bounds, Departure, FIRST_WAYS};
 use super::properties::config;
 use super::{arbitrary_failure, numbers, read_back, rows, shape, shrink, text};
 
@@ -97,7 +97,7 @@ const PROMISES: [(&str, Promise); 22] = [
 fn the_largest_inputs_keep_their_promise_at_full_size() {
     for (source, promise) in PROMISES {
         let shape = shape(&source.replace('N', "2000"));
-        for way in 0..shape.largest_ways() {
+        for way in 0..FIRST_WAYS {
             let sample = shape.largest(1, way).unwrap_or_else(|error| panic!("{source}: {error:?}"));
             let rows = rows(text(&sample));
             assert!(rows[0][0] == 2000 && promise(&rows), "{source}, way {way}: {:?}", rows[0]);
@@ -214,7 +214,7 @@ fn where_takes_the_sum_and_the_ends_of_a_list() {
 #[test]
 fn a_zero_based_tree_comes_as_a_path_and_as_a_star() {
     let shape = shape("graph(4, 3, 'zero-based')");
-    let made: Vec<_> = (0..shape.largest_ways()).map(|way| shape.largest(1, way).unwrap().text).collect();
+    let made: Vec<_> = (0..FIRST_WAYS).map(|way| shape.largest(1, way).unwrap().text).collect();
     assert!(made.contains(&b"0 1\n1 2\n2 3\n".to_vec()) && made.contains(&b"0 1\n0 2\n0 3\n".to_vec()));
 }
 

@@ -9,6 +9,7 @@ mod reading;
 mod shrinking;
 mod stored;
 mod validator;
+mod ways;
 
 use std::collections::HashSet;
 

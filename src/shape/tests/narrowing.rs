@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::super::Departure;
+use super::super::{Departure, FIRST_WAYS};
 use super::properties::config;
 use super::{arbitrary_failure, numbers, shape, text};
 
@@ -39,7 +39,7 @@ fn a_list_meets_conditions_that_few_values_do() {
         ("n = 1..500\na = ints(n, 1..1e9)\nk = 1..1e9", "a >= k"),
     ] {
         let shape = shape(source).narrowed(condition).unwrap();
-        for way in 0..shape.largest_ways() {
+        for way in 0..FIRST_WAYS {
             let sample = shape.largest(1, way).unwrap_or_else(|error| panic!("{condition}: {error:?}"));
             assert!(sample.size() == 500 && shape.read(&sample.text).is_ok(), "{condition}");
         }

@@ -23,10 +23,9 @@ fn a_stored_case_is_valid_and_depends_only_on_its_seed_and_place() {
 #[test]
 fn the_largest_cases_differ_and_so_do_further_attempts() {
     let list = shape("n = 1..50\nints(n, 1..1e9)");
-    let cases = (0..10).map(|place| (place, 0)).chain((1..5).map(|attempt| (1, attempt)));
-    let texts: HashSet<_> =
-        cases.map(|(place, attempt)| list.stored(1, place, attempt).unwrap().text).collect();
-    assert_eq!(texts.len(), 14);
+    let text = |place, attempt| list.stored(1, place, attempt).unwrap().text;
+    assert_eq!((0..30).map(|place| text(place, 0)).collect::<HashSet<_>>().len(), 30);
+    assert!((0..10).map(|attempt| text(1, attempt)).collect::<HashSet<_>>().len() >= 8);
 }
 
 #[test]

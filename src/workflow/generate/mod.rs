@@ -1,12 +1,14 @@
 //! `judge gen`: writes the cases that a problem asks for, and its missing answers.
 
 mod answer_path;
+mod answer_tally;
 mod outcome;
 mod pending;
 mod programs;
 mod record;
 mod rerun;
 mod shape_inputs;
+mod turns;
 mod update;
 mod wanted;
 
@@ -22,7 +24,8 @@ pub use outcome::{CaseFault, Change, ChangeKind, Generation, Mode};
 use programs::Programs;
 use record::Record;
 pub use rerun::{CLOCK_TICK, Rerun, rerun_generators};
-use shape_inputs::{ShapeInput, ShapeInputs};
+use shape_inputs::{Chosen, ShapeInputs};
+use turns::{Turn, Turns};
 use update::CaseUpdater;
 use wanted::{MadeBy, WantedCase};
 
@@ -96,40 +99,43 @@ fn input_paths(cases: &[WantedCase]) -> HashSet<&Path> {
     cases.iter().map(|case| case.input.as_path()).collect()
 }
 
-/// An empty answer counts only from a reference that prints something elsewhere, so such cases may get a second turn.
+/// An empty answer counts only from a reference that prints something elsewhere, so such cases may be tried again.
 fn update_all(workers: Workers, updater: &CaseUpdater, cases: &[WantedCase]) -> Result<Vec<Change>> {
-    let mut changes = update_some(workers, updater, cases, &Vec::from_iter(0..cases.len()))?;
-    let is_put_off = |index: &usize| {
-        changes[*index]
-            .iter()
-            .any(|change| matches!(change.kind, ChangeKind::Failed(CaseFault::OnlyEmptyAnswers(_))))
-    };
-    let put_off: Vec<usize> = (0..changes.len()).filter(is_put_off).collect();
+    let mut changes = update_some(workers, updater, cases, |_| true)?;
+    let is_empty =
+        |change: &Change| matches!(change.kind, ChangeKind::Failed(CaseFault::OnlyEmptyAnswers(_)));
+    let put_off: HashSet<usize> =
+        (0..changes.len()).filter(|index| changes[*index].iter().any(is_empty)).collect();
     if !put_off.is_empty() && updater.programs.prints_something() {
-        let mut again = update_some(workers, updater, cases, &put_off)?.into_iter();
-        put_off.into_iter().for_each(|index| changes[index] = again.next().unwrap_or_default());
+        let mut again = update_some(workers, updater, cases, |index| put_off.contains(&index))?;
+        again.resize_with(cases.len(), Vec::new);
+        put_off.into_iter().for_each(|index| changes[index] = std::mem::take(&mut again[index]));
     }
     Ok(changes.into_iter().flatten().collect())
 }
 
-/// The changes to each of the cases with these indices, as far as it gets.
+/// The changes to each case, as far as it gets. One whose index is not due only counts toward the choice of others.
 fn update_some(
     workers: Workers,
     updater: &CaseUpdater,
     cases: &[WantedCase],
-    indices: &[usize],
+    is_due: impl Fn(usize) -> bool + Sync,
 ) -> Result<Vec<Vec<Change>>> {
     let failures = AtomicUsize::new(0);
-    let mut shape_inputs = ShapeInputs::new(updater.inputs, updater.record, cases)?;
-    // Whether an input is a repeat depends on those before it, so they are made as the cases are handed out.
-    let with_input = indices
-        .iter()
-        .map(|&index| &cases[index])
+    let shape_inputs = ShapeInputs::new(updater, cases)?;
+    let mut turns = Turns::new(Chosen::default());
+    let with_turns = (0..cases.len())
         .take_while(|_| failures.load(Relaxed) < MOST_FAILURES)
-        .map(|case| (case, shape_inputs.next(case)));
-    let update = |runner: &mut CaseRunner, (case, from_shape): (&WantedCase, Result<Option<ShapeInput>>)| {
-        let changes =
-            from_shape.map_err(CaseFault::from).and_then(|input| updater.update(runner, case, input));
+        .map(|index| (index, matches!(cases[index].made_by, MadeBy::Shape { .. }).then(|| turns.next())));
+    let update = |runner: &mut CaseRunner, (index, turn): (usize, Option<Turn<Chosen>>)| {
+        let case = &cases[index];
+        let from_shape = turn.map(|turn| shape_inputs.choose(runner, case, turn)).transpose();
+        if !is_due(index) {
+            return Vec::new();
+        }
+        let changes = from_shape
+            .map_err(CaseFault::from)
+            .and_then(|input| updater.update(runner, case, input.as_ref()));
         changes.unwrap_or_else(|fault| {
             failures.fetch_add(usize::from(!matches!(fault, CaseFault::OnlyEmptyAnswers(_))), Relaxed);
             vec![ChangeKind::Failed(fault).of(&case.input)]
@@ -137,7 +143,7 @@ fn update_some(
     };
     let activity =
         if updater.mode == Mode::Write { Activity::Generating } else { Activity::ComparingGenerated };
-    Ok(workers.for_each(activity, indices.len(), with_input, update))
+    Ok(workers.for_each(activity, cases.len(), with_turns, update))
 }
 
 fn remove(path: &Path) -> Change {

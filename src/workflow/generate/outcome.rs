@@ -43,7 +43,7 @@ pub enum ChangeKind {
 }
 
 /// Why nothing of a case was written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum CaseFault {
     Invalid {
         violation: Box<Violation>,

@@ -182,16 +182,21 @@ impl<'a> Programs<'a> {
         Some(self.reference().ok()?.name.clone())
     }
 
-    pub fn answer(&self, runner: &mut CaseRunner, case: &Case) -> Result<Vec<u8>, CaseFault> {
+    /// What the reference prints.
+    pub fn output(&self, runner: &mut CaseRunner, case: &Case) -> Result<Vec<u8>, CaseFault> {
         let reference = self.reference()?;
         let check = || reference.check_on_known_cases(self.builder, &self.known_cases, &Default::default());
         let checked = self.reference_check.get_or_init(check).clone();
         let output = checked.and_then(|()| reference.answer(runner, case)).map_err(CaseFault::Reference)?;
-        let text = bytes_of(&output)?;
+        Ok(bytes_of(&output)?)
+    }
+
+    /// An [`output`](Self::output), if it may be stored.
+    pub fn as_answer(&self, text: Vec<u8>) -> Result<Vec<u8>, CaseFault> {
         if !text.trim_ascii().is_empty() {
             self.has_printed.store(true, Relaxed);
         } else if !self.has_printed.load(Relaxed) {
-            return Err(CaseFault::OnlyEmptyAnswers(reference.name.clone()));
+            return Err(CaseFault::OnlyEmptyAnswers(self.reference()?.name.clone()));
         }
         Ok(text)
     }
@@ -202,12 +207,14 @@ impl<'a> Programs<'a> {
         let answered =
             self.problem.cases.iter().filter(|case| case.answer.as_ref().is_some_and(|it| !is_empty(it)));
         let mut runner = CaseRunner::new(self.builder);
-        let prints_on =
-            |case: &Case| self.answer(&mut runner, &Case { answer: None, ..case.clone() }).is_ok();
+        let prints_on = |case: &Case| {
+            let output = self.output(&mut runner, &Case { answer: None, ..case.clone() });
+            output.and_then(|text| self.as_answer(text)).is_ok()
+        };
         self.has_printed.load(Relaxed) || answered.take(CASES_TO_PRINT_ON).any(prints_on)
     }
 }
 
-fn bytes_of(data: &Data) -> Result<Vec<u8>> {
+pub fn bytes_of(data: &Data) -> Result<Vec<u8>> {
     Ok(data.open()?.slice(0, MAX_CASE_BYTES)?)
 }

@@ -1,33 +1,71 @@
-//! Makes a problem's inputs from its shape, one after another and without repeats.
+//! Chooses a problem's inputs from its shape: no repeats, and no kind of answer too often.
+//!
+//! Each choice depends on the earlier ones, so the cases take turns at it. The first attempt at each is made
+//! and answered before its turn, side by side with the others. Nothing here depends on a time or on `-j`.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::record::{Digest, Entry, FileState, Provenance, Record};
+use super::answer_tally::{AnswerKind, AnswerTally};
+use super::outcome::CaseFault;
+use super::programs::bytes_of;
+use super::record::{Digest, Entry, FileState, Provenance};
+use super::turns::Turn;
+use super::update::CaseUpdater;
 use super::wanted::{MadeBy, WantedCase};
 use crate::data::Data;
-use crate::inputs::{Inputs, Shapes, cleaned};
+use crate::inputs::{Shapes, cleaned, has_answers};
+use crate::judge::CaseRunner;
 use crate::problem::GroupId;
+use crate::shape::way_of_place;
 
 /// A shape that gives only repeats this often has run out of inputs, or nearly.
 const ATTEMPTS_AT_A_NEW_INPUT: u64 = 200;
+/// What the attempts at a rarer answer may cost for one case: one each, and one more for each `BYTES_PER_COST`.
+const COST_OF_ATTEMPTS: usize = 24;
+const BYTES_PER_COST: usize = 4096;
+const MOST_COST_OF_ATTEMPT: usize = 4;
+/// An answer that stays common may be the only one, so each time that its excess grows by this, the cost halves.
+const EXCESS_PER_HALVING: usize = 3;
+const MOST_HALVINGS: usize = 3;
 
 #[derive(Clone)]
 pub enum ShapeInput {
     /// The file was made from these settings, and stays. This is its line in the record.
     Stored(Entry),
-    New(Vec<u8>, Provenance),
+    New(Candidate, Provenance),
     /// The shape has no input left that differs from the others.
     NoneLeft,
 }
 
+#[derive(Clone)]
+pub struct Candidate {
+    pub text: Vec<u8>,
+    digest: Digest,
+    /// What came of running the reference on it, if that has been done.
+    pub output: Option<Result<Vec<u8>, CaseFault>>,
+}
+
+impl Candidate {
+    fn kind(&self) -> Option<AnswerKind> {
+        Some(AnswerKind::of(self.output.as_ref()?.as_ref().ok()?))
+    }
+}
+
 pub struct ShapeInputs<'a> {
-    shapes: Option<&'a Shapes<'a>>,
+    updater: &'a CaseUpdater<'a>,
     stored: HashMap<&'a Path, Entry>,
-    /// Of the inputs that stay, and of those made so far.
+    stored_digests: HashSet<Digest>,
+}
+
+/// What is known of the cases that have had their turn.
+#[derive(Default)]
+pub struct Chosen {
     digests: HashSet<Digest>,
+    /// By group, and by whether the inputs are largest: small ones must not be the only ones with some answer.
+    tallies: HashMap<(Option<GroupId>, bool), AnswerTally>,
     exhausted_groups: HashSet<Option<GroupId>>,
 }
 
@@ -36,7 +74,8 @@ fn provenance(shapes: &Shapes, group: Option<GroupId>) -> Provenance {
 }
 
 impl<'a> ShapeInputs<'a> {
-    pub fn new(inputs: &'a Inputs, record: &Record, cases: &'a [WantedCase]) -> Result<Self> {
+    pub fn new(updater: &'a CaseUpdater<'a>, cases: &'a [WantedCase]) -> Result<Self> {
+        let CaseUpdater { inputs, record, .. } = *updater;
         let mut stored = HashMap::new();
         for case in cases {
             let (MadeBy::Shape { group, .. }, Some(shapes)) = (&case.made_by, &inputs.shapes) else {
@@ -58,29 +97,86 @@ impl<'a> ShapeInputs<'a> {
                 stored.insert(case.input.as_path(), Entry { provenance, ..entry });
             }
         }
-        let digests = stored.values().map(|entry| entry.version.digest.clone()).collect();
-        Ok(Self { shapes: inputs.shapes.as_ref(), stored, digests, exhausted_groups: HashSet::new() })
+        let stored_digests = stored.values().map(|entry| entry.version.digest.clone()).collect();
+        Ok(Self { updater, stored, stored_digests })
     }
 
-    /// `None` if the case is not made by the shape.
-    pub fn next(&mut self, case: &WantedCase) -> Result<Option<ShapeInput>> {
-        let (&MadeBy::Shape { group, seed, place }, Some(shapes)) = (&case.made_by, self.shapes) else {
-            return Ok(None);
+    /// For a case that the shape makes.
+    pub fn choose(
+        &self,
+        runner: &mut CaseRunner,
+        case: &WantedCase,
+        turn: Turn<Chosen>,
+    ) -> Result<ShapeInput> {
+        let CaseUpdater { inputs, record, .. } = *self.updater;
+        let (&MadeBy::Shape { group, seed, place }, Some(shapes)) = (&case.made_by, &inputs.shapes) else {
+            unreachable!("only a problem with a shape asks for cases from it");
         };
-        if let Some(entry) = self.stored.remove(case.input.as_path()) {
-            return Ok(Some(ShapeInput::Stored(entry)));
-        } else if self.exhausted_groups.contains(&group) {
-            return Ok(Some(ShapeInput::NoneLeft));
-        }
-        let new = |text| Some(ShapeInput::New(text, provenance(shapes, group)));
-        for attempt in 0..ATTEMPTS_AT_A_NEW_INPUT {
-            let text = shapes.stored(group, seed, place, attempt)?.text;
-            if self.digests.insert(Digest::of(&Data::of(&text))?) {
-                return Ok(new(text));
+        let class = (group, way_of_place(place).is_some());
+        if let Some(entry) = self.stored.get(case.input.as_path()) {
+            let answer = case.answer.clone().and_then(|path| cleaned(inputs.problem, &Data::File(path)).ok());
+            if let Some(kind) = answer.and_then(|it| bytes_of(&it).ok()).map(|it| AnswerKind::of(&it)) {
+                turn.take(|chosen| chosen.tallies.entry(class).or_default().add(kind));
             }
+            return Ok(ShapeInput::Stored(entry.clone()));
         }
-        self.exhausted_groups.insert(group);
-        // A group needs a case, even if other groups have had all of its inputs.
-        Ok(if place == 0 { new(shapes.stored(group, seed, 0, 0)?.text) } else { Some(ShapeInput::NoneLeft) })
+        let is_steered = has_answers(inputs.problem) && record.state_of(&case.input)?.may_be_written();
+        let draw = |attempt| {
+            let text = shapes.stored(group, seed, place, attempt)?.text;
+            anyhow::Ok(Candidate { digest: Digest::of(&Data::of(&text))?, text, output: None })
+        };
+        let mut answer = |candidate: &mut Candidate| {
+            if is_steered && candidate.output.is_none() {
+                candidate.output = Some(self.updater.output_on(runner, case, &candidate.text));
+            }
+        };
+        let mut first = draw(0)?;
+        if !self.stored_digests.contains(&first.digest) {
+            answer(&mut first);
+        }
+        turn.take(|chosen| {
+            let attempts = if chosen.exhausted_groups.contains(&group) { 0 } else { ATTEMPTS_AT_A_NEW_INPUT };
+            let is_new = |it: &Digest| !self.stored_digests.contains(it) && !chosen.digests.contains(it);
+            let candidates = [Ok(first)].into_iter().chain((1..attempts).map(draw));
+            let new = candidates.filter(|it| it.as_ref().map_or(true, |it| is_new(&it.digest)));
+            let tally = chosen.tallies.entry(class).or_default();
+            let candidate = match rarest(new, answer, tally)? {
+                Some(candidate) => candidate,
+                None => {
+                    chosen.exhausted_groups.insert(group);
+                    if place > 0 {
+                        return Ok(ShapeInput::NoneLeft);
+                    }
+                    // A group needs a case, even if other groups have had all of its inputs.
+                    draw(0)?
+                }
+            };
+            candidate.kind().into_iter().for_each(|kind| tally.add(kind));
+            chosen.digests.insert(candidate.digest.clone());
+            Ok(ShapeInput::New(candidate, provenance(shapes, group)))
+        })
     }
+}
+
+/// The first whose answer is welcome, or else the one whose answer is least common. One that the reference
+/// fails on is taken at once, so that the fault is reported.
+fn rarest(
+    candidates: impl Iterator<Item = Result<Candidate>>,
+    mut answer: impl FnMut(&mut Candidate),
+    tally: &AnswerTally,
+) -> Result<Option<Candidate>> {
+    let mut best: Option<(usize, Candidate)> = None;
+    let mut cost = 0;
+    for candidate in candidates {
+        let mut candidate = candidate?;
+        answer(&mut candidate);
+        let excess = candidate.kind().map_or(0, |kind| tally.excess(kind));
+        cost += (1 + candidate.text.len() / BYTES_PER_COST).min(MOST_COST_OF_ATTEMPT);
+        let (least, rarest) = best.filter(|(least, _)| *least <= excess).unwrap_or((excess, candidate));
+        best = Some((least, rarest));
+        if least == 0 || cost > COST_OF_ATTEMPTS >> (least / EXCESS_PER_HALVING).min(MOST_HALVINGS) {
+            break;
+        }
+    }
+    Ok(best.map(|(_, candidate)| candidate))
 }

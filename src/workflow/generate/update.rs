@@ -8,7 +8,7 @@ use super::outcome::{CaseFault, Change, ChangeKind, Mode};
 use super::pending::{self, PendingFile};
 use super::programs::Programs;
 use super::record::{Digest, Entry, FileState, Provenance, Record};
-use super::shape_inputs::ShapeInput;
+use super::shape_inputs::{Candidate, ShapeInput};
 use super::wanted::{MadeBy, WantedCase};
 use crate::data::Data;
 use crate::encoding::{CaseEncoding, Cleaning};
@@ -63,10 +63,10 @@ impl CaseUpdater<'_> {
         &self,
         runner: &mut CaseRunner,
         wanted: &WantedCase,
-        from_shape: Option<ShapeInput>,
+        from_shape: Option<&ShapeInput>,
     ) -> Result<Vec<Change>, CaseFault> {
         for _ in 0..MOST_ATTEMPTS {
-            if let Some(changes) = self.attempt(runner, wanted, from_shape.clone())? {
+            if let Some(changes) = self.attempt(runner, wanted, from_shape)? {
                 return Ok(changes);
             }
         }
@@ -82,7 +82,7 @@ impl CaseUpdater<'_> {
         &self,
         runner: &mut CaseRunner,
         wanted: &WantedCase,
-        from_shape: Option<ShapeInput>,
+        from_shape: Option<&ShapeInput>,
     ) -> Result<Option<Vec<Change>>, CaseFault> {
         if matches!(from_shape, Some(ShapeInput::NoneLeft)) {
             return Ok(Some(vec![ChangeKind::NoInputLeft.of(&wanted.input)]));
@@ -117,11 +117,10 @@ impl CaseUpdater<'_> {
         let Some(input_digest) = input_digest else { return Ok(Some(changes)) };
 
         let problem = self.inputs.problem;
-        let text = match &new_input {
-            Some(new) => Data::of(problem.cleaning().apply(new.bytes.clone())),
-            None => cleaned(problem, &Data::File(wanted.input.clone()))?,
+        let case = match &new_input {
+            Some(new) => self.case_with(wanted, new.bytes.clone()),
+            None => wanted.with_input(cleaned(problem, &Data::File(wanted.input.clone()))?),
         };
-        let case = Case { options: wanted.options.clone(), ..Case::new("", text, None) };
         let answer_provenance = self.provenance_of_new_answer(&case, &input, input_digest, &answer)?;
         if new_input.is_none() && answer_provenance.is_none() {
             return Ok(Some(changes));
@@ -133,7 +132,15 @@ impl CaseUpdater<'_> {
             self.validate(runner, wanted, &case, input.state.may_be_written())?;
         }
         let new_answer = match answer_provenance {
-            Some(provenance) => self.if_new(&answer, self.programs.answer(runner, &case)?, provenance)?,
+            Some(provenance) => {
+                let output = match (&new_input, from_shape) {
+                    (Some(_), Some(ShapeInput::New(Candidate { output: Some(known), .. }, _))) => {
+                        known.clone()?
+                    }
+                    _ => self.programs.output(runner, &case)?,
+                };
+                self.if_new(&answer, self.programs.as_answer(output)?, provenance)?
+            }
             None => None,
         };
         if case.input.path().is_some() {
@@ -145,6 +152,20 @@ impl CaseUpdater<'_> {
         let is_done = self.mode == Mode::Compare
             || self.write(&input, stored_digest, new_input, &answer, new_answer)?;
         Ok(is_done.then_some(changes))
+    }
+
+    /// What the reference prints on an input that the shape has made for that case. Only the one that is chosen is validated.
+    pub fn output_on(
+        &self,
+        runner: &mut CaseRunner,
+        wanted: &WantedCase,
+        text: &[u8],
+    ) -> Result<Vec<u8>, CaseFault> {
+        self.programs.output(runner, &self.case_with(wanted, self.as_stored(text.to_vec())))
+    }
+
+    fn case_with(&self, wanted: &WantedCase, stored: Vec<u8>) -> Case {
+        wanted.with_input(Data::of(self.inputs.problem.cleaning().apply(stored)))
     }
 
     fn file<'p>(&self, path: &'p Path) -> Result<StoredFile<'p>> {
@@ -169,11 +190,13 @@ impl CaseUpdater<'_> {
         runner: &mut CaseRunner,
         wanted: &WantedCase,
         input: &StoredFile,
-        from_shape: Option<ShapeInput>,
+        from_shape: Option<&ShapeInput>,
     ) -> Result<Option<NewText>> {
         match (&wanted.made_by, from_shape) {
-            (_, Some(ShapeInput::New(text, provenance))) => self.if_new(input, text, provenance),
-            (_, Some(ShapeInput::Stored(entry))) => self.note_provenance(input, entry).map(|()| None),
+            (_, Some(ShapeInput::New(new, provenance))) => {
+                self.if_new(input, new.text.clone(), provenance.clone())
+            }
+            (_, Some(ShapeInput::Stored(entry))) => self.note_provenance(input, entry.clone()).map(|()| None),
             (MadeBy::Command(command), None) => {
                 let provenance =
                     Provenance { program: Some(self.programs.command_digest(command)?), input: None };

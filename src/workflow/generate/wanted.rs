@@ -12,7 +12,7 @@ use crate::config::{Generate, GenerateCommand, Generated, PROBLEM_FILE, Workspac
 use crate::data::Data;
 use crate::files;
 use crate::inputs::{GENERATED_PREFIX, has_answers};
-use crate::problem::{CaseOptions, GroupId, Problem, Recipe};
+use crate::problem::{Case, CaseOptions, GroupId, Problem, Recipe};
 use crate::source::Source;
 
 const SEED_PLACEHOLDER: &str = "{seed}";
@@ -27,6 +27,12 @@ pub struct WantedCase {
     pub made_by: MadeBy,
     pub groups: Vec<GroupId>,
     pub options: Option<Arc<CaseOptions>>,
+}
+
+impl WantedCase {
+    pub fn with_input(&self, input: Data) -> Case {
+        Case { options: self.options.clone(), ..Case::new("", input, None) }
+    }
 }
 
 /// Where an input comes from.

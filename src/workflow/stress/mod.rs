@@ -243,7 +243,7 @@ fn search(
     let largest = Budget { sizes: InputSizes::Largest, runs: request.runs, time: None };
     Ok(match request.goal {
         Goal::Growth => search::measure_growth(tester),
-        Goal::LargestInputs => (search::hunt_for_likeliest(tester, largest, TrialCounts::default()), None),
+        Goal::LargestInputs => (search::hunt_for_slowest(tester, largest), None),
         Goal::AnyFailure | Goal::Shrink(_) => (hunt_at_all_sizes(tester, request.runs), None),
     })
 }

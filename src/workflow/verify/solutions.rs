@@ -109,8 +109,8 @@ fn seek_counterexample(
     if let Some(Err(fault)) = reference.as_ref().map(check) {
         return Ok(Counterexample::HuntFailed(fault.into()));
     }
-    let is_filed_as_slow = wrong.expectation.is_met_by(&[Verdict::TimeLimit])
-        && !wrong.expectation.is_met_by(&[Verdict::WrongAnswer]);
+    let may_be_slow = wrong.expectation.is_met_by(&[Verdict::TimeLimit]);
+    let is_filed_as_slow = may_be_slow && !wrong.expectation.is_met_by(&[Verdict::WrongAnswer]);
     let mut order = [InputSizes::Growing, InputSizes::Largest];
     if is_filed_as_slow {
         order.reverse();
@@ -135,11 +135,11 @@ fn seek_counterexample(
                 leeways: &Default::default(),
                 excused: Default::default(),
             };
-            let searched = search::hunt_for_likeliest(
-                &tester,
-                Budget { sizes, runs: None, time },
-                TrialCounts::default(),
-            );
+            let budget = Budget { sizes, runs: None, time };
+            let searched = match sizes {
+                InputSizes::Largest if may_be_slow => search::hunt_for_slowest(&tester, budget),
+                _ => search::hunt_for_likeliest(&tester, budget, TrialCounts::default()),
+            };
             match searched.end {
                 SearchEnd::Found { run, .. } => {
                     // An input that has been shrunk until it is barely too slow would not fail on every run.
