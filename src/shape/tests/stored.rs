@@ -25,7 +25,7 @@ fn the_largest_cases_differ_and_so_do_further_attempts() {
     let list = shape("n = 1..50\nints(n, 1..1e9)");
     let text = |place, attempt| list.stored(1, place, attempt).unwrap().text;
     assert_eq!((0..30).map(|place| text(place, 0)).collect::<HashSet<_>>().len(), 30);
-    assert!((0..10).map(|attempt| text(1, attempt)).collect::<HashSet<_>>().len() >= 8);
+    assert!((0..20).map(|attempt| text(1, attempt)).collect::<HashSet<_>>().len() >= 12);
 }
 
 #[test]

@@ -116,7 +116,9 @@ pub fn pieces(mut rest: &str, has_dollar_formulas: bool) -> Vec<ProsePiece<'_>> 
 /// A dollar sign may also be money, or a cell of a grid.
 fn is_formula(inside: &str, after: &str) -> bool {
     let has_words = inside.split(' ').any(|word| word.len() > 2 && word.chars().all(char::is_alphabetic));
-    let is_price = after.starts_with(|c: char| c.is_ascii_digit());
+    let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    let opens_another = inside.ends_with(' ') && after.starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_price = is_number(after) || (is_number(inside) && opens_another);
     let is_quoted = inside.starts_with(['\'', '"', '’', '”']);
     inside.contains(['\\', '^', '_']) || !(is_price || is_quoted || has_words && inside.contains(' '))
 }
