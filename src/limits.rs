@@ -35,6 +35,11 @@ pub struct Limits {
     pub disk: u64,
 }
 
+/// The stated limit, unless an answer of this size needs more. A right output may have a blank after every word.
+pub fn output_limit(stated: u64, answer: u64) -> u64 {
+    if 2 * answer > stated { 2 * answer + 4 * KIB } else { stated }
+}
+
 impl Limits {
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
         Self {

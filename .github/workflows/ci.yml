@@ -23,7 +23,7 @@ jobs:
     timeout-minutes: 60
     env:
       # A test fails if any other program that it needs is missing.
-      JUDGE_TESTS_MAY_LACK: kotlinc pypy3 mcs mono tmux gdb python2 verifyproblem
+      JUDGE_TESTS_MAY_LACK: kotlinc pypy3 mcs mono tmux gdb python2 ${{ matrix.os != 'ubuntu-latest' && 'verifyproblem' || '' }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5
@@ -44,7 +44,7 @@ jobs:
         run: |
           sudo apt-get update && sudo apt-get install -y clang libc++-dev libc++abi-dev pypy3
           sudo apt-get install -y --no-install-recommends texlive-luatex texlive-latex-extra \
-            texlive-fonts-recommended texlive-plain-generic lmodern fonts-nanum tidy
+            texlive-fonts-recommended texlive-plain-generic lmodern fonts-nanum tidy dvisvgm
           pipx install problemtools==1.20260907
       # The version that .ci/run lints with; a newer one brings new lints.
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt && rustup default 1.95.0

@@ -16,7 +16,7 @@ use crate::problem::ScoreScale;
 use crate::verdict::Verdict;
 use crate::{files, text};
 
-const ICPC_ACCEPTED: i32 = 42;
+pub const ICPC_ACCEPTED: i32 = 42;
 const ICPC_REJECTED: i32 = 43;
 /// The names of the stock messages of CMS, and what they stand for.
 const CMS_TEXTS: [(&str, &str); 3] = [

@@ -6,7 +6,7 @@ pub mod interact;
 mod marks;
 pub mod number;
 
-pub use checker::NextPass;
+pub use checker::{ICPC_ACCEPTED, NextPass};
 pub use compare::{Difference, compare, is_space};
 pub use interact::{Dialogue, Speaker};
 pub use marks::{Award, Mark};

@@ -18,6 +18,7 @@ use crate::text;
 /// A generator's largest inputs differ only by their seed.
 const LARGEST_FROM_GENERATOR: u64 = 14;
 const GROWING_FROM_GENERATOR: u64 = 3;
+const GROWING_FROM_SHAPE: u64 = 8;
 /// After a dead end, a hunt's input is drawn like one this much later, where sizes are larger.
 const INDICES_PER_ATTEMPT: u64 = 29;
 /// How many tiny inputs are tried in the place of one that a draft cannot make.
@@ -137,8 +138,8 @@ impl<'a> InputWay<'a> {
     }
 
     /// How many things a mutation can change it to.
-    pub fn levels(&self) -> u64 {
-        self.shape.levels()
+    pub fn level_count(&self) -> u64 {
+        self.shape.level_count()
     }
 
     /// `None` at a dead end. It has yet to be checked.
@@ -305,8 +306,9 @@ impl<'a> InputSource<'a> {
         Some(InputWay { shape, way: shape.way(seed, index) })
     }
 
+    /// The first of those, which are few enough to be run at every size.
     pub fn ways_of_growing(&self) -> u64 {
-        self.generator().map_or(self.ways_of_being_largest(), |_| GROWING_FROM_GENERATOR)
+        self.generator().map_or(GROWING_FROM_SHAPE * self.shapes().len() as u64, |_| GROWING_FROM_GENERATOR)
     }
 
     /// Input number `index` of a hunt, from 0. It has yet to be checked.

@@ -15,7 +15,7 @@ use crate::config::{Comparison, Layout};
 use crate::data::{Data, DataReader};
 use crate::encoding::Cleaning;
 use crate::exec::{Job, Outcome};
-use crate::limits::{KIB, Limits};
+use crate::limits::{Limits, output_limit};
 use crate::problem::{Case, PassesPerCase};
 use crate::verdict::Verdict;
 
@@ -136,11 +136,8 @@ impl<'a> Deref for CaseContext<'a> {
 
 impl<'a> CaseContext<'a> {
     pub fn new(solution: &'a PreparedSolution, case: &'a Case, answer: Option<&DataReader>) -> Self {
-        // A right output may have a blank after every word.
-        let twice_the_answer = 2 * answer.map_or(0, |answer| answer.length);
         let stated = solution.limits;
-        let output =
-            if twice_the_answer > stated.output { twice_the_answer + 4 * KIB } else { stated.output };
+        let output = output_limit(stated.output, answer.map_or(0, |answer| answer.length));
         let limits = Limits { output, disk: stated.disk + output, ..stated };
         let mut checking = CheckContext::new(&solution.jury, case);
         if !solution.converts_by_guess {

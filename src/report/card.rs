@@ -6,7 +6,7 @@ use super::View;
 use super::draw_excerpt::{self, Style};
 use super::screen::{self, paint};
 use super::wording::{Detail, Worded, all_words, file_and_line, limits_and_origin, quotations};
-use super::{grid, rerun};
+use super::{command_lines, grid};
 use crate::check::{Dialogue, Speaker};
 use crate::engine::{Judged, SolutionReason, Submission};
 use crate::explain::{Excerpt, Hint, crash};
@@ -91,7 +91,7 @@ impl<'a> Card<'a> {
             card.leeways(judged);
             card.limits(judged, case);
             if case.index.is_some() {
-                card.field("again", vec![rerun::command(submission, result, case, view)]);
+                card.field("again", vec![command_lines::command(submission, result, case, view)]);
             }
         }
         card.lines.join("\n")

@@ -1,13 +1,13 @@
 //! Reporters: they read events, put values into words, and know nothing of processes.
 
 mod card;
+mod command_lines;
 mod draw_excerpt;
 mod generation;
 mod grid;
 mod growth;
 pub mod json;
 mod junit;
-mod rerun;
 mod scores;
 pub mod screen;
 mod summary;

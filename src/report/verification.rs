@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::json::{milliseconds, print_with_plan};
 use super::screen::{self, Console, paint};
 use super::wording::{Detail, Worded, first_few};
-use super::{Format, View, rerun};
+use super::{Format, View, command_lines};
 use crate::engine::{Plan, Status};
 use crate::problem::Problem;
 use crate::verdict::{Verdict, text_of_score};
@@ -145,7 +145,7 @@ impl VerificationReport {
 /// The one that the defect's words end by announcing.
 fn command(defect: &Defect, problem: &Problem, view: &View) -> Option<String> {
     let Counterexample::Found { new_case: Ok(case), .. } = defect.counterexample()? else { return None };
-    rerun::add_command(problem, case, view).filter(|_| !case.is_repeat)
+    command_lines::add_command(problem, case, view).filter(|_| !case.is_repeat)
 }
 
 fn counterexample_json(defect: &Defect, problem: &Problem, view: &View) -> Option<CounterexampleJson> {
@@ -161,7 +161,7 @@ fn counterexample_json(defect: &Defect, problem: &Problem, view: &View) -> Optio
         verdict: result.verdict,
         group: group.clone(),
         confirmed: *is_confirmed,
-        command: rerun::add_command(problem, case, view),
+        command: command_lines::add_command(problem, case, view),
     })
 }
 

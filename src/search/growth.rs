@@ -92,7 +92,7 @@ pub fn measure_growth(tester: &Tester) -> (Searched, Option<Growth>) {
         tester,
         runner: CaseRunner::new(tester.workers.builder),
         ways: (0..tester.source.ways_of_growing()).collect(),
-        passes: vec![0; tester.source.ways_of_growing() as usize],
+        passes: vec![0; tester.source.ways_of_being_largest() as usize],
         points: Vec::new(),
         is_in_doubt: false,
         failure: None,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
 
-use super::outcome::{SearchEnd, SearchFault, Searched, TrialCounts};
+use super::outcome::{SearchEnd, SearchFault, SearchNote, Searched, TrialCounts};
 use super::shrink::shrink;
 use super::slow_inputs::SlowInputs;
 use super::trial::{FailedRun, Tester, Trial};
@@ -79,9 +79,10 @@ pub fn hunt(tester: &Tester, budget: Budget, before: TrialCounts) -> Searched {
     let mut notes = Vec::new();
     let end = match (stops.pop_first(), last_unanswered) {
         (Some((number, Ok((input, run)))), _) => {
-            // One of the largest inputs is worth keeping whole if it was found for its time or memory.
-            let is_shrunk = is_growing || (run.case.answer.is_some() && !run.is_out_of_resources());
-            let run = if is_shrunk { shrink(tester, input, run, counts.quickest, &mut notes) } else { run };
+            let run = match is_growing {
+                true => shrink(tester, input, run, counts.quickest, &mut notes),
+                false => shrunk_if_wrong(tester, input, run, &counts, &mut notes),
+            };
             SearchEnd::Found { number: Some(number), run }
         }
         (Some((number, Err(fault))), _) => {
@@ -93,6 +94,18 @@ pub fn hunt(tester: &Tester, budget: Budget, before: TrialCounts) -> Searched {
         (None, _) => counts.end(),
     };
     Searched { end, counts, notes }
+}
+
+/// One of the largest inputs is worth keeping whole if it was found for its time or memory.
+pub(super) fn shrunk_if_wrong(
+    tester: &Tester,
+    input: Input,
+    run: Box<FailedRun>,
+    counts: &TrialCounts,
+    notes: &mut Vec<SearchNote>,
+) -> Box<FailedRun> {
+    let is_wrong = run.case.answer.is_some() && !run.is_out_of_resources();
+    if is_wrong { shrink(tester, input, run, counts.quickest, notes) } else { run }
 }
 
 impl<'a> Hunt<'a> {

@@ -11,10 +11,10 @@ use std::cmp::Reverse;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::hunt::Budget;
+use super::hunt::{Budget, shrunk_if_wrong};
 use super::likely::hunt_for_likeliest;
-use super::outcome::{SearchEnd, SearchNote, Searched, TrialCounts};
-use super::trial::{Pass, Tester, Trial};
+use super::outcome::{SearchEnd, SearchFault, SearchNote, Searched, TrialCounts};
+use super::trial::{FailedRun, Pass, Tester, Trial};
 use crate::engine::{Activity, with_progress};
 use crate::inputs::{Input, InputWay};
 use crate::judge::CaseRunner;
@@ -56,7 +56,7 @@ struct SlowLog<'a> {
     last_gain: u64,
     /// Of the inputs at full size.
     counts: TrialCounts,
-    end: Option<SearchEnd>,
+    end: Option<Result<(Input<'a>, Box<FailedRun>), SearchFault>>,
 }
 
 /// The budget, which is for the largest inputs, holds for the fixed ways and the mutations together.
@@ -75,7 +75,7 @@ pub fn hunt_for_slowest(tester: &Tester, budget: Budget) -> Searched {
     searched.counts.largest_times.sort_by_key(|(time, _)| Reverse(*time));
     let ways = searched.counts.largest_times.iter().filter_map(|(_, index)| source.way(seed, *index));
     let ways: Vec<InputWay> = ways.take(KEPT_WAYS).collect();
-    let Some(full) = ways.first().and_then(|slowest| slowest.input(FULL_SIZE)) else { return searched };
+    let Some(full) = ways.iter().find_map(|way| way.input(FULL_SIZE)) else { return searched };
 
     let log = SlowLog { kept: Vec::new(), mutations: 0, last_gain: 0, counts: searched.counts, end: None };
     let mut search = SlowSearch { tester, size: FULL_SIZE, log: Mutex::new(log) };
@@ -84,8 +84,15 @@ pub fn hunt_for_slowest(tester: &Tester, budget: Budget) -> Searched {
     search.mutate(mutations, time);
     let SlowLog { mutations, counts, end, .. } = search.log.into_inner().unwrap();
     let note = SearchNote::Mutated { times: mutations, size: (search.size, size_name.to_owned()) };
-    let notes = Vec::from_iter((mutations > 0).then_some(note));
-    Searched { end: end.unwrap_or(SearchEnd::NoFailure), counts, notes }
+    let mut notes = Vec::from_iter((mutations > 0).then_some(note));
+    let end = match end {
+        Some(Ok((input, run))) => {
+            SearchEnd::Found { number: None, run: shrunk_if_wrong(tester, input, run, &counts, &mut notes) }
+        }
+        Some(Err(fault)) => SearchEnd::Fault(fault),
+        None => SearchEnd::NoFailure,
+    };
+    Searched { end, counts, notes }
 }
 
 fn is_gain(time: Duration, over: Duration, parts: u32) -> bool {
@@ -116,7 +123,7 @@ impl<'a> SlowSearch<'a> {
     fn mutate(&self, most: Option<u64>, time: Duration) {
         let Tester { workers, name, seed, .. } = *self.tester;
         let started = Instant::now();
-        let Some(levels) = self.log.lock().unwrap().kept.first().map(|kept| kept.way.levels()) else {
+        let Some(levels) = self.log.lock().unwrap().kept.first().map(|kept| kept.way.level_count()) else {
             return;
         };
         let patience = (levels * PATIENCE_PER_LEVEL).min(MOST_PATIENCE);
@@ -174,7 +181,12 @@ impl<'a> SlowSearch<'a> {
     }
 
     /// The lesser time of two runs, if both gain on `to_beat`.
-    fn confirmed_time(&self, runner: &mut CaseRunner, way: &InputWay, to_beat: Duration) -> Option<Duration> {
+    fn confirmed_time(
+        &self,
+        runner: &mut CaseRunner,
+        way: &InputWay<'a>,
+        to_beat: Duration,
+    ) -> Option<Duration> {
         let input = way.input(self.size)?;
         let gains = |time: &Duration| to_beat.is_zero() || is_gain(*time, to_beat, PARTS_PER_GAIN);
         let first = self.time(runner, &input).filter(gains)?;
@@ -201,12 +213,12 @@ impl<'a> SlowSearch<'a> {
         true
     }
 
-    fn time(&self, runner: &mut CaseRunner, input: &Input) -> Option<Duration> {
+    fn time(&self, runner: &mut CaseRunner, input: &Input<'a>) -> Option<Duration> {
         self.pass(runner, input).map(|pass| pass.usage.cpu)
     }
 
     /// Runs it anew, whatever is known of it. A failure ends the search.
-    fn pass(&self, runner: &mut CaseRunner, input: &Input) -> Option<Pass> {
+    fn pass(&self, runner: &mut CaseRunner, input: &Input<'a>) -> Option<Pass> {
         let tester = self.tester.with_only(self.tester.solution.clone());
         let end = match tester.try_input(runner, &input.text) {
             Trial::Passed(pass) => return Some(pass),
@@ -216,8 +228,8 @@ impl<'a> SlowSearch<'a> {
             {
                 return None;
             }
-            Trial::Unanswered(fault) => SearchEnd::Fault(fault),
-            Trial::Failed(run) => SearchEnd::Found { number: None, run },
+            Trial::Unanswered(fault) => Err(fault),
+            Trial::Failed(run) => Ok((input.clone(), run)),
         };
         self.log.lock().unwrap().end.get_or_insert(end);
         None

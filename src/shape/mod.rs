@@ -40,7 +40,7 @@ pub use choices::Sample;
 pub use columns::{ColumnKind, ValueColumn};
 pub use limits::MAX_INPUT_BYTES;
 use random::Ways;
-pub use random::{Way, way_of_place};
+pub use random::{Way, way_of_case};
 pub use reach::{Reach, Unreached};
 pub use read::{Departure, Expected, Misfit};
 use replay::{Cut, Replay};
@@ -128,8 +128,8 @@ impl Shape {
     }
 
     /// How many levels its ways are made from, in all their factors.
-    pub fn levels(&self) -> u64 {
-        self.ways().levels()
+    pub fn level_count(&self) -> u64 {
+        self.ways().level_count()
     }
 
     /// The input of one of its ways. The numbers that `Sample::size` looks at exceed `size` only if they must.

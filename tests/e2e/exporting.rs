@@ -71,6 +71,19 @@ fn nothing_is_replaced_and_a_zip_is_the_same_each_time() {
 }
 
 #[test]
+fn points_that_are_shared_by_thirds_still_add_up() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let groups = "[[groups]]\nname = 'all'\npoints = 100\nscoring = 'sum'\ncases = '?'\n\
+                  [[groups]]\nname = 'middle'\ncases = '2'\n";
+    let workspace = problem(groups);
+    workspace.case("problems/p/2", "2 2\n", "4\n").case("problems/p/3", "3 3\n", "6\n");
+    workspace.judge(&["export", "p", "-o", "out/p"]).exits(0);
+    assert_holds(&workspace.read("out/p/data/testdata.yaml"), &["range: 0 100\n"]);
+}
+
+#[test]
 fn a_problem_that_fails_verify_is_not_exported() {
     if has(&["python3"]) {
         let workspace = problem("");
@@ -84,8 +97,9 @@ fn all_that_the_format_cannot_hold_is_named_at_once() {
     if !has(&["python3"]) {
         return;
     }
-    let workspace =
-        problem("site = 'boj'\ninput_file = 'in.txt'\noutput_file = 'out.txt'\ngrader = 'grader.c'\n");
+    let workspace = problem(
+        "site = 'boj'\ninput_file = 'in.txt'\noutput_file = 'out.txt'\ngrader = 'grader.c'\noutput_limit = '1KB'\n",
+    );
     let by_files = "print(sum(map(int, open('in.txt').read().split())), file=open('out.txt', 'w'))\n";
     workspace
         .write("problems/p/right.py", by_files)
@@ -102,7 +116,10 @@ fn all_that_the_format_cannot_hold_is_named_at_once() {
     let named = ["`input_file`", "`output_file`", "grader.c", "site boj", "gone.png", "other.png"];
     let found = refusal(&workspace, 2);
     assert_holds(&found, &named);
-    assert_holds(&found, &["broken.py", "refuses case spaced", "needs a verdict on any output"]);
+    assert_holds(
+        &found,
+        &["`output_limit`", "broken.py", "refuses case spaced", "needs a verdict on any output"],
+    );
 }
 
 #[test]
@@ -173,7 +190,7 @@ fn scores_and_passes_of_other_formats_are_named() {
         ("task.yaml", product.to_owned(), &["by none of them"]),
     ] {
         let workspace = Workspace::new();
-        for file in ["1", "1.a", "2", "2.a", "input/input0.txt", "output/output0.txt"] {
+        for file in ["1", "1.a", "2", "2.a", "input/input0.txt", "output/output0.txt", "sol/notes.txt"] {
             workspace.write(&format!("problems/p/{file}"), format!("{file}\n"));
         }
         assert_holds(&refusal(workspace.write(&format!("problems/p/{name}"), settings), 2), named);

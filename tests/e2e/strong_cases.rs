@@ -65,6 +65,23 @@ fn the_cases_depend_neither_on_jobs_nor_on_which_were_made_before() {
 }
 
 #[test]
+fn the_cases_do_not_depend_on_which_answers_were_there() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let [at_once, in_steps] =
+        [16, 8].map(|count| problem("n = 1..30\nints(n, 1..1e9)", &format!("generate = {count}"), IS_SORTED));
+    at_once.judge(&["gen"]).exits(0);
+    in_steps.judge(&["gen"]).exits(0);
+    for name in contents(&in_steps).keys().filter(|name| name.ends_with(".out")) {
+        fs::remove_file(in_steps.path(name)).unwrap();
+    }
+    in_steps.write("problems/p/problem.toml", at_once.read("problems/p/problem.toml"));
+    in_steps.judge(&["gen"]).exits(0);
+    assert_eq!(contents(&in_steps), contents(&at_once));
+}
+
+#[test]
 fn a_comment_in_the_shape_makes_no_steered_case_stale() {
     if !has(&["python3"]) {
         return;

@@ -10,6 +10,7 @@ impl Worded for Obstacle {
     fn words(&self) -> String {
         match self {
             Self::NamedFile(key) => format!("the format has no `{key}`, only stdin and stdout"),
+            Self::PartOfMib(key) => format!("the format takes `{key}` only as a whole number of MB"),
             Self::Grader(path) => format!("the format has no place for the grader {}", shown(path)),
             Self::SeveralPasses => "the format runs a solution only once on a case".into(),
             Self::TimeBonus(site) => format!(

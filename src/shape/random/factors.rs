@@ -2,7 +2,7 @@
 //!
 //! The first three levels of every factor make the first three ways: all highest, all random, and all lowest.
 
-use super::forms::{HardNumber, Layout, Slope, TwoValues};
+use super::forms::{HardNumber, Mask, Slope, TwoValues};
 use super::graphs::{Direction, EdgeOrder, ExtraEdges, GraphProfile, Labels, TreeForm};
 use super::profile::{Branches, CountShare, InputProfile, Split, Texture, ValuePattern};
 use crate::shape::edges::GraphKind;
@@ -48,35 +48,35 @@ const INTEGERS: Weighted<ValuePattern> = &[
 const ORDERS: Weighted<ValuePattern> =
     &[(4, UP), (4, DOWN), (1, Slope(Slope::Mountain)), (1, Slope(Slope::Valley)), (1, Slope(Slope::Zigzag))];
 const ODD_INTEGERS: Weighted<ValuePattern> =
-    &[(1, Layout(Layout::Last)), (1, Layout(Layout::Scattered(20))), (1, NearPrevious(2))];
+    &[(1, Mask(Mask::Last)), (1, Mask(Mask::Scattered(20))), (1, NearPrevious(2))];
 const PERMUTATIONS: Weighted<ValuePattern> = &[(0, UP), (6, Uniform), (0, DOWN), (2, Slope(Slope::Rotated))];
 const LETTERS: Weighted<ValuePattern> = &[
     (2, Highest),
     (6, Uniform),
     (3, Lowest),
     (3, Mixed),
-    (3, Layout(Layout::Scattered(2))),
-    (3, Layout(Layout::Scattered(20))),
-    (2, Layout(Layout::Alternating)),
-    (2, Layout(Layout::SecondHalf)),
+    (3, Mask(Mask::Scattered(2))),
+    (3, Mask(Mask::Scattered(20))),
+    (2, Mask(Mask::Alternating)),
+    (2, Mask(Mask::SecondHalf)),
     (1, UP),
     (1, DOWN),
 ];
 const WORDS: Weighted<ValuePattern> = &[
-    (3, Layout(Layout::Last)),
-    (2, Layout(Layout::Fibonacci)),
-    (1, Layout(Layout::ThueMorse)),
-    (1, Layout(Layout::First)),
-    (1, Layout(Layout::Middle)),
+    (3, Mask(Mask::Last)),
+    (2, Mask(Mask::Fibonacci)),
+    (1, Mask(Mask::ThueMorse)),
+    (1, Mask(Mask::First)),
+    (1, Mask(Mask::Middle)),
 ];
 const TABLES: Weighted<ValuePattern> = &[
-    (3, Layout(Layout::Snake)),
-    (3, Layout(Layout::Scattered(4))),
-    (2, Layout(Layout::Checkerboard)),
-    (2, Layout(Layout::Spiral)),
-    (2, Layout(Layout::Maze)),
-    (1, Layout(Layout::Rings)),
-    (1, Layout(Layout::Scattered(500))),
+    (3, Mask(Mask::Snake)),
+    (3, Mask(Mask::Scattered(4))),
+    (2, Mask(Mask::Checkerboard)),
+    (2, Mask(Mask::Spiral)),
+    (2, Mask(Mask::Maze)),
+    (1, Mask(Mask::Rings)),
+    (1, Mask(Mask::Scattered(500))),
 ];
 const TEXTURES: Weighted<Texture> =
     &[(2, Texture::Pool), (2, Texture::Blocks), (1, Texture::Periodic(7)), (1, Texture::Palindrome)];
@@ -214,9 +214,8 @@ pub fn factors(shape: &ResolvedShape) -> (Vec<Factor>, Vec<Factor>) {
         );
     }
     finder.visit(&shape.root.body);
-    let has_layout =
-        |factor: &Factor| factor.levels.iter().any(|it| matches!(it.1, Level::Values(Layout(_), _)));
-    if finder.factors.iter().any(has_layout) {
+    let has_mask = |factor: &Factor| factor.levels.iter().any(|it| matches!(it.1, Level::Values(Mask(_), _)));
+    if finder.factors.iter().any(has_mask) {
         finder.add(ROOT, TWO_VALUES, Level::TwoValues);
     }
     // The split decides the counts that share a limit.

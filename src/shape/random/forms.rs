@@ -62,7 +62,7 @@ impl Slope {
 
 /// Which places have the second of two values. In a grid, the first is the floor and the second the wall.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layout {
+pub enum Mask {
     Last,
     First,
     Middle,
@@ -81,30 +81,30 @@ pub enum Layout {
     Maze,
 }
 
-impl Layout {
+impl Mask {
     pub fn has_second(self, place: Place, seed: u64) -> bool {
         let Place { index, len, width, height, .. } = place;
         let (x, y) = place.column_and_row();
         let chance = |x: usize, y: usize, odds| seeded(seed, (y * width + x) as u64).u32(..odds) == 0;
         let ring = x.min(y).min(width - 1 - x).min(height - 1 - y);
         match self {
-            Layout::Last => index == len - 1,
-            Layout::First => index == 0,
-            Layout::Middle => index == len / 2,
-            Layout::SecondHalf => index >= len / 2,
-            Layout::Alternating => index % 2 == 1,
-            Layout::Fibonacci => {
+            Mask::Last => index == len - 1,
+            Mask::First => index == 0,
+            Mask::Middle => index == len / 2,
+            Mask::SecondHalf => index >= len / 2,
+            Mask::Alternating => index % 2 == 1,
+            Mask::Fibonacci => {
                 let floor = |count: usize| (count as u128 * GOLDEN_FRACTION) >> u64::BITS;
                 floor(index + 2) == floor(index + 1)
             }
-            Layout::ThueMorse => index.count_ones() % 2 == 1,
-            Layout::Scattered(odds) => chance(x, y, odds),
-            Layout::Checkerboard => (x + y) % 2 == 1,
-            Layout::Snake => y % 2 == 1 && x != if y % 4 == 1 { width - 1 } else { 0 },
-            Layout::Spiral => (ring % 2 == 1) != (x == ring && y == ring + 1),
-            Layout::Rings => ring % 2 == 1,
+            Mask::ThueMorse => index.count_ones() % 2 == 1,
+            Mask::Scattered(odds) => chance(x, y, odds),
+            Mask::Checkerboard => (x + y) % 2 == 1,
+            Mask::Snake => y % 2 == 1 && x != if y % 4 == 1 { width - 1 } else { 0 },
+            Mask::Spiral => (ring % 2 == 1) != (x == ring && y == ring + 1),
+            Mask::Rings => ring % 2 == 1,
             // Each room, at an even column and row, opens either to the left or upward.
-            Layout::Maze => {
+            Mask::Maze => {
                 let opens_left = |x, y| y == 0 || (x > 0 && chance(x, y, 2));
                 match (x % 2, y % 2) {
                     (0, 0) => false,
@@ -117,7 +117,7 @@ impl Layout {
     }
 }
 
-/// The two values of a `Layout`. A shape does not say which letter is the wall, so each gets its turn.
+/// The two values of a `Mask`. A shape does not say which letter is the wall, so each gets its turn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum TwoValues {
     LowAndNext,
@@ -176,23 +176,23 @@ fn is_probable_prime(number: i64) -> bool {
 mod tests {
     use super::*;
 
-    fn drawn(layout: Layout, width: usize, height: usize) -> Vec<String> {
+    fn drawn(mask: Mask, width: usize, height: usize) -> Vec<String> {
         let place = |index| Place { index, len: width * height, first_row: 0, width, height };
-        let cell = |index| if layout.has_second(place(index), 1) { '#' } else { '.' };
+        let cell = |index| if mask.has_second(place(index), 1) { '#' } else { '.' };
         (0..height).map(|y| (y * width..(y + 1) * width).map(cell).collect()).collect()
     }
 
     #[test]
     fn words_and_grids_have_their_known_forms() {
-        assert_eq!(drawn(Layout::Fibonacci, 13, 1), [".#..#.#..#..#"]);
-        assert_eq!(drawn(Layout::ThueMorse, 8, 1), [".##.#..#"]);
-        assert_eq!(drawn(Layout::Snake, 3, 5), ["...", "##.", "...", ".##", "..."]);
-        assert_eq!(drawn(Layout::Spiral, 5, 5), [".....", "####.", "...#.", ".###.", "....."]);
+        assert_eq!(drawn(Mask::Fibonacci, 13, 1), [".#..#.#..#..#"]);
+        assert_eq!(drawn(Mask::ThueMorse, 8, 1), [".##.#..#"]);
+        assert_eq!(drawn(Mask::Snake, 3, 5), ["...", "##.", "...", ".##", "..."]);
+        assert_eq!(drawn(Mask::Spiral, 5, 5), [".....", "####.", "...#.", ".###.", "....."]);
     }
 
     #[test]
     fn a_maze_has_one_opening_fewer_than_rooms() {
-        let floor = drawn(Layout::Maze, 9, 7).concat().matches('.').count();
+        let floor = drawn(Mask::Maze, 9, 7).concat().matches('.').count();
         assert_eq!(floor, 2 * 5 * 4 - 1);
     }
 

@@ -24,7 +24,7 @@ use profile::{
     ValuePattern,
 };
 pub use vary::varied;
-pub use ways::{Way, Ways, way_of_place};
+pub use ways::{Way, Ways, way_of_case};
 
 /// A count with no more values than this is cheap to fill, and a full buffer is where bugs hide.
 const MODEST_SPAN: u64 = 1000;
@@ -176,9 +176,9 @@ impl<'a> Random<'a> {
                 Some(end) => self.near(bounds.end(end), bounds.span() / parts, bounds),
                 None => self.uniform(bounds),
             },
-            ValuePattern::Layout(layout) => {
+            ValuePattern::Mask(mask) => {
                 let seed = self.common_seed ^ self.node as u64;
-                self.profile.two_values.within(bounds)[usize::from(layout.has_second(place, seed))]
+                self.profile.two_values.within(bounds)[usize::from(mask.has_second(place, seed))]
             }
             ValuePattern::Hard(kind) => {
                 let known = self.hard_numbers.entry((kind, bounds.high));

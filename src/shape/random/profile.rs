@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::forms::{HardNumber, Layout, Slope, TwoValues};
+use super::forms::{HardNumber, Mask, Slope, TwoValues};
 use super::graphs::GraphProfile;
 use crate::shape::resolved::{NodeId, ShapeNode};
 
@@ -81,14 +81,14 @@ pub enum ValuePattern {
     /// The end of a pair lies in the outer part of its range, which has this many parts.
     Wide(u64),
     Slope(Slope),
-    Layout(Layout),
+    Mask(Mask),
     Hard(HardNumber),
 }
 
 impl ValuePattern {
     /// Whether what goes with such values is better laid out plainly than at random.
     pub fn is_orderly(self) -> bool {
-        matches!(self, Self::Simplest | Self::Highest | Self::Lowest | Self::Layout(_))
+        matches!(self, Self::Simplest | Self::Highest | Self::Lowest | Self::Mask(_))
     }
 }
 

@@ -55,9 +55,9 @@ pub struct Ways {
     cover: Mutex<PairCover>,
 }
 
-/// The number of the way that stored case `place` has, unless it is the smallest or lies between.
-pub fn way_of_place(place: u64) -> Option<u64> {
-    let later = place.checked_sub(1)?;
+/// The number of the way that stored case number `case` has, unless it is the smallest or lies between.
+pub fn way_of_case(case: u64) -> Option<u64> {
+    let later = case.checked_sub(1)?;
     (later % 3 != 1).then(|| later - (later + 1) / 3)
 }
 
@@ -72,7 +72,7 @@ impl Ways {
         Ways { factors, value_factors, cover }
     }
 
-    pub fn levels(&self) -> u64 {
+    pub fn level_count(&self) -> u64 {
         self.factors.iter().map(|factor| factor.levels.len() as u64).sum()
     }
 
@@ -163,10 +163,10 @@ impl Ways {
         }
     }
 
-    /// Case number `place` of those to be stored. Each further `attempt` gives another of about its size.
-    pub fn stored<'a>(&self, nodes: &'a [ShapeNode], seed: u64, place: u64, attempt: u64) -> Random<'a> {
-        let mut rng = seeded(seed, attempt << u32::BITS | place);
-        if let Some(index) = way_of_place(place).filter(|_| attempt < ATTEMPTS_AT_SAME_SIZE) {
+    /// Case number `case` of those to be stored. Each further `attempt` gives another of about its size.
+    pub fn stored<'a>(&self, nodes: &'a [ShapeNode], seed: u64, case: u64, attempt: u64) -> Random<'a> {
+        let mut rng = seeded(seed, attempt << u32::BITS | case);
+        if let Some(index) = way_of_case(case).filter(|_| attempt < ATTEMPTS_AT_SAME_SIZE) {
             let mut way = self.nth(seed, index);
             // The first attempts stay near the way, so that its pairs are mostly kept.
             for _ in 0..attempt {
@@ -176,10 +176,10 @@ impl Ways {
                 };
             }
             return self.random(nodes, &way);
-        } else if place == 0 && attempt == 0 {
+        } else if case == 0 && attempt == 0 {
             return Random::new(nodes, rng, InputProfile::smallest(nodes, ValuePattern::Lowest));
         }
-        let turn = place / 3 + attempt.saturating_sub(ATTEMPTS_AT_SAME_SIZE);
+        let turn = case / 3 + attempt.saturating_sub(ATTEMPTS_AT_SAME_SIZE);
         let counts =
             CountPattern::Between { percent: PERCENTS_BETWEEN[turn as usize % PERCENTS_BETWEEN.len()] };
         let profile = InputProfile { counts, ..self.hunting_profile(nodes, &mut rng, FULL_SIZE_INDEX) };

@@ -13,6 +13,7 @@ use super::Obstacle;
 use super::data::{CaseTree, Folder};
 use super::package::Package;
 use super::programs::ProgramFolder;
+use crate::check::ICPC_ACCEPTED;
 use crate::config::{Comparison, Layout, Protocol};
 use crate::data::Data;
 use crate::engine::{Activity, Workers};
@@ -28,7 +29,6 @@ const OUTPUT_ADAPTER: [(&str, &str); 3] = [
     ("protocols.py", include_str!("adapter/protocols.py")),
     ("compare.py", include_str!("adapter/compare.py")),
 ];
-const ACCEPTED: i32 = 42;
 /// Outputs of the kinds that `verifyproblem` tries, and wants no checker or interactor to fail on.
 const ODD_OUTPUTS: [&str; 8] = ["", "a", "0", "-1", "1.0", "9223372036854775808", "2\n1", "1\na"];
 const CASES_WITH_ODD_OUTPUTS: usize = 3;
@@ -74,10 +74,10 @@ impl<'a> InputValidator<'a> {
             let source =
                 Source::new(holder.path().to_owned(), &workers.builder.workspace.languages, &Arc::default());
             package.obstacles.extend(self.refused_inputs(&source, package, tree, workers)?);
-            programs.push(("shape".to_owned(), source, vec![ACCEPTED]));
+            programs.push(("shape".to_owned(), source, vec![ICPC_ACCEPTED]));
         }
         for (index, validator) in problem.authoring.validators.iter().enumerate() {
-            let codes = [0, ACCEPTED].into_iter().filter(|&code| validator.accepts_with(code)).collect();
+            let codes = [0, ICPC_ACCEPTED].into_iter().filter(|&code| validator.accepts_with(code)).collect();
             programs.push((format!("validator{}", index + 1), validator.source.clone(), codes));
         }
 
@@ -120,7 +120,7 @@ impl<'a> InputValidator<'a> {
         let check = |runner: &mut CaseRunner, (case, input, arguments): &(&Case, Data, Vec<String>)| {
             let (outcome, _) = runner.capture(&program, limits, arguments, input, &[])?;
             let said = match outcome.exit {
-                Exit::Code(ACCEPTED) => return Ok(None),
+                Exit::Code(ICPC_ACCEPTED) => return Ok(None),
                 exit if outcome.stderr.trim().is_empty() => exit.describe(),
                 _ => outcome.stderr.trim().to_owned(),
             };

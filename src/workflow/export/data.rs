@@ -103,9 +103,13 @@ impl<'a> CaseTree<'a> {
             let options = case.options.as_ref().map(|it| (&it.validator_arguments, &it.checker_options));
             (points, self.problem.groups_of(index), options, case.scale())
         };
+        // Rounding the sums so far, and not each run, keeps the total.
+        let mut sum = 0.0;
         let of_run = |run: &[(usize, f64)]| {
             let (first, points) = run[0];
-            let points = rounded(if adds_up { points * run.len() as f64 } else { points });
+            let before = to_six_decimals(sum);
+            sum += points * run.len() as f64;
+            let points = to_six_decimals(if adds_up { to_six_decimals(sum) - before } else { points });
             Folder {
                 path: self.problem.cases[first].group_name.clone().unwrap_or_default(),
                 cases: run.iter().map(|&(index, _)| index).collect(),
@@ -222,7 +226,7 @@ fn worth(cases: &[usize], points: f64) -> Vec<(usize, f64)> {
 }
 
 /// The format's grader prints six decimals, and what it prints must not pass the folder's range.
-fn rounded(points: f64) -> f64 {
+fn to_six_decimals(points: f64) -> f64 {
     (points * 1e6).round() / 1e6
 }
 
@@ -231,7 +235,7 @@ impl Folder {
         folders.retain(|folder| !folder.is_empty());
         let points = folders.iter().map(|folder| folder.points);
         let points = points.reduce(|one, other| if adds_up { one + other } else { one.min(other) });
-        let points = rounded(points.unwrap_or_default());
+        let points = to_six_decimals(points.unwrap_or_default());
         Self { path: name.to_owned(), folders, points, adds_up, ..Self::default() }
     }
 

@@ -23,7 +23,7 @@ pub use self::obstacle::{ExportNote, NotBundled, Obstacle};
 use self::package::Package;
 use super::verify::{self, Verification};
 use crate::engine::{Status, StopRule, Workers};
-use crate::limits::{KIB, MIB};
+use crate::limits::{KIB, MIB, output_limit};
 use crate::problem::Problem;
 
 /// The format's own limit on a solution's source.
@@ -103,7 +103,7 @@ fn add_settings(
         lines.push("type: scoring\ngrading:\n  show_test_data_groups: true".to_owned());
     }
     lines.push(output_validator.setting());
-    let output = settings.output_limit.max(2 * sizes.largest_answer + 4 * KIB);
+    let output = output_limit(settings.output_limit, sizes.largest_answer);
     // A system that derives the time limit then keeps the margins that `verify` holds the stated one to.
     let margins = problem.authoring.time_margins;
     lines.extend([

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::config::{Group, Workspace};
+use crate::limits::MIB;
 use crate::problem::{Aggregation, PartialNeed, PassesPerCase, Problem};
 use crate::verdict::Verdict;
 use crate::workflow::bundle::Refusal;
@@ -11,6 +12,8 @@ use crate::workflow::bundle::Refusal;
 pub enum Obstacle {
     /// With the key, `input_file` or `output_file`.
     NamedFile(&'static str),
+    /// With the key, `memory_limit` or `output_limit`.
+    PartOfMib(&'static str),
     Grader(PathBuf),
     SeveralPasses,
     /// This site gives some languages more time.
@@ -75,6 +78,9 @@ pub fn in_settings(problem: &Problem, workspace: &Workspace) -> Vec<Obstacle> {
     let mut found = Vec::new();
     found.extend(settings.named_files.input.is_some().then_some(Obstacle::NamedFile("input_file")));
     found.extend(settings.named_files.output.is_some().then_some(Obstacle::NamedFile("output_file")));
+    for (key, bytes) in [("memory_limit", settings.memory_limit), ("output_limit", settings.output_limit)] {
+        found.extend((bytes % MIB != 0).then_some(Obstacle::PartOfMib(key)));
+    }
     found.extend(problem.jury.graders.iter().map(|grader| Obstacle::Grader(grader.path.clone())));
     found.extend((problem.jury.passes != PassesPerCase::ONE).then_some(Obstacle::SeveralPasses));
     found.extend(problem.authoring.unrunnable_validators.iter().cloned().map(Obstacle::JuryLanguage));

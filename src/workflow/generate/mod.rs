@@ -24,7 +24,7 @@ pub use outcome::{CaseFault, Change, ChangeKind, Generation, Mode};
 use programs::Programs;
 use record::Record;
 pub use rerun::{CLOCK_TICK, Rerun, rerun_generators};
-use shape_inputs::{Chosen, ShapeInputs};
+use shape_inputs::{Chosen, ShapeInput, ShapeInputs};
 use turns::{Turn, Turns};
 use update::CaseUpdater;
 use wanted::{MadeBy, WantedCase};
@@ -129,13 +129,14 @@ fn update_some(
         .map(|index| (index, matches!(cases[index].made_by, MadeBy::Shape { .. }).then(|| turns.next())));
     let update = |runner: &mut CaseRunner, (index, turn): (usize, Option<Turn<Chosen>>)| {
         let case = &cases[index];
-        let from_shape = turn.map(|turn| shape_inputs.choose(runner, case, turn)).transpose();
-        if !is_due(index) {
-            return Vec::new();
-        }
-        let changes = from_shape
-            .map_err(CaseFault::from)
-            .and_then(|input| updater.update(runner, case, input.as_ref()));
+        let update = |runner: &mut CaseRunner, from_shape: Option<Result<ShapeInput>>| match is_due(index) {
+            true => updater.update(runner, case, from_shape.transpose()?.as_ref()),
+            false => Ok(Vec::new()),
+        };
+        let changes = match turn {
+            Some(turn) => shape_inputs.with_input(runner, case, turn, |runner, it| update(runner, Some(it))),
+            None => update(runner, None),
+        };
         changes.unwrap_or_else(|fault| {
             failures.fetch_add(usize::from(!matches!(fault, CaseFault::OnlyEmptyAnswers(_))), Relaxed);
             vec![ChangeKind::Failed(fault).of(&case.input)]

@@ -19,7 +19,7 @@ use crate::data::Data;
 use crate::inputs::{Shapes, cleaned, has_answers};
 use crate::judge::CaseRunner;
 use crate::problem::GroupId;
-use crate::shape::way_of_place;
+use crate::shape::way_of_case;
 
 /// A shape that gives only repeats this often has run out of inputs, or nearly.
 const ATTEMPTS_AT_A_NEW_INPUT: u64 = 200;
@@ -64,9 +64,15 @@ pub struct ShapeInputs<'a> {
 #[derive(Default)]
 pub struct Chosen {
     digests: HashSet<Digest>,
-    /// By group, and by whether the inputs are largest: small ones must not be the only ones with some answer.
-    tallies: HashMap<(Option<GroupId>, bool), AnswerTally>,
+    tallies: HashMap<CaseClass, AnswerTally>,
     exhausted_groups: HashSet<Option<GroupId>>,
+}
+
+/// A group, and whether the inputs are largest: small ones must not be the only ones with some answer.
+type CaseClass = (Option<GroupId>, bool);
+
+fn class(group: Option<GroupId>, place: u64) -> CaseClass {
+    (group, way_of_case(place).is_some())
 }
 
 fn provenance(shapes: &Shapes, group: Option<GroupId>) -> Provenance {
@@ -101,25 +107,35 @@ impl<'a> ShapeInputs<'a> {
         Ok(Self { updater, stored, stored_digests })
     }
 
-    /// For a case that the shape makes.
-    pub fn choose(
+    /// Hands the input of a case that the shape makes to `update`. A stored one has its turn after that, when its
+    /// answer is the one that a new case would get.
+    pub fn with_input<R>(
         &self,
         runner: &mut CaseRunner,
         case: &WantedCase,
         turn: Turn<Chosen>,
-    ) -> Result<ShapeInput> {
+        update: impl FnOnce(&mut CaseRunner, Result<ShapeInput>) -> R,
+    ) -> R {
+        let Some(entry) = self.stored.get(case.input.as_path()) else {
+            let input = self.choose(runner, case, turn);
+            return update(runner, input);
+        };
+        let updated = update(runner, Ok(ShapeInput::Stored(entry.clone())));
+        let read = |path| bytes_of(&cleaned(self.updater.inputs.problem, &Data::File(path)).ok()?).ok();
+        if let (Some(answer), &MadeBy::Shape { group, place, .. }) =
+            (case.answer.clone().and_then(read), &case.made_by)
+        {
+            let kind = AnswerKind::of(&answer);
+            turn.take(|chosen| chosen.tallies.entry(class(group, place)).or_default().add(kind));
+        }
+        updated
+    }
+
+    fn choose(&self, runner: &mut CaseRunner, case: &WantedCase, turn: Turn<Chosen>) -> Result<ShapeInput> {
         let CaseUpdater { inputs, record, .. } = *self.updater;
         let (&MadeBy::Shape { group, seed, place }, Some(shapes)) = (&case.made_by, &inputs.shapes) else {
             unreachable!("only a problem with a shape asks for cases from it");
         };
-        let class = (group, way_of_place(place).is_some());
-        if let Some(entry) = self.stored.get(case.input.as_path()) {
-            let answer = case.answer.clone().and_then(|path| cleaned(inputs.problem, &Data::File(path)).ok());
-            if let Some(kind) = answer.and_then(|it| bytes_of(&it).ok()).map(|it| AnswerKind::of(&it)) {
-                turn.take(|chosen| chosen.tallies.entry(class).or_default().add(kind));
-            }
-            return Ok(ShapeInput::Stored(entry.clone()));
-        }
         let is_steered = has_answers(inputs.problem) && record.state_of(&case.input)?.may_be_written();
         let draw = |attempt| {
             let text = shapes.stored(group, seed, place, attempt)?.text;
@@ -139,7 +155,7 @@ impl<'a> ShapeInputs<'a> {
             let is_new = |it: &Digest| !self.stored_digests.contains(it) && !chosen.digests.contains(it);
             let candidates = [Ok(first)].into_iter().chain((1..attempts).map(draw));
             let new = candidates.filter(|it| it.as_ref().map_or(true, |it| is_new(&it.digest)));
-            let tally = chosen.tallies.entry(class).or_default();
+            let tally = chosen.tallies.entry(class(group, place)).or_default();
             let candidate = match rarest(new, answer, tally)? {
                 Some(candidate) => candidate,
                 None => {
