@@ -27,7 +27,7 @@ pub use description::{
 };
 pub use formula::{is_running, lone_name, split_name};
 pub use leeway::{Leeway, LeewayKind};
-pub use page::{LatexStatement, Markup, Page, PageSample};
+pub use page::{LatexStatement, Markup, NamedByStatement, Page, PageSample};
 pub use phrases::Meaning;
 
 pub struct Statement {

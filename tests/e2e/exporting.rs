@@ -71,6 +71,17 @@ fn nothing_is_replaced_and_a_zip_is_the_same_each_time() {
 }
 
 #[test]
+fn only_a_zip_may_lie_in_the_problem_s_folder() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = problem("");
+    workspace.judge(&["export", "p", "-o", "problems/p/new/p"]).exits(2).says("part of the problem");
+    workspace.judge(&["export", "p", "-o", "problems/p/p.zip"]).exits(0);
+    assert!(!workspace.path("problems/p/new").exists());
+}
+
+#[test]
 fn points_that_are_shared_by_thirds_still_add_up() {
     if !has(&["python3"]) {
         return;
@@ -259,7 +270,7 @@ mod packages {
         let workspace = problem("validator = '검사 기.py'\n");
         let statement = "# 합 & 50%\n\n두 수 $a_1 \\lt 10^2$ ≤ \\$5 #1 \\input{x} `a_b  --`\n\n![그림](<내 그림.png>)\n\n\
                          ## 입력\n\n3. [x] *셋*\n\n| a | b |\n|-|-|\n| [1] | $|$ |\n\n```\n\\end{verbatim}\n  ^\n```\n\
-                         <!-- the trick -->\n";
+                         [tool](tool.txt) [top](#top)\n\n<!-- the trick -->\n";
         let picture = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\
                         \0\0\0\nIDAT\x78\x9c\x63\x60\0\0\0\x02\0\x01\x48\xaf\xa4\x71\0\0\0\0IEND\xae\x42\x60\x82";
         let java =
@@ -267,6 +278,7 @@ mod packages {
         workspace
             .write("problems/p/statement.md", statement)
             .write("problems/p/내 그림.png", picture)
+            .write("problems/p/tool.txt", "try this\n")
             .write("problems/p/검사 기.py", "assert input() != '7 7'\n")
             .case("problems/p/큰 수", b"\xef\xbb\xbf99 99\r\n", "198")
             .case("problems/p/작은 수", "0 0", "0\r\n")
@@ -286,8 +298,10 @@ mod packages {
                 "\\(a_1 < 10^2\\)",
                 "\\$5 \\#1 \\textbackslash{}input",
                 "{1.png}",
+                "tool (2-tool.txt) top\n",
             ],
         );
+        assert_eq!(workspace.read("out/p/attachments/2-tool.txt"), "try this\n");
         assert!(!workspace.read("out/p/problem_statement/problem.html").contains("trick"));
         verifyproblem(&workspace, &["Java) OK: WA", "OK: RTE"]);
 
@@ -455,6 +469,7 @@ mod packages {
                  exec(got[3:] if got.startswith('do ') else '{right}' if got == wanted else '{wrong}')\n"
             );
             workspace.write("problems/p/checker.py", checker).judge(&["export", "p", "-o", "out/p"]).exits(0);
+            assert_eq!(validate(&workspace, "secret/1-g", "50"), failed, "it is not built yet");
             Run::of(&mut workspace.program("sh", &["out/p/output_validators/adapter/build"])).exits(0);
             for (action, expected) in table {
                 assert_eq!(

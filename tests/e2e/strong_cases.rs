@@ -103,12 +103,14 @@ fn a_problem_with_one_answer_still_gets_all_its_cases() {
 
 /// With a number of runs, the search does not end at a time.
 #[track_caller]
-fn is_too_slow(shape: &str, solution: &str) -> (Workspace, Run) {
-    let workspace = problem(shape, "time_limit = 1", solution);
+fn is_too_slow(shape: &str, name: &str, solution: &str) -> Run {
+    let workspace = Workspace::new();
+    workspace.write("problems/p/problem.toml", format!("input = '''\n{shape}'''\ntime_limit = 1\n"));
+    workspace.write(&format!("problems/p/{name}"), solution);
     let run = workspace.json(&["stress", "p", "--max", "--seed", "1", "--runs", "3000"]);
     run.exits(1).verdicts("TLE");
     workspace.judge(&["shape", "p", "--check", "problems/p/stress-1.in"]).exits(0);
-    (workspace, run)
+    run
 }
 
 #[test]
@@ -126,7 +128,7 @@ for _ in range(q):
     if kind == 0: parent[find(a)] = find(b)
     else: print('YES' if find(a) == find(b) else 'NO')
 ";
-    is_too_slow("n = 1..3e4, q = 1..3e4\nrepeat q\n  0..1, 1..n, 1..n", solution);
+    is_too_slow("n = 1..3e4, q = 1..3e4\nrepeat q\n  0..1, 1..n, 1..n", "main.py", solution);
 }
 
 #[test]
@@ -144,7 +146,11 @@ while changed:
         if far[a] + w < far[b]: far[b], changed = far[a] + w, True
 print(*far[1:])
 ";
-    is_too_slow("n = 1..1e4, m = 0..2e4\ngraph(n, m, 'directed', 'disconnected'), 1..1e9", solution);
+    is_too_slow(
+        "n = 1..1e4, m = 0..2e4\ngraph(n, m, 'directed', 'disconnected'), 1..1e9",
+        "main.py",
+        solution,
+    );
 }
 
 #[test]
@@ -161,25 +167,44 @@ def find():
     return -1
 print(find())
 ";
-    is_too_slow("word(1..3e4, 'a-z')\nword(1..3e4, 'a-z')", solution);
+    is_too_slow("word(1..3e4, 'a-z')\nword(1..3e4, 'a-z')", "main.py", solution);
 }
 
 #[test]
 fn max_climbs_to_an_input_that_no_fixed_way_makes() {
+    // Each list that strictly alternates between a rise and a fall makes it three times as slow.
+    let solution = r#"#include <stdio.h>
+#include <time.h>
+int main(void) {
+  int n, a[64];
+  double work = 0.006;
+  scanf("%d", &n);
+  for (int list = 0; list < 5; list++) {
+    int turns = 0;
+    for (int i = 0; i < n; i++) scanf("%d", a + i);
+    for (int i = 2; i < n; i++) turns += 1.0 * (a[i] - a[i - 1]) * (a[i - 1] - a[i - 2]) < 0;
+    if (turns == n - 2) work *= 3;
+  }
+  while (clock() < work * n / 64 * CLOCKS_PER_SEC) {}
+}
+"#;
+    if has(&["gcc"]) {
+        let shape = format!("n = 32..64\n{}", "ints(n, 1..1e9)\n".repeat(5));
+        is_too_slow(&shape, "main.c", solution).says("mutations");
+    }
+}
+
+#[test]
+fn each_scored_group_has_its_smallest_input() {
     if !has(&["python3"]) {
         return;
     }
-    // Each list that strictly alternates between a rise and a fall makes it three times as slow.
-    let solution = "import time
-n, work = int(input()), 0.006
-for _ in range(5):
-    a = list(map(int, input().split()))
-    work *= 3 if all((x - y) * (y - z) < 0 for x, y, z in zip(a, a[1:], a[2:])) else 1
-end = time.process_time() + work * n / 64
-while time.process_time() < end: pass
-";
-    let (_, run) = is_too_slow(&format!("n = 32..64\n{}", "ints(n, 1..1e9)\n".repeat(5)), solution);
-    run.says("mutations");
+    let groups = "[[groups]]\nname = 'a'\npoints = 1\nwhere = 'n <= 9'\ngenerate = 4\n\
+                  [[groups]]\nname = 'b'\npoints = 1\ninput = 'n = 1..99'\ngenerate = 4";
+    let workspace = problem("n = 1..99", groups, "print(input())");
+    workspace.judge(&["gen"]).exits(0);
+    assert_eq!(["a", "b"].map(|group| workspace.read(&format!("problems/p/{group}/gen-01.in"))), ["1\n"; 2]);
+    workspace.judge(&["verify"]).exits(0).says("0 errors, 0 warnings");
 }
 
 #[test]

@@ -116,6 +116,7 @@ const DIRECTIONS: Weighted<Direction> = &[
     (1, Direction::Inward),
     (2, Direction::OutwardTree),
     (1, Direction::OneBack),
+    (1, Direction::OneTwoWay),
 ];
 const EXTRA_EDGES: Weighted<ExtraEdges> = &[
     (4, ExtraEdges::Local),

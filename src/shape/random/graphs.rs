@@ -68,6 +68,8 @@ pub enum Direction {
     Inward,
     /// Outward, but for one edge from the last vertex to the first.
     OneBack,
+    /// Outward, but one edge also has its reverse. That makes the only cycle.
+    OneTwoWay,
     /// Outward in the tree, and either in the extra edges.
     OutwardTree,
     Any,
@@ -98,6 +100,7 @@ impl GraphProfile {
 
     /// An orderly graph keeps its labels, order and directions as they grew.
     pub fn any(rng: &mut Rng, is_orderly: bool) -> GraphProfile {
+        use Direction::*;
         use TreeForm::*;
         fn pick<T: Copy, const N: usize>(rng: &mut Rng, all: [T; N]) -> T {
             all[index_in(rng, N)]
@@ -105,7 +108,7 @@ impl GraphProfile {
         let (anywhere, local) = (ExtraEdges::Anywhere, ExtraEdges::Local);
         let orderly = GraphProfile {
             form: pick(rng, [Path, Random, Random, Star, Binary, Deep, Broom, Caterpillar, Comb, Spider]),
-            direction: pick(rng, [Direction::Outward, Direction::OutwardTree]),
+            direction: pick(rng, [Outward, OutwardTree]),
             extra: pick(rng, [anywhere, anywhere, anywhere, anywhere, local, local, ExtraEdges::Bipartite]),
             parts: pick(rng, [1, 1, 1, 2, 3, 4]),
             ..GraphProfile::SIMPLEST
@@ -116,10 +119,7 @@ impl GraphProfile {
         GraphProfile {
             labels: pick(rng, [Labels::Shuffled, Labels::Shuffled, Labels::ShuffledWithin]),
             order: EdgeOrder::Shuffled,
-            direction: pick(
-                rng,
-                [Direction::Any, Direction::Any, Direction::OutwardTree, Direction::Outward],
-            ),
+            direction: pick(rng, [Any, Any, Any, OutwardTree, OutwardTree, Outward, Outward, OneTwoWay]),
             has_gaps: rng.bool(),
             ..orderly
         }
@@ -240,6 +240,11 @@ impl GraphGrowth<'_> {
         let back = [self.vertices - 1, 0];
         if has_no_cycle && direction == Direction::OneBack && seen.add(back) {
             self.edges.push(back);
+        }
+        if has_no_cycle && direction == Direction::OneTwoWay {
+            // No longer path leads from a vertex to the next.
+            let reverse = self.edges.iter().rfind(|[from, to]| from + 1 == *to).map(|&[from, to]| [to, from]);
+            self.edges.extend(reverse);
         }
         let extra = count - self.edges.len();
         let has_odd_edges = self.profile.extra != ExtraEdges::Bipartite && self.rng.bool();

@@ -63,6 +63,13 @@ fn large_directed_graphs_come_with_and_without_a_cycle() {
     let inputs = largest_rows("n = 1..100, m = 0..300\ngraph(n, m, 'directed', 'disconnected')");
     let first: Vec<bool> = inputs[..8].iter().map(has_cycle).collect();
     assert!((2..=6).contains(&first.iter().filter(|it| **it).count()), "{first:?}");
+
+    let without_two_way_edges = |input: &Rows| {
+        Vec::from_iter(input.iter().filter(|edge| !input[1..].contains(&vec![edge[1], edge[0]])).cloned())
+    };
+    let is_one_pair_the_cycle =
+        |input: &Rows, rest: Rows| rest.len() + 2 == input.len() && has_cycle(input) && !has_cycle(&rest);
+    assert!(inputs.iter().any(|input| is_one_pair_the_cycle(input, without_two_way_edges(input))));
 }
 
 #[test]

@@ -19,7 +19,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-pub use self::latex::LatexStatement;
+pub use self::latex::{LatexStatement, NamedByStatement};
 pub use self::limits::PageLimits;
 pub use self::markup::Markup;
 use self::outline::{Heading, PagePart, TextBlock};

@@ -41,6 +41,7 @@ pub fn run(mut workers: Workers, problem: &Arc<Problem>, destination: &Path) -> 
         bail!("it is an ICPC package already");
     }
     package::check_destination(destination)?;
+    package::require_outside(destination, &problem.dir)?;
     // Such cases change no score and would be skipped, but the format accepts a solution that passes them.
     if !data::unscored_cases(problem).is_empty() {
         workers.options.stop = StopRule::Never;

@@ -40,6 +40,20 @@ pub fn check_destination(destination: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The cases and programs in a folder there would be taken for the problem's own.
+pub fn require_outside(destination: &Path, problem_dir: &Path) -> Result<()> {
+    if !is_zip(destination) && files::real(nearest_folder(destination)).starts_with(files::real(problem_dir))
+    {
+        let shown = files::shown(destination);
+        bail!("{shown} would become part of the problem; name a .zip, or a folder outside the problem's");
+    }
+    Ok(())
+}
+
+fn nearest_folder(destination: &Path) -> &Path {
+    destination.ancestors().skip(1).find(|dir| dir.exists()).unwrap_or(destination)
+}
+
 /// A name that the format allows for the item at `index` of `count`. Its number keeps it in order and apart.
 pub fn numbered(index: usize, count: usize, name: &str) -> String {
     let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
@@ -58,8 +72,7 @@ pub fn numbered_file(index: usize, count: usize, path: &Path) -> String {
 
 impl Package {
     pub fn for_destination(destination: &Path) -> Result<Self> {
-        let near = destination.ancestors().skip(1).find(|dir| dir.exists()).unwrap_or(destination);
-        let holder = tempfile::Builder::new().prefix(".judge-").tempdir_in(near);
+        let holder = tempfile::Builder::new().prefix(".judge-").tempdir_in(nearest_folder(destination));
         let holder = holder.with_context(|| format!("cannot write {}", files::shown(destination)))?;
         Ok(Self { holder, obstacles: Vec::new() })
     }

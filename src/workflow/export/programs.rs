@@ -18,6 +18,12 @@ use crate::source::{BuildMethod, Source};
 
 /// DOMjudge's own system may have only PyPy.
 const PYTHON: &str = "\"$(command -v python3 || command -v pypy3)\"";
+/// Without its programs, an adapter would take their failure for a refusal.
+const RUN_SCRIPT_START: &str = r#"#!/bin/sh
+here=$(dirname "$0")
+[ -e "$here/built" ] || { echo "run $here/build first" >&2; exit 1; }
+export PYTHONUTF8=1
+"#;
 
 pub struct ProgramFolder<'a> {
     package: &'a mut Package,
@@ -98,8 +104,8 @@ impl<'a> ProgramFolder<'a> {
         let add = |name: &str, text: &str| self.package.add(&format!("{}/{name}", self.path), text);
         modules.iter().try_for_each(|(name, text)| add(name, text))?;
         add("settings.json", &format!("{settings:#}\n"))?;
-        add("build", &self.build_script)?;
-        let start = format!("exec {PYTHON} -B \"$(dirname \"$0\")/{}\" \"$@\"", modules[0].0);
-        add("run", &format!("#!/bin/sh\nexport PYTHONUTF8=1\n{start}\n"))
+        add("build", &format!("{}touch built\n", self.build_script))?;
+        let start = format!("exec {PYTHON} -B \"$here/{}\" \"$@\"", modules[0].0);
+        add("run", &format!("{RUN_SCRIPT_START}{start}\n"))
     }
 }

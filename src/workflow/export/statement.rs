@@ -1,4 +1,4 @@
-//! The package's statement, with its pictures.
+//! The package's statement, with its pictures and the files that it links to.
 
 use std::path::{Path, PathBuf};
 
@@ -9,9 +9,10 @@ use super::package::{Package, numbered_file};
 use crate::files;
 use crate::limits::MAX_PAGE_BYTES;
 use crate::problem::Problem;
-use crate::statement::LatexStatement;
+use crate::statement::{LatexStatement, NamedByStatement};
 
 const FOLDER: &str = "problem_statement";
+const ATTACHMENTS: &str = "attachments";
 /// Those that LaTeX reads.
 const PICTURE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 
@@ -21,20 +22,28 @@ pub fn add(package: &mut Package, problem: &Problem) -> Result<String> {
         package.obstacles.push(Obstacle::NoStatement);
         return Ok(String::new());
     };
-    let mut pictures = Vec::new();
-    let mut name_picture = |written: &str| {
-        let Some(picture) = find_picture(written, files::parent(path), &problem.dir) else {
-            package.obstacles.push(Obstacle::Picture(written.to_owned()));
-            return String::new();
+    let find = |written: &str| {
+        let written = percent_decoded(written).unwrap_or_else(|| written.to_owned());
+        own_files(&written, files::parent(path), &problem.dir)
+    };
+    let mut copies = Vec::new();
+    let mut name_file = |named: NamedByStatement| {
+        let (folder, file) = match named {
+            NamedByStatement::Link(written) => (ATTACHMENTS, find(written).into_iter().next()?),
+            NamedByStatement::Picture(written) => {
+                let picture = find(written).into_iter().find(|file| is_picture(file));
+                package.obstacles.extend(picture.is_none().then(|| Obstacle::Picture(written.to_owned())));
+                (FOLDER, picture?)
+            }
         };
-        let name = numbered_file(pictures.len(), 1, &picture).to_lowercase();
-        pictures.push((name.clone(), picture));
-        name
+        let name = numbered_file(copies.len(), 1, &file).to_lowercase();
+        copies.push((format!("{folder}/{name}"), file));
+        Some(name)
     };
     let settings = &problem.settings;
     let name = &settings.named_files.problem_name;
     let read = files::require_known_encoding(path, &problem.encoding)
-        .and_then(|()| LatexStatement::read(path, settings.title.as_deref(), name, &mut name_picture));
+        .and_then(|()| LatexStatement::read(path, settings.title.as_deref(), name, &mut name_file));
     let LatexStatement { title, latex, html } = match read {
         Ok(statement) => statement,
         Err(error) => {
@@ -48,22 +57,29 @@ pub fn add(package: &mut Package, problem: &Problem) -> Result<String> {
     if let Some(html) = html {
         package.add(&format!("{FOLDER}/problem.html"), html)?;
     }
-    for (name, picture) in pictures {
-        package.add(&format!("{FOLDER}/{name}"), files::read(&picture, MAX_PAGE_BYTES)?)?;
+    for (name, file) in copies {
+        package.add(&name, files::read(&file, MAX_PAGE_BYTES)?)?;
     }
     Ok(title)
 }
 
-/// LaTeX may leave out the extension. A statement cannot have a file from elsewhere handed over.
-fn find_picture(written: &str, beside: &Path, problem_dir: &Path) -> Option<PathBuf> {
-    let written = percent_decoded(written).unwrap_or_else(|| written.to_owned());
+fn is_picture(path: &Path) -> bool {
+    PICTURE_EXTENSIONS.contains(&files::extension(path).to_lowercase().as_str())
+}
+
+/// Those that `written` may mean, as LaTeX leaves out extensions. No file from elsewhere is handed over.
+fn own_files(written: &str, beside: &Path, problem_dir: &Path) -> Vec<PathBuf> {
     let with_extensions = PICTURE_EXTENSIONS.iter().map(|extension| format!("{written}.{extension}"));
-    let is_picture = |path: &PathBuf| {
-        PICTURE_EXTENSIONS.contains(&files::extension(path).to_lowercase().as_str())
-            && path.is_file()
+    let is_own = |path: &PathBuf| {
+        path.is_file()
             && [beside, problem_dir].iter().any(|dir| files::real(path).starts_with(files::real(dir)))
     };
-    [written.clone()].into_iter().chain(with_extensions).map(|name| beside.join(name)).find(is_picture)
+    [written.to_owned()]
+        .into_iter()
+        .chain(with_extensions)
+        .map(|name| beside.join(name))
+        .filter(is_own)
+        .collect()
 }
 
 /// In HTML, a space in a path is `%20`.

@@ -8,6 +8,8 @@ const TENTHS_OF_ONE_TOKEN: usize = 9;
 const MANY_TOKENS: usize = 10;
 /// No kind should have more than one case in this many, if there are that many kinds.
 const MOST_SHARES: usize = 5;
+/// The same for all the long answers of one token together.
+const SHARES_OF_MONOTONOUS: usize = 3;
 
 /// What an answer tells. `NO` and a thousand times `NO` tell the same.
 #[derive(Clone, Copy)]
@@ -37,12 +39,14 @@ impl AnswerKind {
 #[derive(Default)]
 pub struct AnswerTally {
     counts: HashMap<blake3::Hash, usize>,
+    monotonous: usize,
     total: usize,
 }
 
 impl AnswerTally {
     pub fn add(&mut self, kind: AnswerKind) {
         *self.counts.entry(kind.digest).or_default() += 1;
+        self.monotonous += usize::from(kind.is_monotonous);
         self.total += 1;
     }
 
@@ -50,7 +54,9 @@ impl AnswerTally {
     pub fn excess(&self, kind: AnswerKind) -> usize {
         let shares = if kind.is_monotonous { MOST_SHARES } else { self.counts.len().clamp(2, MOST_SHARES) };
         let count = self.counts.get(&kind.digest).copied().unwrap_or(0);
-        count.saturating_sub((self.total / shares).max(1))
+        let of_all_monotonous = self.monotonous.saturating_sub((self.total / SHARES_OF_MONOTONOUS).max(1));
+        let of_kind = count.saturating_sub((self.total / shares).max(1));
+        of_kind.max(if kind.is_monotonous { of_all_monotonous } else { 0 })
     }
 }
 
@@ -86,5 +92,13 @@ mod tests {
         assert_eq!(excess(&["0", "0 0", "0 0 0", "5"], &nearly), 2);
         assert_eq!(excess(&["0", "0 0", "0 0 0", "5"], &mixed), 0);
         assert_eq!(excess(&["", "\n"], ""), 1);
+    }
+
+    #[test]
+    fn long_answers_of_one_token_have_a_third_between_them() {
+        let [ones, twos, threes] = ["1 ", "2 ", "3 "].map(|token| token.repeat(10));
+        assert_eq!(excess(&[&ones, "4 5"], &twos), 0);
+        assert_eq!(excess(&[&ones, &twos, "4 5"], &threes), 1);
+        assert_eq!(excess(&[&ones, &twos, "4 5"], "3"), 0);
     }
 }

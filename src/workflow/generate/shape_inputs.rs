@@ -146,13 +146,17 @@ impl<'a> ShapeInputs<'a> {
                 candidate.output = Some(self.updater.output_on(runner, case, &candidate.text));
             }
         };
+        // A group earns its points alone, so it has its smallest input even if another group has that too.
+        let may_repeat = place == 0 && inputs.problem.scoring.is_some();
         let mut first = draw(0)?;
-        if !self.stored_digests.contains(&first.digest) {
+        if may_repeat || !self.stored_digests.contains(&first.digest) {
             answer(&mut first);
         }
         turn.take(|chosen| {
             let attempts = if chosen.exhausted_groups.contains(&group) { 0 } else { ATTEMPTS_AT_A_NEW_INPUT };
-            let is_new = |it: &Digest| !self.stored_digests.contains(it) && !chosen.digests.contains(it);
+            let is_new = |it: &Digest| {
+                may_repeat || !(self.stored_digests.contains(it) || chosen.digests.contains(it))
+            };
             let candidates = [Ok(first)].into_iter().chain((1..attempts).map(draw));
             let new = candidates.filter(|it| it.as_ref().map_or(true, |it| is_new(&it.digest)));
             let tally = chosen.tallies.entry(class(group, place)).or_default();

@@ -120,13 +120,14 @@ fn digest_of(case: &Case, clean: &Data) -> Result<Option<blake3::Hash>> {
     Ok(Some(hasher.finalize()))
 }
 
-/// A case that is linked into several groups is one file, and so no duplicate.
+/// A case that is linked into several groups is one file, and so no duplicate. Nor is one that earns other points.
 fn duplicates(problem: &Problem, checked: &[Checked]) -> Vec<Defect> {
-    let mut first_with: HashMap<blake3::Hash, (&Case, Vec<PathBuf>)> = HashMap::new();
+    let mut first_with: HashMap<_, (&Case, Vec<PathBuf>)> = HashMap::new();
     let mut defects = Vec::new();
     for (case, checked) in problem.cases.iter().zip(checked) {
         let (Some(digest), Some(path)) = (checked.digest, case.input.path()) else { continue };
-        let (first, paths) = first_with.entry(digest).or_insert((case, Vec::new()));
+        let group = problem.scoring.as_ref().map(|_| &case.group_name);
+        let (first, paths) = first_with.entry((digest, group)).or_insert((case, Vec::new()));
         let path = files::real(path);
         if paths.contains(&path) {
             continue;

@@ -21,8 +21,14 @@ use crate::limits::MAX_PAGE_BYTES;
 /// The format's own fonts have no Hangul, and LaTeX leaves out a letter that its font lacks.
 const FALLBACK_FONTS: [&str; 4] = ["NanumGothic", "Noto Sans CJK KR", "Malgun Gothic", "Apple SD Gothic Neo"];
 
-/// Takes the path of a picture as the statement gives it, and returns its name in the package.
-pub type NamePicture<'a> = &'a mut dyn FnMut(&str) -> String;
+/// A file that a statement names, by the path that it gives.
+pub enum NamedByStatement<'a> {
+    Picture(&'a str),
+    Link(&'a str),
+}
+
+/// Returns the file's name in the package, if it goes there.
+pub type NameFile<'a> = &'a mut dyn FnMut(NamedByStatement) -> Option<String>;
 
 pub struct LatexStatement {
     pub title: String,
@@ -37,7 +43,7 @@ impl LatexStatement {
         path: &Path,
         stated_title: Option<&str>,
         problem_name: &str,
-        name_picture: NamePicture,
+        name_file: NameFile,
     ) -> Result<Self> {
         let (text, markup) = Markup::decode(&files::read(path, MAX_PAGE_BYTES)?, path)?;
         let html = match markup {
@@ -47,8 +53,8 @@ impl LatexStatement {
             Markup::Text => Some(html_of_text(&text)),
         };
         let (own_title, body) = match &html {
-            Some(html) => LatexWriter::convert(html, markup, stated_title, name_picture)?,
-            None => own_latex(&text, name_picture)?,
+            Some(html) => LatexWriter::convert(html, markup, stated_title, name_file)?,
+            None => own_latex(&text, name_file)?,
         };
         let title = stated_title.or(own_title.as_deref()).unwrap_or(problem_name);
         let title = title.replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ");
@@ -92,7 +98,7 @@ fn font_fallback() -> String {
 }
 
 /// Its title, and its text with the pictures renamed.
-fn own_latex(text: &str, name_picture: NamePicture) -> Result<(Option<String>, String)> {
+fn own_latex(text: &str, name_file: NameFile) -> Result<(Option<String>, String)> {
     let comment_or = |pattern: &str| regex(&format!(r"\\\\|\\%|%.*|{pattern}"));
     let foreign = comment_or(r"(\\(?:documentclass|usepackage|input|include)\b|\\begin\{problem\})");
     if let Some(command) = foreign.captures_iter(text).find_map(|found| found.get(1)) {
@@ -101,7 +107,11 @@ fn own_latex(text: &str, name_picture: NamePicture) -> Result<(Option<String>, S
     let picture =
         comment_or(r"(\\includegraphics\s*(?:\[[^\]]*\])?|\\illustration\s*\{[^}]*\})\s*\{([^}]*)\}");
     let body = picture.replace_all(text, |found: &Captures| match found.get(1) {
-        Some(command) => format!("{}{{{}}}", command.as_str(), name_picture(&found[2])),
+        Some(command) => format!(
+            "{}{{{}}}",
+            command.as_str(),
+            name_file(NamedByStatement::Picture(&found[2])).unwrap_or_default()
+        ),
         None => found[0].to_owned(),
     });
     let title = regex(r"%% *plainproblemname:(.*)").captures(text);
@@ -135,7 +145,10 @@ mod tests {
     fn converted(name: &str, text: &str, title: Option<&str>) -> Result<LatexStatement> {
         let dir = tempfile::tempdir().unwrap();
         std::fs::write(dir.path().join(name), text).unwrap();
-        LatexStatement::read(&dir.path().join(name), title, "p", &mut |written| format!("new-{written}"))
+        LatexStatement::read(&dir.path().join(name), title, "p", &mut |named| match named {
+            NamedByStatement::Picture(written) => Some(format!("new-{written}")),
+            NamedByStatement::Link(_) => None,
+        })
     }
 
     #[test]
@@ -192,7 +205,7 @@ mod tests {
 
         #[test]
         fn any_html_closes_what_it_opens(html in "(</?(p|b|ul|li|table|tr|td|pre|code|h1|sup|br)>|[a{}%&#~\n]){0,30}") {
-            let latex = LatexWriter::convert(&html, Markup::Html, None, &mut str::to_owned).unwrap().1;
+            let latex = LatexWriter::convert(&html, Markup::Html, None, &mut |_| None).unwrap().1;
             let latex = regex(r"\\[^a-z]").replace_all(&latex, "");
             prop_assert_eq!(latex.matches('{').count(), latex.matches('}').count());
             prop_assert_eq!(latex.matches("\\begin").count(), latex.matches("\\end").count());

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::escape::{escaped, formula};
-use super::{NamePicture, regex};
+use super::{NameFile, NamedByStatement, regex};
 use crate::statement::page::html::MOST_OPEN_ELEMENTS;
 use crate::statement::page::outline::heading;
 use crate::statement::page::tex::{self, ProsePiece};
@@ -72,7 +72,7 @@ pub struct LatexWriter<'a> {
     heading: String,
     /// Markdown's parser has marked the formulas, so a dollar sign that is left is one.
     are_formulas_marked: bool,
-    name_picture: NamePicture<'a>,
+    name_file: NameFile<'a>,
 }
 
 impl<'a> LatexWriter<'a> {
@@ -81,7 +81,7 @@ impl<'a> LatexWriter<'a> {
         html: &str,
         markup: Markup,
         stated_title: Option<&'a str>,
-        name_picture: NamePicture<'a>,
+        name_file: NameFile<'a>,
     ) -> Result<(Option<String>, String)> {
         let mut writer = LatexWriter {
             open: vec![Element::default()],
@@ -89,7 +89,7 @@ impl<'a> LatexWriter<'a> {
             title: None,
             heading: String::new(),
             are_formulas_marked: markup == Markup::Markdown && !html.contains("$$$"),
-            name_picture,
+            name_file,
         };
         let mut emitter = DefaultEmitter::default();
         emitter.naively_switch_states(true);
@@ -172,7 +172,8 @@ impl<'a> LatexWriter<'a> {
             ("br", Content::Verbatim) => self.inner().text.push('\n'),
             ("br", Content::Prose | Content::Code) => self.inner().text += "\\mbox{}\\newline\n",
             ("img", _) => {
-                let file = (self.name_picture)(&attribute("src").context("it has a picture without `src`")?);
+                let path = attribute("src").context("it has a picture without `src`")?;
+                let file = (self.name_file)(NamedByStatement::Picture(&path)).unwrap_or_default();
                 write!(self.inner().text, "\\includegraphics[width=0.5\\textwidth]{{{file}}}")?;
             }
             ("svg" | "iframe" | "video" | "object" | "mjx-container", _) => {
@@ -187,9 +188,14 @@ impl<'a> LatexWriter<'a> {
             if self.open.len() > MOST_OPEN_ELEMENTS {
                 bail!("its elements are nested more than {MOST_OPEN_ELEMENTS} deep");
             }
+            let link = attribute("href").filter(|_| name == "a" && content != Content::Unseen);
+            let address = link.and_then(|link| match link.contains("://") {
+                true => Some(link.into_owned()),
+                false => (self.name_file)(NamedByStatement::Link(&link)),
+            });
             self.open.push(Element {
                 next_item: attribute("start").and_then(|start| start.parse().ok()),
-                address: attribute("href").filter(|address| address.contains("://")).map(String::from),
+                address,
                 name,
                 content,
                 ..Element::default()
