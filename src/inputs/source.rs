@@ -132,6 +132,11 @@ impl<'a> InputWay<'a> {
         Self { way: self.shape.mutated(&self.way, seed), ..*self }
     }
 
+    /// With a single change. Within `level_count` turns, each such change comes once.
+    pub fn neighbour(&self, turn: u64) -> Self {
+        Self { way: self.shape.neighbour(&self.way, turn), ..*self }
+    }
+
     /// Way number `index` of the same shape.
     pub fn other(&self, seed: u64, index: u64) -> Self {
         Self { way: self.shape.way(seed, index), ..*self }

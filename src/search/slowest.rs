@@ -31,8 +31,8 @@ const LEAST_GAIN: Duration = Duration::from_millis(1);
 /// A way is tried at full size when it has gained this part of the time of the last that was.
 const PARTS_PER_SCALING: u32 = 4;
 /// The search ends after this many trials without a gain for each level of the shape's factors, or `MOST_PATIENCE`.
-const PATIENCE_PER_LEVEL: u64 = 8;
-const MOST_PATIENCE: u64 = 600;
+const PATIENCE_PER_LEVEL: u64 = 10;
+const MOST_PATIENCE: u64 = 900;
 const FULL_SIZE: u64 = u64::MAX;
 
 struct KeptWay<'a> {
@@ -156,14 +156,15 @@ impl<'a> SlowSearch<'a> {
     fn try_mutation(&self, runner: &mut CaseRunner, number: u64) {
         let log = self.log.lock().unwrap();
         let weakest = &log.kept[log.kept.len() - 1];
-        // Of every four, one starts from the slowest, one from any kept way, and two from further ways.
-        let (way, to_beat) = match (number % 4, number / 4) {
-            (0, _) => (log.kept[0].way.mutated(number), log.kept[0].time),
-            (2, turn) => {
-                let parent = &log.kept[turn as usize % log.kept.len()];
-                (parent.way.mutated(number), parent.time)
+        // In turn: the next neighbour of the slowest, a kept way changed at random, and a further way.
+        let (slowest, turn) = (&log.kept[0], number / 3);
+        let (way, to_beat) = match number % 3 {
+            0 => (slowest.way.neighbour(turn), slowest.time),
+            1 => {
+                let place = if turn % 2 == 0 { 0 } else { turn as usize / 2 % log.kept.len() };
+                (log.kept[place].way.mutated(number), log.kept[place].time)
             }
-            _ => (log.kept[0].way.other(self.tester.seed, number / 2).mutated(number), weakest.time),
+            _ => (slowest.way.other(self.tester.seed, turn).mutated(number), weakest.time),
         };
         drop(log);
         let Some(time) = self.confirmed_time(runner, &way, to_beat) else { return };

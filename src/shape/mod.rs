@@ -127,6 +127,11 @@ impl Shape {
         self.ways().mutated(way, seed)
     }
 
+    /// One of its ways with a single change. Within `level_count` turns, each such change comes once.
+    pub fn neighbour(&self, way: &Way, turn: u64) -> Way {
+        self.ways().neighbour(way, turn)
+    }
+
     /// How many levels its ways are made from, in all their factors.
     pub fn level_count(&self) -> u64 {
         self.ways().level_count()

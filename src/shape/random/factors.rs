@@ -48,7 +48,7 @@ const INTEGERS: Weighted<ValuePattern> = &[
 const ORDERS: Weighted<ValuePattern> =
     &[(4, UP), (4, DOWN), (1, Slope(Slope::Mountain)), (1, Slope(Slope::Valley)), (1, Slope(Slope::Zigzag))];
 const ODD_INTEGERS: Weighted<ValuePattern> =
-    &[(1, Mask(Mask::Last)), (1, Mask(Mask::Scattered(20))), (1, NearPrevious(2))];
+    &[(2, Consecutive), (1, Mask(Mask::Last)), (1, Mask(Mask::Scattered(20))), (1, NearPrevious(2))];
 const PERMUTATIONS: Weighted<ValuePattern> = &[(0, UP), (6, Uniform), (0, DOWN), (2, Slope(Slope::Rotated))];
 const LETTERS: Weighted<ValuePattern> = &[
     (2, Highest),

@@ -171,6 +171,9 @@ impl<'a> Random<'a> {
             ValuePattern::Near(distance) => self.near(0, distance, bounds),
             ValuePattern::NearHighest(distance) => self.near(bounds.high, distance, bounds),
             ValuePattern::NearPrevious(distance) => self.near(self.previous, distance, bounds),
+            ValuePattern::Consecutive => {
+                bounds.clamp(bounds.high.saturating_sub_unsigned((place.len - 1 - place.index) as u64))
+            }
             ValuePattern::Step(step) => bounds.clamp(self.previous.saturating_add(step)),
             ValuePattern::Wide(parts) => match self.nodes[self.node].widens_toward {
                 Some(end) => self.near(bounds.end(end), bounds.span() / parts, bounds),

@@ -74,6 +74,8 @@ pub enum ValuePattern {
     Near(u64),
     /// Within this distance of the highest value.
     NearHighest(u64),
+    /// One after another, up to the highest.
+    Consecutive,
     /// This much more than the value before it.
     Step(i64),
     /// Within this distance of the value before it.

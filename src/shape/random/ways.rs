@@ -105,6 +105,22 @@ impl Ways {
         self.changed(way, &mut seeded(way.seed, seed), &self.factors)
     }
 
+    /// `way` with one other level. As `turn` counts up, every level of every factor comes round.
+    pub fn neighbour(&self, way: &Way, turn: u64) -> Way {
+        let most = self.factors.iter().map(|factor| factor.levels.len()).max().unwrap_or(0);
+        let with_level = |level| {
+            let has_level = move |factor: &usize| level < self.factors[*factor].levels.len();
+            (0..self.factors.len()).filter(has_level).map(move |factor| (factor, level))
+        };
+        let mut way = way.clone();
+        if let Some((factor, level)) =
+            (0..most).flat_map(with_level).nth((turn % self.level_count().max(1)) as usize)
+        {
+            way.levels[factor] = level;
+        }
+        way
+    }
+
     /// It changes none but `factors`, which are the first.
     fn changed(&self, way: &Way, rng: &mut Rng, factors: &[Factor]) -> Way {
         let mut way = way.clone();
