@@ -3,7 +3,7 @@
 //! The first three levels of every factor make the first three ways: all highest, all random, and all lowest.
 
 use super::forms::{HardNumber, Mask, Slope, TwoValues};
-use super::graphs::{Direction, EdgeOrder, ExtraEdges, GraphProfile, Labels, TreeForm};
+use super::graphs::{EdgeDirection, EdgeOrder, ExtraEdges, GraphProfile, Labels, TreeForm};
 use super::profile::{Branches, CountShare, InputProfile, Split, Texture, ValuePattern};
 use crate::shape::edges::GraphKind;
 use crate::shape::resolved::{Construct, ListRule, NodeId, Number, ROOT, ResolvedShape, ShapeNode, Yield};
@@ -110,13 +110,13 @@ const LABELS: Weighted<Labels> =
     &[(3, Labels::InOrder), (3, Labels::Shuffled), (2, Labels::Reversed), (2, Labels::ShuffledWithin)];
 const EDGE_ORDERS: Weighted<EdgeOrder> =
     &[(2, EdgeOrder::Outward), (3, EdgeOrder::Shuffled), (2, EdgeOrder::Inward)];
-const DIRECTIONS: Weighted<Direction> = &[
-    (4, Direction::Outward),
-    (2, Direction::Any),
-    (1, Direction::Inward),
-    (2, Direction::OutwardTree),
-    (1, Direction::OneBack),
-    (1, Direction::OneTwoWay),
+const DIRECTIONS: Weighted<EdgeDirection> = &[
+    (4, EdgeDirection::Outward),
+    (2, EdgeDirection::Any),
+    (1, EdgeDirection::Inward),
+    (2, EdgeDirection::OutwardTree),
+    (1, EdgeDirection::OneBack),
+    (1, EdgeDirection::OneTwoWay),
 ];
 const EXTRA_EDGES: Weighted<ExtraEdges> = &[
     (4, ExtraEdges::Local),
@@ -162,7 +162,7 @@ pub enum Level {
     TreeForm(TreeForm),
     Labels(Labels),
     EdgeOrder(EdgeOrder),
-    Direction(Direction),
+    EdgeDirection(EdgeDirection),
     ExtraEdges(ExtraEdges),
     Parts(usize),
     Split(Split),
@@ -191,7 +191,7 @@ impl Factor {
             Level::TreeForm(form) => graph.form = form,
             Level::Labels(labels) => graph.labels = labels,
             Level::EdgeOrder(order) => graph.order = order,
-            Level::Direction(direction) => graph.direction = direction,
+            Level::EdgeDirection(direction) => graph.direction = direction,
             Level::ExtraEdges(extra) => graph.extra = extra,
             Level::Parts(parts) => graph.parts = parts,
             Level::Split(split) => own.split = split,
@@ -357,7 +357,11 @@ impl FactorFinder<'_> {
         self.add(node, TREE_FORMS, Level::TreeForm);
         self.add(node, LABELS, Level::Labels);
         self.add(node, EDGE_ORDERS, Level::EdgeOrder);
-        self.add(node, if kind.allows.directed { DIRECTIONS } else { &DIRECTIONS[..3] }, Level::Direction);
+        self.add(
+            node,
+            if kind.allows.directed { DIRECTIONS } else { &DIRECTIONS[..3] },
+            Level::EdgeDirection,
+        );
         self.add(node, EXTRA_EDGES, Level::ExtraEdges);
         if kind.allows.disconnected {
             self.add(node, PARTS, Level::Parts);

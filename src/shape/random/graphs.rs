@@ -18,7 +18,7 @@ pub struct GraphProfile {
     pub form: TreeForm,
     pub labels: Labels,
     pub order: EdgeOrder,
-    pub direction: Direction,
+    pub direction: EdgeDirection,
     pub extra: ExtraEdges,
     /// Where the graph may be disconnected, vertices are joined only within this many runs of them.
     pub parts: usize,
@@ -62,7 +62,7 @@ pub enum EdgeOrder {
 
 /// Which end of an edge comes first.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
+pub enum EdgeDirection {
     /// The earlier vertex, so that a directed graph has no cycle.
     Outward,
     Inward,
@@ -92,7 +92,7 @@ impl GraphProfile {
         form: TreeForm::Star,
         labels: Labels::InOrder,
         order: EdgeOrder::Outward,
-        direction: Direction::Outward,
+        direction: EdgeDirection::Outward,
         extra: ExtraEdges::Anywhere,
         parts: 1,
         has_gaps: false,
@@ -100,7 +100,7 @@ impl GraphProfile {
 
     /// An orderly graph keeps its labels, order and directions as they grew.
     pub fn any(rng: &mut Rng, is_orderly: bool) -> GraphProfile {
-        use Direction::*;
+        use EdgeDirection::*;
         use TreeForm::*;
         fn pick<T: Copy, const N: usize>(rng: &mut Rng, all: [T; N]) -> T {
             all[index_in(rng, N)]
@@ -164,16 +164,16 @@ pub fn graph_edges(
     growth.edges.truncate(count);
     let direction = profile.direction;
     let is_undirected = !kind.allows.directed && !kind.acyclic;
-    if direction == Direction::Any && kind.allows.directed {
+    if direction == EdgeDirection::Any && kind.allows.directed {
         growth.turn_at_random();
     }
     growth.add_extra(kind, count);
-    if is_undirected && matches!(direction, Direction::Any) {
+    if is_undirected && matches!(direction, EdgeDirection::Any) {
         growth.turn_at_random();
     }
 
     let mut edges = growth.edges;
-    if direction == Direction::Inward {
+    if direction == EdgeDirection::Inward {
         edges.iter_mut().for_each(|edge| edge.reverse());
     }
     match profile.order {
@@ -230,7 +230,7 @@ impl GraphGrowth<'_> {
         let mut one_way = kind;
         (one_way.allows.directed, one_way.allows.loops) = (false, false);
         let has_no_cycle = kind.allows.directed
-            && !matches!(direction, Direction::OutwardTree | Direction::Any)
+            && !matches!(direction, EdgeDirection::OutwardTree | EdgeDirection::Any)
             && count as u64 <= one_way.most_edges(self.vertices as u64);
         if has_no_cycle {
             kind = one_way;
@@ -238,10 +238,10 @@ impl GraphGrowth<'_> {
         let mut seen = EdgeSet::new(kind);
         self.edges.retain(|edge| seen.add(*edge));
         let back = [self.vertices - 1, 0];
-        if has_no_cycle && direction == Direction::OneBack && seen.add(back) {
+        if has_no_cycle && direction == EdgeDirection::OneBack && seen.add(back) {
             self.edges.push(back);
         }
-        if has_no_cycle && direction == Direction::OneTwoWay {
+        if has_no_cycle && direction == EdgeDirection::OneTwoWay {
             // No longer path leads from a vertex to the next.
             let reverse = self.edges.iter().rfind(|[from, to]| from + 1 == *to).map(|&[from, to]| [to, from]);
             self.edges.extend(reverse);

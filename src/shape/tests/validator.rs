@@ -53,10 +53,10 @@ const MORE_FORMS: [&str; 22] = [
 ];
 
 /// Each shape is given with the text that it was parsed from.
-type Trial = (String, Shape, Vec<Vec<u8>>);
+type ShapeAndTexts = (String, Shape, Vec<Vec<u8>>);
 
 /// For each input of each trial, why the validator refuses it. `None` where Python is not installed.
-fn refusals(trials: &[Trial]) -> Option<Vec<Vec<Option<String>>>> {
+fn refusals(trials: &[ShapeAndTexts]) -> Option<Vec<Vec<Option<String>>>> {
     let Ok(python) = which::which(if cfg!(windows) { "python" } else { "python3" }) else {
         assert!(std::env::var_os("CI").is_none(), "Python is not installed, and tests may not skip in CI");
         return None;
@@ -114,7 +114,7 @@ fn damaged(input: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
 }
 
 /// Small inputs that the shape makes, each followed by damaged copies.
-fn trial(source: &str, shape: Shape, samples: u64) -> Trial {
+fn trial(source: &str, shape: Shape, samples: u64) -> ShapeAndTexts {
     let mut rng = fastrand::Rng::with_seed(1);
     let made = (0..samples).map(|index| shape.at_size(index, index, 2 + index % 6));
     let mut inputs = Vec::new();
@@ -138,7 +138,7 @@ fn is_exactly_valid(shape: &Shape, input: &[u8]) -> bool {
     zeros.replace_all(&written, "$1") == zeros.replace_all(input, "$1")
 }
 
-fn assert_agreement(trials: &[Trial]) {
+fn assert_agreement(trials: &[ShapeAndTexts]) {
     let Some(refusals) = refusals(trials) else { return };
     let (mut disagreements, mut counts) = (Vec::new(), [0, 0]);
     for ((source, shape, inputs), reasons) in trials.iter().zip(refusals) {

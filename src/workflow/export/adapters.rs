@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::Obstacle;
 use super::data::{CaseTree, Folder};
-use super::package::Package;
+use super::package::NewPackage;
 use super::programs::ProgramFolder;
 use crate::check::ICPC_ACCEPTED;
 use crate::config::{Comparison, Layout, Protocol};
@@ -64,7 +64,7 @@ impl<'a> InputValidator<'a> {
     }
 
     /// The cases must be in the package already.
-    pub fn add(&self, package: &mut Package, tree: &CaseTree, workers: Workers) -> Result<()> {
+    pub fn add(&self, package: &mut NewPackage, tree: &CaseTree, workers: Workers) -> Result<()> {
         let (problem, holder) = (self.problem, tempfile::tempdir()?);
         let mut programs = Vec::new();
         if let Some(validator) = &self.of_shapes {
@@ -102,7 +102,7 @@ impl<'a> InputValidator<'a> {
     fn refused_inputs(
         &self,
         validator: &Source,
-        package: &Package,
+        package: &NewPackage,
         tree: &CaseTree,
         workers: Workers,
     ) -> Result<Vec<Obstacle>> {
@@ -171,7 +171,7 @@ impl<'a> OutputValidator<'a> {
         }
     }
 
-    pub fn add(&self, package: &mut Package, tree: &CaseTree, workers: Workers) -> Result<()> {
+    pub fn add(&self, package: &mut NewPackage, tree: &CaseTree, workers: Workers) -> Result<()> {
         if !self.is_custom() {
             return Ok(());
         }

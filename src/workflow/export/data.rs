@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::Obstacle;
 use super::adapters::OutputValidator;
-use super::package::{Package, cannot_write, numbered};
+use super::package::{NewPackage, cannot_write, numbered};
 use crate::case_names::is_sample;
 use crate::data::Data;
 use crate::encoding::Cleaning;
@@ -164,7 +164,12 @@ impl<'a> CaseTree<'a> {
     }
 
     /// Returns the size of the largest answer.
-    pub fn add(&self, package: &mut Package, validator: &OutputValidator, workers: Workers) -> Result<u64> {
+    pub fn add(
+        &self,
+        package: &mut NewPackage,
+        validator: &OutputValidator,
+        workers: Workers,
+    ) -> Result<u64> {
         if self.secret.is_empty() {
             package.obstacles.push(Obstacle::NoSecretCases);
         }
@@ -198,7 +203,7 @@ impl<'a> CaseTree<'a> {
     }
 
     /// Writes it as the judge's programs get it, and with a last line end unless every byte counts.
-    fn add_text(&self, package: &Package, name: &str, text: &Data) -> Result<u64> {
+    fn add_text(&self, package: &NewPackage, name: &str, text: &Data) -> Result<u64> {
         require_no_doubt(self.problem, text)?;
         let (path, cleaning) = (package.place(name)?, text.cleaning(self.problem.cleaning()));
         text.open()?.save_as(&path, cleaning).with_context(|| cannot_write(name))?;

@@ -20,7 +20,7 @@ use anyhow::{Result, bail};
 use self::adapters::{InputValidator, OutputValidator};
 use self::data::CaseTree;
 pub use self::obstacle::{ExportNote, NotBundled, Obstacle};
-use self::package::Package;
+use self::package::NewPackage;
 use super::verify::{self, Verification};
 use crate::engine::{Status, StopRule, Workers};
 use crate::limits::{KIB, MIB, output_limit};
@@ -47,7 +47,7 @@ pub fn run(mut workers: Workers, problem: &Arc<Problem>, destination: &Path) -> 
         workers.options.stop = StopRule::Never;
     }
     let verification = verify::run(workers, problem);
-    let mut package = Package::for_destination(destination)?;
+    let mut package = NewPackage::for_destination(destination)?;
     package.obstacles = obstacle::in_settings(problem, workers.builder.workspace);
     let title = statement::add(&mut package, problem)?;
     // The other parts rest on programs that build and on cases that exist.
@@ -86,7 +86,7 @@ struct Sizes {
 }
 
 fn add_settings(
-    package: &mut Package,
+    package: &mut NewPackage,
     problem: &Problem,
     title: &str,
     output_validator: &OutputValidator,

@@ -18,7 +18,7 @@ use crate::files;
 const SCRIPTS: [&str; 2] = ["build", "run"];
 const LONGEST_NAME: usize = 40;
 
-pub struct Package {
+pub struct NewPackage {
     /// It is on the disk of the destination, and is removed with all that is still in it.
     holder: TempDir,
     pub obstacles: Vec<Obstacle>,
@@ -70,7 +70,7 @@ pub fn numbered_file(index: usize, count: usize, path: &Path) -> String {
     name.trim_end_matches('.').to_owned()
 }
 
-impl Package {
+impl NewPackage {
     pub fn for_destination(destination: &Path) -> Result<Self> {
         let holder = tempfile::Builder::new().prefix(".judge-").tempdir_in(nearest_folder(destination));
         let holder = holder.with_context(|| format!("cannot write {}", files::shown(destination)))?;

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::Obstacle;
-use super::package::{Package, numbered_file};
+use super::package::{NewPackage, numbered_file};
 use crate::build::{Builder, Purpose};
 use crate::config::LanguageSettings;
 use crate::files;
@@ -26,7 +26,7 @@ export PYTHONUTF8=1
 "#;
 
 pub struct ProgramFolder<'a> {
-    package: &'a mut Package,
+    package: &'a mut NewPackage,
     path: &'static str,
     problem: &'a Problem,
     builder: &'a Builder<'a>,
@@ -35,7 +35,7 @@ pub struct ProgramFolder<'a> {
 
 impl<'a> ProgramFolder<'a> {
     pub fn new(
-        package: &'a mut Package,
+        package: &'a mut NewPackage,
         path: &'static str,
         problem: &'a Problem,
         builder: &'a Builder,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Obstacle;
-use super::package::{Package, numbered_file};
+use super::package::{NewPackage, numbered_file};
 use crate::files;
 use crate::limits::MAX_PAGE_BYTES;
 use crate::problem::Problem;
@@ -17,7 +17,7 @@ const ATTACHMENTS: &str = "attachments";
 const PICTURE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 
 /// Returns the problem's title.
-pub fn add(package: &mut Package, problem: &Problem) -> Result<String> {
+pub fn add(package: &mut NewPackage, problem: &Problem) -> Result<String> {
     let Some(path) = problem.statement_path() else {
         package.obstacles.push(Obstacle::NoStatement);
         return Ok(String::new());

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::data::CaseTree;
 use super::obstacle::{NotBundled, Obstacle};
-use super::package::{Package, numbered};
+use super::package::{NewPackage, numbered};
 use crate::build::Builder;
 use crate::engine::{Judged, Submission};
 use crate::files;
@@ -16,7 +16,7 @@ use crate::workflow::bundle::{self, BundleNote};
 const ACCEPTED: &str = "accepted";
 
 /// Returns the size of the largest.
-pub fn add(package: &mut Package, all: &[Judged], tree: &CaseTree, builder: &Builder) -> Result<u64> {
+pub fn add(package: &mut NewPackage, all: &[Judged], tree: &CaseTree, builder: &Builder) -> Result<u64> {
     let (mut largest, mut scores) = (0, String::new());
     for (index, judged) in all.iter().enumerate() {
         let Judged { submission, result, .. } = judged;

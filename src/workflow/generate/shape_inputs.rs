@@ -35,20 +35,20 @@ const MOST_HALVINGS: usize = 3;
 pub enum ShapeInput {
     /// The file was made from these settings, and stays. This is its line in the record.
     Stored(Entry),
-    New(Candidate, Provenance),
+    New(DrawnInput, Provenance),
     /// The shape has no input left that differs from the others.
     NoneLeft,
 }
 
 #[derive(Clone)]
-pub struct Candidate {
+pub struct DrawnInput {
     pub text: Vec<u8>,
     digest: Digest,
     /// What came of running the reference on it, if that has been done.
     pub output: Option<Result<Vec<u8>, CaseFault>>,
 }
 
-impl Candidate {
+impl DrawnInput {
     fn kind(&self) -> Option<AnswerKind> {
         Some(AnswerKind::of(self.output.as_ref()?.as_ref().ok()?))
     }
@@ -139,9 +139,9 @@ impl<'a> ShapeInputs<'a> {
         let is_steered = has_answers(inputs.problem) && record.state_of(&case.input)?.may_be_written();
         let draw = |attempt| {
             let text = shapes.stored(group, seed, place, attempt)?.text;
-            anyhow::Ok(Candidate { digest: Digest::of(&Data::of(&text))?, text, output: None })
+            anyhow::Ok(DrawnInput { digest: Digest::of(&Data::of(&text))?, text, output: None })
         };
-        let mut answer = |candidate: &mut Candidate| {
+        let mut answer = |candidate: &mut DrawnInput| {
             if is_steered && candidate.output.is_none() {
                 candidate.output = Some(self.updater.output_on(runner, case, &candidate.text));
             }
@@ -181,11 +181,11 @@ impl<'a> ShapeInputs<'a> {
 /// The first whose answer is welcome, or else the one whose answer is least common. One that the reference
 /// fails on is taken at once, so that the fault is reported.
 fn rarest(
-    candidates: impl Iterator<Item = Result<Candidate>>,
-    mut answer: impl FnMut(&mut Candidate),
+    candidates: impl Iterator<Item = Result<DrawnInput>>,
+    mut answer: impl FnMut(&mut DrawnInput),
     tally: &AnswerTally,
-) -> Result<Option<Candidate>> {
-    let mut best: Option<(usize, Candidate)> = None;
+) -> Result<Option<DrawnInput>> {
+    let mut best: Option<(usize, DrawnInput)> = None;
     let mut cost = 0;
     for candidate in candidates {
         let mut candidate = candidate?;

@@ -8,7 +8,7 @@ use super::outcome::{CaseFault, Change, ChangeKind, Mode};
 use super::pending::{self, PendingFile};
 use super::programs::Programs;
 use super::record::{Digest, Entry, FileState, Provenance, Record};
-use super::shape_inputs::{Candidate, ShapeInput};
+use super::shape_inputs::{DrawnInput, ShapeInput};
 use super::wanted::{MadeBy, WantedCase};
 use crate::data::Data;
 use crate::encoding::{CaseEncoding, Cleaning};
@@ -134,7 +134,7 @@ impl CaseUpdater<'_> {
         let new_answer = match answer_provenance {
             Some(provenance) => {
                 let output = match (&new_input, from_shape) {
-                    (Some(_), Some(ShapeInput::New(Candidate { output: Some(known), .. }, _))) => {
+                    (Some(_), Some(ShapeInput::New(DrawnInput { output: Some(known), .. }, _))) => {
                         known.clone()?
                     }
                     _ => self.programs.output(runner, &case)?,

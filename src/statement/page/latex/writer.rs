@@ -35,7 +35,7 @@ const ELEMENTS: &[(&str, &str, &str)] = &[
 ];
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Content {
+enum ContentKind {
     #[default]
     Prose,
     Code,
@@ -50,9 +50,9 @@ enum Content {
 }
 
 #[derive(Default)]
-struct Element {
+struct OpenElement {
     name: String,
-    content: Content,
+    content: ContentKind,
     /// What is in it so far: LaTeX, unless its `content` is gathered.
     text: String,
     /// The cells of a row, or the most that a row of a table has.
@@ -65,7 +65,7 @@ struct Element {
 
 pub struct LatexWriter<'a> {
     /// The first stands for the document.
-    open: Vec<Element>,
+    open: Vec<OpenElement>,
     stated_title: Option<&'a str>,
     title: Option<String>,
     /// The text of the heading that is open.
@@ -84,7 +84,7 @@ impl<'a> LatexWriter<'a> {
         name_file: NameFile<'a>,
     ) -> Result<(Option<String>, String)> {
         let mut writer = LatexWriter {
-            open: vec![Element::default()],
+            open: vec![OpenElement::default()],
             stated_title,
             title: None,
             heading: String::new(),
@@ -106,11 +106,11 @@ impl<'a> LatexWriter<'a> {
         Ok((writer.title, body))
     }
 
-    fn inner(&mut self) -> &mut Element {
+    fn inner(&mut self) -> &mut OpenElement {
         self.open.last_mut().expect("the document stays open")
     }
 
-    fn enclosing(&mut self, names: &str) -> Option<&mut Element> {
+    fn enclosing(&mut self, names: &str) -> Option<&mut OpenElement> {
         self.open.iter_mut().rfind(|element| is_among(names, &element.name))
     }
 
@@ -120,13 +120,13 @@ impl<'a> LatexWriter<'a> {
         let has_dollar_formulas = !self.are_formulas_marked;
         let inner = self.inner();
         match inner.content {
-            Content::Unseen | Content::Rendering => {}
+            ContentKind::Unseen | ContentKind::Rendering => {}
             _ if is_between_rows && text.trim().is_empty() => {}
-            Content::Verbatim | Content::Formula { .. } => inner.text += text,
-            Content::Code => {
+            ContentKind::Verbatim | ContentKind::Formula { .. } => inner.text += text,
+            ContentKind::Code => {
                 inner.text += &escaped(text).replace("  ", " \\ ");
             }
-            Content::Prose => {
+            ContentKind::Prose => {
                 for piece in tex::pieces(text, has_dollar_formulas) {
                     inner.text += &match piece {
                         ProsePiece::Text(text) => escaped(text),
@@ -142,7 +142,7 @@ impl<'a> LatexWriter<'a> {
         let attribute = |key: &str| Some(String::from_utf8_lossy(tag.attributes.get(key.as_bytes())?));
         let [classes, kind, style] = ["class", "type", "style"].map(|key| attribute(key).unwrap_or_default());
         if let Some(names) = SIBLINGS.iter().find(|names| is_among(names, &name)) {
-            let is_near = |element: &&Element| !is_among("ul ol dl table", &element.name);
+            let is_near = |element: &&OpenElement| !is_among("ul ol dl table", &element.name);
             let mut near = self.open.iter().rev().take_while(is_near);
             if let Some(back) = near.position(|element| is_among(names, &element.name)) {
                 self.close_from(self.open.len() - 1 - back);
@@ -155,22 +155,22 @@ impl<'a> LatexWriter<'a> {
         let is_copy =
             classes.contains("katex-html") || (classes.contains("MathJax") && name != "mjx-container");
         let content = match outside {
-            Content::Unseen | Content::Verbatim | Content::Formula { .. } => outside,
+            ContentKind::Unseen | ContentKind::Verbatim | ContentKind::Formula { .. } => outside,
             _ if is_tex || name == "var" => {
-                Content::Formula { is_displayed: kind.contains("display") || classes == "display" }
+                ContentKind::Formula { is_displayed: kind.contains("display") || classes == "display" }
             }
             _ if is_copy || is_among(UNSEEN, &name) || style.replace(' ', "").contains("display:none") => {
-                Content::Unseen
+                ContentKind::Unseen
             }
-            _ if name == "pre" => Content::Verbatim,
-            _ if name == "math" => Content::Rendering,
-            _ if is_among("code tt kbd samp", &name) => Content::Code,
+            _ if name == "pre" => ContentKind::Verbatim,
+            _ if name == "math" => ContentKind::Rendering,
+            _ if is_among("code tt kbd samp", &name) => ContentKind::Code,
             _ => outside,
         };
         match (&*name, content) {
-            (_, Content::Unseen) => {}
-            ("br", Content::Verbatim) => self.inner().text.push('\n'),
-            ("br", Content::Prose | Content::Code) => self.inner().text += "\\mbox{}\\newline\n",
+            (_, ContentKind::Unseen) => {}
+            ("br", ContentKind::Verbatim) => self.inner().text.push('\n'),
+            ("br", ContentKind::Prose | ContentKind::Code) => self.inner().text += "\\mbox{}\\newline\n",
             ("img", _) => {
                 let path = attribute("src").context("it has a picture without `src`")?;
                 let file = (self.name_file)(NamedByStatement::Picture(&path)).unwrap_or_default();
@@ -188,24 +188,24 @@ impl<'a> LatexWriter<'a> {
             if self.open.len() > MOST_OPEN_ELEMENTS {
                 bail!("its elements are nested more than {MOST_OPEN_ELEMENTS} deep");
             }
-            let link = attribute("href").filter(|_| name == "a" && content != Content::Unseen);
+            let link = attribute("href").filter(|_| name == "a" && content != ContentKind::Unseen);
             let address = link.and_then(|link| match link.contains("://") {
                 true => Some(link.into_owned()),
                 false => (self.name_file)(NamedByStatement::Link(&link)),
             });
-            self.open.push(Element {
+            self.open.push(OpenElement {
                 next_item: attribute("start").and_then(|start| start.parse().ok()),
                 address,
                 name,
                 content,
-                ..Element::default()
+                ..OpenElement::default()
             });
         }
         Ok(())
     }
 
     fn end(&mut self, name: &str) -> Result<()> {
-        if name == "math" && self.inner().content == Content::Rendering && self.inner().text.is_empty() {
+        if name == "math" && self.inner().content == ContentKind::Rendering && self.inner().text.is_empty() {
             bail!("it has a formula only as MathML; write that in TeX");
         }
         if let Some(depth @ 1..) = self.open.iter().rposition(|element| element.name == name) {
@@ -222,21 +222,22 @@ impl<'a> LatexWriter<'a> {
         }
     }
 
-    fn latex_of(&mut self, element: Element) -> String {
-        let Element { name, content, text, cells, address, .. } = element;
+    fn latex_of(&mut self, element: OpenElement) -> String {
+        let OpenElement { name, content, text, cells, address, .. } = element;
         let outside = self.inner().content;
         match (content, &*name) {
-            (Content::Unseen, _) => String::new(),
-            (Content::Verbatim | Content::Formula { .. }, _) if content == outside => match (content, &*name)
-            {
-                (Content::Verbatim, "div") => text + "\n",
-                (Content::Formula { .. }, "sup") => format!("^{{{text}}}"),
-                (Content::Formula { .. }, "sub") => format!("_{{{text}}}"),
-                _ => text,
-            },
-            (Content::Formula { is_displayed }, _) => formula(&text, is_displayed),
+            (ContentKind::Unseen, _) => String::new(),
+            (ContentKind::Verbatim | ContentKind::Formula { .. }, _) if content == outside => {
+                match (content, &*name) {
+                    (ContentKind::Verbatim, "div") => text + "\n",
+                    (ContentKind::Formula { .. }, "sup") => format!("^{{{text}}}"),
+                    (ContentKind::Formula { .. }, "sub") => format!("_{{{text}}}"),
+                    _ => text,
+                }
+            }
+            (ContentKind::Formula { is_displayed }, _) => formula(&text, is_displayed),
             // A `verbatim` environment could be ended by its own text, and cannot stand in a table.
-            (Content::Verbatim, _) => {
+            (ContentKind::Verbatim, _) => {
                 let line = |line: &str| {
                     let shown = escaped(&line.replace('\t', "    ")).replace(' ', "~");
                     format!("\\mbox{{}}{shown}")
