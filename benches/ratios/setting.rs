@@ -21,10 +21,10 @@ pub fn generate_and_verify(desk: &Desk) {
     let commands: Vec<String> = (1..=CASES).map(|case| format!("'list.c 200000 {case}'")).collect();
     let settings = format!("[[groups]]\nname = 'all'\ngenerate = [{}]\n", commands.join(", "));
     desk.write("commands/problems/p/problem.toml", settings);
-    // Each of the two commands runs the validator and the reference once on every case.
+    // Each of the two commands runs the generator, the validator and the reference once on every case.
     let floor = on_all_cores(desk, |case| {
         let checks = format!("./validator < {case}.in; ./median < {case}.in > {case}.out");
-        format!("./list 200000 {case} > {case}.in; {checks}; {checks}")
+        format!("./list 200000 {case} > {case}.in; {checks}; ./list 200000 {case} > {case}.again; {checks}")
     });
     let label = "`gen` and `verify`: 50 lists of 200,000, from a generator in C";
     race(ROUNDS, &floor, &[Entrant(label, Some(TARGET), &|| from_nothing(desk, "commands"))]);
