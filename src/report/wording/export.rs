@@ -35,6 +35,12 @@ impl Worded for Obstacle {
             Self::Picture(name) => {
                 format!("the statement's picture {name} is no PNG, JPEG or PDF file in the problem's folder")
             }
+            Self::LinkToSecret(path) => {
+                format!(
+                    "the statement links to {}, so contestants would get it; remove the link",
+                    shown(path)
+                )
+            }
             Self::NoValidator => format!(
                 "the format needs an input validator; write the shape as `input` in {PROBLEM_FILE}, \
                  or have `judge shape --save` draft it"

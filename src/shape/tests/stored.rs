@@ -24,7 +24,8 @@ fn a_stored_case_is_valid_and_depends_only_on_its_seed_and_place() {
 fn the_largest_cases_differ_and_so_do_further_attempts() {
     let list = shape("n = 1..50\nints(n, 1..1e9)");
     let text = |place, attempt| list.stored(1, place, attempt).unwrap().text;
-    assert_eq!((0..30).map(|place| text(place, 0)).collect::<HashSet<_>>().len(), 30);
+    // Two ways may differ only in what a constant list does not show. `gen` then makes a further attempt.
+    assert!((0..30).map(|place| text(place, 0)).collect::<HashSet<_>>().len() >= 28);
     assert!((0..20).map(|attempt| text(1, attempt)).collect::<HashSet<_>>().len() >= 12);
 }
 

@@ -49,7 +49,7 @@ pub fn run(mut workers: Workers, problem: &Arc<Problem>, destination: &Path) -> 
     let verification = verify::run(workers, problem);
     let mut package = NewPackage::for_destination(destination)?;
     package.obstacles = obstacle::in_settings(problem, workers.builder.workspace);
-    let title = statement::add(&mut package, problem)?;
+    let title = statement::add(&mut package, problem, &verification.judged)?;
     // The other parts rest on programs that build and on cases that exist.
     let is_sound = verification.status() == Status::AsExpected;
     let mut notes = Vec::new();

@@ -30,6 +30,8 @@ pub enum Obstacle {
     Statement(PathBuf, String),
     /// As the statement names it.
     Picture(String),
+    /// The statement links to this solution or secret case, which contestants would get.
+    LinkToSecret(PathBuf),
     NoValidator,
     /// Why no validator can be made of the shape.
     Shape(String),

@@ -6,6 +6,9 @@ use anyhow::Result;
 
 use super::Obstacle;
 use super::package::{NewPackage, numbered_file};
+use crate::case_names::is_sample;
+use crate::data::Data;
+use crate::engine::Judged;
 use crate::files;
 use crate::limits::MAX_PAGE_BYTES;
 use crate::problem::Problem;
@@ -17,7 +20,7 @@ const ATTACHMENTS: &str = "attachments";
 const PICTURE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 
 /// Returns the problem's title.
-pub fn add(package: &mut NewPackage, problem: &Problem) -> Result<String> {
+pub fn add(package: &mut NewPackage, problem: &Problem, solutions: &[Judged]) -> Result<String> {
     let Some(path) = problem.statement_path() else {
         package.obstacles.push(Obstacle::NoStatement);
         return Ok(String::new());
@@ -29,7 +32,12 @@ pub fn add(package: &mut NewPackage, problem: &Problem) -> Result<String> {
     let mut copies = Vec::new();
     let mut name_file = |named: NamedByStatement| {
         let (folder, file) = match named {
-            NamedByStatement::Link(written) => (ATTACHMENTS, find(written).into_iter().next()?),
+            NamedByStatement::Link(written) => {
+                let file = find(written).into_iter().next()?;
+                let is_secret = is_secret(&file, problem, solutions);
+                package.obstacles.extend(is_secret.then(|| Obstacle::LinkToSecret(file.clone())));
+                (ATTACHMENTS, file)
+            }
             NamedByStatement::Picture(written) => {
                 let picture = find(written).into_iter().find(|file| is_picture(file));
                 package.obstacles.extend(picture.is_none().then(|| Obstacle::Picture(written.to_owned())));
@@ -61,6 +69,18 @@ pub fn add(package: &mut NewPackage, problem: &Problem) -> Result<String> {
         package.add(&name, files::read(&file, MAX_PAGE_BYTES)?)?;
     }
     Ok(title)
+}
+
+/// Whether it is of a solution, or of a case that is no sample.
+fn is_secret(file: &Path, problem: &Problem, solutions: &[Judged]) -> bool {
+    let sources = solutions.iter().filter_map(|judged| judged.submission.solution.source());
+    let cases = problem.cases.iter().filter(|case| !is_sample(&case.name));
+    let of_cases = cases.flat_map(|case| case.answer.iter().chain([&case.input])).filter_map(Data::path);
+    let file = files::real(file);
+    sources
+        .map(|source| source.path.as_path())
+        .chain(of_cases)
+        .any(|path| file.starts_with(files::real(path)))
 }
 
 fn is_picture(path: &Path) -> bool {
