@@ -116,7 +116,7 @@ fn all_that_the_format_cannot_hold_is_named_at_once() {
         .write("problems/p/right.py", by_files)
         .write("problems/p/grader.c", "int main() {}\n")
         .write("problems/p/compile_error/broken.py", "(\n")
-        .write("problems/p/statement.md", "![a](gone.png) ![b](../../other.png)\n")
+        .write("problems/p/statement.md", "![a](gone.png) ![b](../../other.png) [c](right.py) [d](1.out)\n")
         .write("other.png", "")
         .case("problems/p/spaced", "1  2 \n", "3\n")
         .write(
@@ -127,6 +127,7 @@ fn all_that_the_format_cannot_hold_is_named_at_once() {
     let named = ["`input_file`", "`output_file`", "grader.c", "site boj", "gone.png", "other.png"];
     let found = refusal(&workspace, 2);
     assert_holds(&found, &named);
+    assert_holds(&found, &["right.py, so contestants", "1.out, so contestants"]);
     assert_holds(
         &found,
         &["`output_limit`", "broken.py", "refuses case spaced", "needs a verdict on any output"],
@@ -243,8 +244,12 @@ mod packages {
             // A version manager's `python3` is slow to start, and the validators start very often.
             let beside = which::which("verifyproblem").unwrap().with_file_name("");
             let path = format!("{}:{}", beside.display(), std::env::var("PATH").unwrap());
+            // Its own command asks for Java 21, whichever is installed.
+            let java = "java: { compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}' }\n";
+            let config = workspace.write("config/problemtools/languages.yaml", java).path("config");
             // It times a dialogue by the clock, so the limit leaves room for a busy machine.
-            let run = Run::of(workspace.program("verifyproblem", &["out/p", "-t", "20"]).env("PATH", path));
+            let mut command = workspace.program("verifyproblem", &["out/p", "-t", "20"]);
+            let run = Run::of(command.env("PATH", path).env("XDG_CONFIG_HOME", config));
             assert_holds(&run.exits(0).says("p tested: 0 errors").stdout, reported);
         }
     }
