@@ -6,7 +6,6 @@
 mod generator;
 mod leeway;
 mod reference;
-#[allow(dead_code)]
 mod shape_validator;
 mod shapes;
 mod source;
@@ -15,7 +14,6 @@ mod validity;
 pub use generator::{Generator, IgnoredSeed, WrittenFiles};
 pub use leeway::{UncoveredLeeways, is_mere_difference};
 pub use reference::{Reference, ReferenceFault, has_answers};
-#[allow(unused_imports)]
 pub use shape_validator::ShapeValidator;
 pub use shapes::Shapes;
 pub use source::{Doubt, Drawing, Input, InputOrigin, InputSizes, InputSource, InputWay, draft_of};

@@ -58,6 +58,8 @@ pub struct ShapeInputs<'a> {
     updater: &'a CaseUpdater<'a>,
     stored: HashMap<&'a Path, Entry>,
     stored_digests: HashSet<Digest>,
+    /// If so, nothing is left to choose, and no stored answer need be read.
+    are_all_stored: bool,
 }
 
 /// What is known of the cases that have had their turn.
@@ -104,7 +106,9 @@ impl<'a> ShapeInputs<'a> {
             }
         }
         let stored_digests = stored.values().map(|entry| entry.version.digest.clone()).collect();
-        Ok(Self { updater, stored, stored_digests })
+        let from_shape = cases.iter().filter(|case| matches!(case.made_by, MadeBy::Shape { .. }));
+        let are_all_stored = stored.len() == from_shape.count();
+        Ok(Self { updater, stored, stored_digests, are_all_stored })
     }
 
     /// Hands the input of a case that the shape makes to `update`. A stored one has its turn after that, when its
@@ -121,6 +125,9 @@ impl<'a> ShapeInputs<'a> {
             return update(runner, input);
         };
         let updated = update(runner, Ok(ShapeInput::Stored(entry.clone())));
+        if self.are_all_stored {
+            return updated;
+        }
         let read = |path| bytes_of(&cleaned(self.updater.inputs.problem, &Data::File(path)).ok()?).ok();
         if let (Some(answer), &MadeBy::Shape { group, place, .. }) =
             (case.answer.clone().and_then(read), &case.made_by)
