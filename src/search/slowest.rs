@@ -5,7 +5,8 @@
 //! slow inputs have no slower neighbours that lead to them. A clear gain is tried at full size at once.
 //!
 //! The measure of work is CPU time, which every system gives without privileges. Other load on a machine only
-//! adds to it, so a gain counts only if a second run confirms it, and the lesser of the two is kept.
+//! adds to it, so a gain counts only if a second run confirms it, and the lesser of the two is kept. The kept
+//! ways are timed again now and then, since a time from a busy moment would hide every gain over it.
 
 use std::cmp::Reverse;
 use std::sync::Mutex;
@@ -23,6 +24,8 @@ const USUAL_TIME: Duration = Duration::from_secs(30);
 const KEPT_WAYS: usize = 4;
 /// A trial is cheap if it takes at most this much longer than one of the smallest size.
 const CHEAP: Duration = Duration::from_millis(40);
+/// A single trial may be slow by chance.
+const TRIALS_OF_COSTLY_SIZE: u32 = 2;
 /// At a smaller part of the full size, even quadratic work would be lost in the time that a program takes to start.
 const MOST_HALVINGS: u32 = 6;
 /// A smaller gain is taken for noise: this part of the time, and `LEAST_GAIN` on top.
@@ -33,6 +36,7 @@ const PARTS_PER_SCALING: u32 = 4;
 /// The search ends after this many trials without a gain for each level of the shape's factors, or `MOST_PATIENCE`.
 const PATIENCE_PER_LEVEL: u64 = 10;
 const MOST_PATIENCE: u64 = 900;
+const MUTATIONS_PER_RETIMING: u64 = 16;
 const FULL_SIZE: u64 = u64::MAX;
 
 struct KeptWay<'a> {
@@ -110,10 +114,10 @@ impl<'a> SlowSearch<'a> {
         };
         let least = full_size >> MOST_HALVINGS;
         let cheap = took(1).min(took(1)) + CHEAP;
-        // Growing from below never waits for more than one costly trial.
+        // Growing from below never waits for more than one costly size.
         let mut sizes = (0..MOST_HALVINGS).rev().map(|halvings| full_size >> halvings);
-        let size = sizes.find(|size| took(*size) > cheap).map_or(full_size, |costly| (costly / 2).max(least));
-        self.size = size.max(1);
+        let costly = sizes.find(|size| (0..TRIALS_OF_COSTLY_SIZE).all(|_| took(*size) > cheap));
+        self.size = costly.map_or(full_size, |costly| (costly / 2).max(least)).max(1);
         for way in ways {
             let Some(time) = self.confirmed_time(&mut runner, &way, Duration::ZERO) else { continue };
             self.log.lock().unwrap().keep(KeptWay { way, time, was_scaled_up: true }, None);
@@ -139,6 +143,9 @@ impl<'a> SlowSearch<'a> {
         let work = || {
             let mut runner = CaseRunner::new(workers.builder);
             while let Some(number) = next() {
+                if number % MUTATIONS_PER_RETIMING == 0 {
+                    self.time_again(&mut runner, (number / MUTATIONS_PER_RETIMING) as usize);
+                }
                 self.try_mutation(&mut runner, number);
             }
             while self.scale_up_next(&mut runner) {}
@@ -151,6 +158,18 @@ impl<'a> SlowSearch<'a> {
                 Activity::Hunting { solution: name, seed },
             );
         });
+    }
+
+    /// The kept ways take turns.
+    fn time_again(&self, runner: &mut CaseRunner, turn: usize) {
+        let log = self.log.lock().unwrap();
+        let KeptWay { way, time: before, .. } = &log.kept[turn % log.kept.len()];
+        let (way, before) = (way.clone(), *before);
+        drop(log);
+        let Some(time) = way.input(self.size).and_then(|input| self.time(runner, &input)) else { return };
+        let kept = &mut self.log.lock().unwrap().kept;
+        kept.iter_mut().filter(|kept| kept.time == before).for_each(|kept| kept.time = time.min(before));
+        kept.sort_by_key(|kept| Reverse(kept.time));
     }
 
     fn try_mutation(&self, runner: &mut CaseRunner, number: u64) {
