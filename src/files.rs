@@ -1,12 +1,11 @@
 //! Reading, walking and writing users' files.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{OnceLock, RwLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 use tempfile::NamedTempFile;
@@ -61,25 +60,35 @@ pub fn slashed(path: &Path) -> String {
     path.iter().map(legible).collect::<Vec<_>>().join("/")
 }
 
-thread_local! {
-    /// A folder, and the path that is shown in its place.
-    #[cfg_attr(windows, allow(clippy::missing_const_for_thread_local, reason = "it is const already"))]
-    static SHOWN_AS: RefCell<Option<(PathBuf, PathBuf)>> = const { RefCell::new(None) };
+/// By a temporary folder, the path that is shown in its place.
+static SHOWN_AS: RwLock<BTreeMap<PathBuf, PathBuf>> = RwLock::new(BTreeMap::new());
+
+/// While this lives, messages name the files of a temporary copy as if they were elsewhere.
+pub struct ShownAs {
+    copy: PathBuf,
+    earlier: Option<PathBuf>,
 }
 
-/// Does `work` on a temporary copy, whose files its messages name as if they were below `place`.
-pub fn showing_as<T>(copy: &Path, place: &Path, work: impl FnOnce() -> T) -> T {
-    let outer = SHOWN_AS.replace(Some((copy.to_owned(), place.to_owned())));
-    let result = work();
-    SHOWN_AS.set(outer);
-    result
+impl ShownAs {
+    pub fn new(copy: &Path, place: &Path) -> Self {
+        let earlier = SHOWN_AS.write().unwrap().insert(copy.to_owned(), place.to_owned());
+        Self { copy: copy.to_owned(), earlier }
+    }
+}
+
+impl Drop for ShownAs {
+    fn drop(&mut self) {
+        let mut places = SHOWN_AS.write().unwrap();
+        places.remove(&self.copy);
+        places.extend(self.earlier.take().map(|place| (self.copy.clone(), place)));
+    }
 }
 
 /// The path as the user would type it in the current folder.
 pub fn shown(path: &Path) -> String {
-    let moved =
-        |(copy, place): &(PathBuf, PathBuf)| Some(absolute(&place.join(path.strip_prefix(copy).ok()?)));
-    let moved = SHOWN_AS.with_borrow(|folders| folders.as_ref().and_then(moved));
+    let moved = path.ancestors().find_map(|copy| {
+        Some(absolute(&SHOWN_AS.read().unwrap().get(copy)?.join(path.strip_prefix(copy).ok()?)))
+    });
     let path = moved.as_deref().unwrap_or(path);
     for (ups, base) in current_dir().ancestors().take(4).enumerate() {
         if let Ok(rest) = path.strip_prefix(base)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -32,48 +32,89 @@ fn link_target(link: &Path, target: &str) -> Option<PathBuf> {
     Some(path)
 }
 
-/// Links become copies, so that no later entry can be written through one.
-pub fn unpack(path: &Path, dir: &Path) -> Result<()> {
-    let file = files::open(path)?;
-    let limit = (file.metadata()?.len() * MOST_GROWTH).clamp(ALWAYS_ALLOWED, MOST_BYTES);
-    let mut unpacker = Unpacker { dir, limit, bytes: 0, files: 0 };
-    let mut archive = ZipArchive::new(io::BufReader::new(file))
-        .context("it is not a zip archive, a folder, a .json, a .prob or a .yml")?;
-    if archive.len() > MOST_ENTRIES {
-        bail!("it has more than the limit of {MOST_ENTRIES} entries");
-    }
-    unpacker.check_size(archive.decompressed_size().unwrap_or(0))?;
-    let mut links = BTreeMap::new();
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).context("an entry cannot be read; unpack it yourself")?;
-        // Windows writes names in its own code page without saying so.
-        let name = encoding::decode(entry.name_raw(), None).replace('\\', "/");
-        if !files::stays_inside(&name) || name.split('/').count() > MAX_FOLDER_DEPTH {
-            bail!("its entry `{name}` would lie outside the new folder, or too deep in it");
-        }
-        let relative: PathBuf =
-            Path::new(&name).components().filter(|part| *part != Component::CurDir).collect();
-        if relative.iter().any(|part| is_unwanted(&part.to_string_lossy())) {
-            continue;
-        }
-        if entry.is_symlink() {
-            let text = io::read_to_string(entry.take(4096))?;
-            let target = link_target(&relative, &text)
-                .with_context(|| format!("its link `{name}` leads outside it"))?;
-            links.insert(relative, target);
-        } else if !name.ends_with('/') {
-            unpacker.write(&relative, entry).with_context(|| format!("its entry `{name}`"))?;
-        }
-    }
-    copy_links(links, &mut unpacker)
+pub struct Zip {
+    archive: ZipArchive<BufReader<File>>,
+    /// The most bytes that it may unpack to.
+    limit: u64,
 }
 
-/// The folder that is being filled, and how much has gone into it.
+/// How much has been unpacked. Archives that lie in one another share it, and so their limits.
+#[derive(Default)]
+pub struct UnpackedSize {
+    bytes: u64,
+    files: usize,
+}
+
+impl Zip {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (file, length) = files::open_with_length(path)?;
+        let limit = (length * MOST_GROWTH).clamp(ALWAYS_ALLOWED, MOST_BYTES);
+        Ok(Self { archive: ZipArchive::new(BufReader::new(file))?, limit })
+    }
+
+    /// Links become copies, so that no later entry can be written through one.
+    pub fn unpack(self, dir: &Path) -> Result<()> {
+        let mut unpacker = Unpacker { dir, limit: self.limit, size: &mut UnpackedSize::default() };
+        let mut links = BTreeMap::new();
+        for (link, text) in self.unpack_files(&mut unpacker)?.links {
+            let outside = || format!("its link `{}` leads outside it", files::slashed(&link));
+            let target = link_target(&link, &text).with_context(outside)?;
+            links.insert(link, target);
+        }
+        copy_links(links, &mut unpacker)
+    }
+
+    /// Keeps empty folders too. Each link becomes an empty file, and those are returned.
+    pub fn unpack_without_links(self, dir: &Path, size: &mut UnpackedSize) -> Result<Vec<PathBuf>> {
+        let mut unpacker = Unpacker { dir, limit: self.limit, size };
+        let OtherEntries { folders, links } = self.unpack_files(&mut unpacker)?;
+        folders.iter().try_for_each(|folder| unpacker.add_folder(folder))?;
+        links.into_keys().map(|link| unpacker.write(&link, io::empty()).map(|()| dir.join(link))).collect()
+    }
+
+    fn unpack_files(mut self, unpacker: &mut Unpacker) -> Result<OtherEntries> {
+        if self.archive.len() > MOST_ENTRIES {
+            bail!("it has more than the limit of {MOST_ENTRIES} entries");
+        }
+        unpacker.check_size(self.archive.decompressed_size().unwrap_or(0))?;
+        let mut others = OtherEntries::default();
+        for index in 0..self.archive.len() {
+            let entry =
+                self.archive.by_index(index).context("an entry cannot be read; unpack it yourself")?;
+            // Windows writes names in its own code page without saying so.
+            let name = encoding::decode(entry.name_raw(), None).replace('\\', "/");
+            if !files::stays_inside(&name) || name.split('/').count() > MAX_FOLDER_DEPTH {
+                bail!("its entry `{name}` would lie outside the new folder, or too deep in it");
+            }
+            let relative: PathBuf =
+                Path::new(&name).components().filter(|part| *part != Component::CurDir).collect();
+            if relative.iter().any(|part| is_unwanted(&part.to_string_lossy())) {
+                continue;
+            }
+            if entry.is_symlink() {
+                others.links.insert(relative, io::read_to_string(entry.take(4096))?);
+            } else if name.ends_with('/') {
+                others.folders.push(relative);
+            } else {
+                unpacker.write(&relative, entry).with_context(|| format!("its entry `{name}`"))?;
+            }
+        }
+        Ok(others)
+    }
+}
+
+#[derive(Default)]
+struct OtherEntries {
+    folders: Vec<PathBuf>,
+    /// Each with its target, as that is written.
+    links: BTreeMap<PathBuf, String>,
+}
+
+/// The folder that is being filled.
 struct Unpacker<'a> {
     dir: &'a Path,
     limit: u64,
-    bytes: u64,
-    files: usize,
+    size: &'a mut UnpackedSize,
 }
 
 impl Unpacker<'_> {
@@ -87,19 +128,23 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    fn write(&mut self, name: &Path, content: impl Read) -> Result<()> {
-        self.files += 1;
+    fn add_folder(&mut self, name: &Path) -> Result<()> {
+        self.size.files += 1;
         anyhow::ensure!(
-            self.files <= MOST_ENTRIES,
+            self.size.files <= MOST_ENTRIES,
             "it unpacks to more than the limit of {MOST_ENTRIES} files"
         );
-        let path = self.dir.join(name);
-        fs::create_dir_all(files::parent(&path))?;
-        // The sizes that an archive states may be false.
-        self.bytes +=
-            io::copy(&mut content.take(self.limit - self.bytes + 1), &mut File::create_new(&path)?)?;
-        self.check_size(self.bytes.into())?;
+        fs::create_dir_all(self.dir.join(name))?;
         stop_if_interrupted()
+    }
+
+    fn write(&mut self, name: &Path, content: impl Read) -> Result<()> {
+        // This counts the file too.
+        self.add_folder(files::parent(name))?;
+        // The sizes that an archive states may be false.
+        let mut content = content.take(self.limit.saturating_sub(self.size.bytes) + 1);
+        self.size.bytes += io::copy(&mut content, &mut File::create_new(self.dir.join(name))?)?;
+        self.check_size(self.size.bytes.into())
     }
 
     fn copy_link(&mut self, link: &Path, target: &Path) -> Result<()> {

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail};
 use super::destination::{
     KEPT_DOT_FILES, Staging, existing_problem, load, move_into_place, problem_dir, slug, stop_if_interrupted,
 };
-use super::{CaseWriter, ImportNote, Imported, NewProblemToml, archive};
+use super::{CaseWriter, ImportNote, Imported, NewProblemToml, Zip};
 use crate::config::Workspace;
 use crate::data::Data;
-use crate::files;
+use crate::files::{self, ShownAs};
 use crate::lang::is_header;
 use crate::problem::{FileRole, Problem, Unused, format_of, has_marker};
 
@@ -29,9 +29,8 @@ pub fn import(workspace: &Workspace, path: &Path, id: Option<&str>) -> Result<Im
         );
     }
     let staging = Staging::new(workspace)?;
-    let import =
-        || unpack_and_import(workspace, &staging, path, &dir, Imported { id, ..Imported::default() });
-    files::showing_as(&staging.unpacked_dir(), path, import)
+    let _shown = ShownAs::new(&staging.unpacked_dir(), path);
+    unpack_and_import(workspace, &staging, path, &dir, Imported { id, ..Imported::default() })
         .with_context(|| format!("cannot import {}", files::shown(path)))
 }
 
@@ -47,7 +46,8 @@ fn unpack_and_import(
     if path.is_dir() {
         copy_tree(path, &unpacked)?;
     } else {
-        archive::unpack(path, &unpacked)?;
+        let zip = Zip::open(path).context("it is not a zip archive, a folder, a .json, a .prob or a .yml")?;
+        zip.unpack(&unpacked)?;
     }
     let top = inside_wrapper_folders(unpacked)?;
     match packages_in(&top)?.as_slice() {
@@ -113,9 +113,11 @@ fn import_packages(
 ) -> Result<Imported> {
     let mut inputs = Vec::new();
     for package in packages {
-        let read = || load(workspace, &imported.id, package);
         let is_one_of_several = packages.len() > 1;
-        let problem = match if is_one_of_several { files::showing_as(top, dir, read) } else { read() } {
+        let shown = is_one_of_several.then(|| ShownAs::new(top, dir));
+        let loaded = load(workspace, &imported.id, package);
+        drop(shown);
+        let problem = match loaded {
             // One broken problem does not cost the rest of its contest.
             Err(error) if is_one_of_several => {
                 imported.notes.push(ImportNote::CannotBeLoaded { error: format!("{error:#}") });

@@ -24,6 +24,7 @@ use crate::config::Workspace;
 use crate::files;
 use crate::problem::{ProblemNote, Unsupported};
 
+pub use archive::{UnpackedSize, Zip};
 pub use cases::CaseWriter;
 pub use destination::{ensure_no_contest, problem_dir};
 pub use page::GivenPage;

@@ -26,7 +26,8 @@ pub fn add(package: &mut NewPackage, problem: &Problem, solutions: &[Judged]) ->
         return Ok(String::new());
     };
     let find = |written: &str| {
-        let written = percent_decoded(written).unwrap_or_else(|| written.to_owned());
+        // In HTML, a space in a path is `%20`.
+        let written = percent_encoding::percent_decode_str(written).decode_utf8_lossy();
         own_files(&written, files::parent(path), &problem.dir)
     };
     let mut copies = Vec::new();
@@ -100,16 +101,4 @@ fn own_files(written: &str, beside: &Path, problem_dir: &Path) -> Vec<PathBuf> {
         .map(|name| beside.join(name))
         .filter(is_own)
         .collect()
-}
-
-/// In HTML, a space in a path is `%20`.
-fn percent_decoded(address: &str) -> Option<String> {
-    let mut pieces = address.split('%');
-    let mut bytes = pieces.next()?.as_bytes().to_vec();
-    for piece in pieces {
-        let (code, rest) = piece.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(code, 16).ok()?);
-        bytes.extend(rest.bytes());
-    }
-    String::from_utf8(bytes).ok()
 }
