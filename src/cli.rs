@@ -101,6 +101,11 @@ pub enum Command {
         after_help = "Examples:\n  judge export pairs -o pairs.zip\n  judge export pairs -o contest/pairs"
     )]
     Export(ExportArgs),
+    /// Judge a class's hand-ins, and write the marks and a page for each student
+    #[command(
+        after_help = "Examples:\n  judge grade submissions.zip\n  judge grade submissions.zip hw1 hw2 -o marks --worksheet gradebook.csv\n\nExit status: 0 every hand-in was marked, 2 some need you"
+    )]
+    Grade(GradeArgs),
     /// Show the shape of a problem's inputs, or draft one from its cases
     #[command(
         after_help = "Examples:\n  judge shape 1000 --save\n  judge shape 1000 --sample 3\n  judge shape 1000 --check mine.in"
@@ -380,21 +385,28 @@ pub struct BundleArgs {
     pub no_sandbox: bool,
 }
 
-/// What `gen` and `verify` share.
-#[derive(Args)]
-pub struct SettingArgs {
-    /// Ids or folders [default: every problem, or the one whose folder this is]
-    #[arg(value_name = "TARGET")]
-    pub targets: Vec<String>,
+/// What `gen`, `verify`, `export` and `grade` share.
+#[derive(Args, Clone, Copy)]
+pub struct Running {
     /// Parallel runs [default: the physical cores]
     #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
     pub jobs: Option<usize>,
     /// Do not contain the programs
     #[arg(long)]
     pub no_sandbox: bool,
-    /// Show every finding and every file, and messages in full
+    /// Show every list and every message in full
     #[arg(short, long)]
     pub verbose: bool,
+}
+
+/// Of `gen` and `verify`.
+#[derive(Args)]
+pub struct SettingArgs {
+    /// Ids or folders [default: every problem, or the one whose folder this is]
+    #[arg(value_name = "TARGET")]
+    pub targets: Vec<String>,
+    #[command(flatten)]
+    pub running: Running,
 }
 
 #[derive(Args)]
@@ -404,13 +416,26 @@ pub struct ExportArgs {
     /// The folder or .zip to make. Its name, of a to z and digits, is the problem's id in the contest
     #[arg(short, long, value_name = "PATH")]
     pub output: PathBuf,
-    /// Parallel runs [default: the physical cores]
-    #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
-    pub jobs: Option<usize>,
-    /// Do not contain the programs
-    #[arg(long)]
-    pub no_sandbox: bool,
-    /// Show every finding, and messages in full
-    #[arg(short, long)]
-    pub verbose: bool,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub struct GradeArgs {
+    /// A download from Moodle or Canvas, or a folder for each student; a folder or a .zip
+    pub hand_ins: PathBuf,
+    /// The problems [default: every problem, or the one whose folder this is]
+    #[arg(value_name = "ID")]
+    pub ids: Vec<String>,
+    /// Write grades.csv, index.html and a page for each student into this folder
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    /// Also write a filled-in copy of this Moodle grading worksheet or Canvas gradebook
+    #[arg(long, value_name = "FILE", requires = "output")]
+    pub worksheet: Option<PathBuf>,
+    /// The worksheet's column for the marks, where that is in doubt
+    #[arg(long, value_name = "TITLE", requires = "worksheet")]
+    pub column: Option<String>,
+    #[command(flatten)]
+    pub running: Running,
 }

@@ -167,14 +167,15 @@ impl<'a> Builder<'a> {
         let (mut library_dirs, header_dirs): (Vec<_>, Vec<_>) =
             header_dirs(&arguments).partition(|dir| dir.is_absolute() && !dir.starts_with(root));
         library_dirs.extend(command::inherited_header_dirs());
-        source::gather(
-            source,
-            &GatherOptions {
-                header_dirs: header_dirs.iter().map(|dir| files::absolute(&root.join(dir))).collect(),
-                library_dirs,
-                allow_scripts: purpose == Purpose::Jury,
-            },
-        )
+        let header_dirs: Vec<_> = header_dirs.iter().map(|dir| files::absolute(&root.join(dir))).collect();
+        let mut open_paths = Vec::new();
+        if source.extras.only_files.is_some() {
+            let included = source.language.iter().flat_map(|language| &language.include);
+            let libraries = included.chain(&header_dirs).chain(&library_dirs);
+            open_paths.extend(self.sandbox.without_hidden(libraries.cloned()));
+        }
+        let allow_scripts = purpose == Purpose::Jury;
+        source::gather(source, &GatherOptions { header_dirs, library_dirs, open_paths, allow_scripts })
     }
 
     pub(super) fn command(

@@ -11,7 +11,7 @@ use crate::cli::{Cli, Global};
 use crate::config::{Flags, SETTINGS_FILE, Workspace};
 use crate::engine::{Event, Plan, PlanNote, Status};
 use crate::exec::os;
-use crate::problem::{Problem, ProblemFinder};
+use crate::problem::{Discovery, Problem, ProblemFinder};
 use crate::report::screen::{self, Console};
 use crate::report::{Format, View};
 use crate::{files, text};
@@ -46,13 +46,21 @@ pub fn workspace_to_fill() -> Result<Workspace> {
 
 /// Each problem that the targets name, once. The errors and notes of finding them go to `plan`.
 pub fn load_problems(workspace: &Workspace, targets: &[String], plan: &mut Plan) -> Vec<Problem> {
-    let discovery = ProblemFinder::new(workspace).discover(targets);
+    load_found(workspace, ProblemFinder::new(workspace).discover(targets), &Flags::default(), plan)
+}
+
+pub fn load_found(
+    workspace: &Workspace,
+    discovery: Discovery,
+    flags: &Flags,
+    plan: &mut Plan,
+) -> Vec<Problem> {
     plan.notes.extend(discovery.notes.into_iter().map(PlanNote::Discovery));
     discovery.errors.iter().for_each(|error| plan.add_error(None, format!("{error:#}")));
     let mut seen = HashSet::new();
     let mut problems = Vec::new();
     for target in discovery.targets.iter().filter(|target| seen.insert(&target.folder.dir)) {
-        match Problem::load(&target.folder, workspace, &Flags::default()) {
+        match Problem::load(&target.folder, workspace, flags) {
             Ok(problem) => problems.push(problem),
             Err(error) => plan.add_error(Some(&target.folder.id), format!("{error:#}")),
         }

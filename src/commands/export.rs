@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::cli::{ExportArgs, Global, Judging, SettingArgs};
+use crate::cli::{ExportArgs, Global, SettingArgs};
 use crate::engine::{PlanNote, Status};
 use crate::files;
 use crate::problem::ProblemFinder;
@@ -12,14 +12,14 @@ use crate::report::wording::Worded;
 use crate::workflow::export;
 
 pub fn run(arguments: &ExportArgs, global: &Global) -> Result<Status> {
-    let ExportArgs { jobs, no_sandbox, verbose, .. } = *arguments;
-    let setting = SettingArgs { targets: Vec::from_iter(arguments.id.clone()), jobs, no_sandbox, verbose };
+    let running = arguments.running;
+    let setting = SettingArgs { targets: Vec::from_iter(arguments.id.clone()), running };
     let count = ProblemFinder::new(&super::workspace()?).discover(&setting.targets).targets.len();
     if count > 1 {
         bail!("a package holds one problem, and here are {count}; name one");
     }
     let destination = files::absolute(&arguments.output);
-    let mut report = VerificationReport::new(Console::standard(), global.format, setting.detail());
+    let mut report = VerificationReport::new(Console::standard(), global.format, running.detail());
     let (mut status, mut created) = (Status::AsExpected, Vec::new());
     let plan = setting.for_each_problem(global, |workers, problem, plan| {
         plan.notes.extend(PlanNote::all_of(problem));
@@ -29,8 +29,7 @@ pub fn run(arguments: &ExportArgs, global: &Global) -> Result<Status> {
             _ if workers.is_cancelled() => {}
             Err(error) => refuse(format!("{error:#}")),
             Ok(export) => {
-                let judging = Judging { no_sandbox, ..Judging::default() };
-                report.add(&export.verification, &judging.view(workers.builder.workspace, global));
+                report.add(&export.verification, &running.judging().view(workers.builder.workspace, global));
                 status = export.verification.status();
                 if status != Status::AsExpected {
                     screen::error("a problem is exported only once `verify` finds no error");

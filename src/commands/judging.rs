@@ -5,14 +5,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::build::{Builder, Key};
-use crate::cli::{Global, Judging};
+use crate::cli::{Global, Judging, Running};
 use crate::config::{Flags, RunOptions, Workspace};
 use crate::engine::{Options, Plan, PlanNote, Progress, StopRule};
 use crate::exec::{Cancel, os};
 use crate::judge::{BuildMode, OutputKept};
 use crate::limits::MIB;
 use crate::report::screen;
-use crate::report::wording::Worded;
+use crate::report::wording::{Detail, Worded};
 use crate::report::{Format, View};
 use crate::text;
 
@@ -35,6 +35,17 @@ pub fn progress_line(format: Format, cancel: &Cancel) -> impl Fn(Progress) + Syn
     }
 }
 
+impl Running {
+    pub(super) fn detail(self) -> Detail {
+        Detail::of_verbose(self.verbose)
+    }
+
+    /// The same flags, as `run` would have them.
+    pub(super) fn judging(self) -> Judging {
+        Judging { jobs: self.jobs, no_sandbox: self.no_sandbox, ..Judging::default() }
+    }
+}
+
 impl Judging {
     pub(super) fn flags(&self) -> Flags {
         Flags {
@@ -43,7 +54,7 @@ impl Judging {
             compare: self.compare,
             tolerance: self.tolerance,
             generator: None,
-            run: RunOptions { is_local: self.local, is_language_chosen: false },
+            run: RunOptions { is_local: self.local, ..RunOptions::default() },
         }
     }
 

@@ -9,6 +9,7 @@ mod common;
 mod doctor;
 mod editor;
 mod export;
+mod grade;
 mod import;
 mod init;
 mod judging;
@@ -23,7 +24,7 @@ mod try_once;
 
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
-use common::{announce, fail, judging, load_problems, suggestion, workspace, workspace_to_fill};
+use common::{announce, fail, judging, load_found, load_problems, suggestion, workspace, workspace_to_fill};
 
 use crate::cli::{Cli, Command, RunArgs};
 use crate::engine::Status;
@@ -63,6 +64,7 @@ fn execute(Cli { command, run, global }: Cli) -> Result<Status> {
         Command::Gen(arguments) => setting::generate(&arguments, &global),
         Command::Verify(arguments) => setting::verify(&arguments, &global),
         Command::Export(arguments) => export::run(&arguments, &global),
+        Command::Grade(arguments) => grade::run(&arguments, &global),
         Command::List(arguments) => list::run(&arguments, &global),
         Command::Init { examples } => init::run(examples, &global),
         Command::Doctor => doctor::run(&global),

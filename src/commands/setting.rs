@@ -5,19 +5,19 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use crate::build::Builder;
-use crate::cli::{Global, Judging, SettingArgs};
+use crate::cli::{Global, SettingArgs};
 use crate::engine::{Plan, PlanNote, Progress, Status, StopRule, Workers};
 use crate::exec::Cancel;
 use crate::files;
 use crate::problem::Problem;
 use crate::report::screen::{self, Console};
-use crate::report::wording::{Detail, Worded};
+use crate::report::wording::Worded;
 use crate::report::{GenerationReport, VerificationReport};
 use crate::workflow::generate::{self, Mode};
 use crate::workflow::verify;
 
 pub fn generate(arguments: &SettingArgs, global: &Global) -> Result<Status> {
-    let mut report = GenerationReport::new(Console::standard(), global.format, arguments.detail());
+    let mut report = GenerationReport::new(Console::standard(), global.format, arguments.running.detail());
     let plan = arguments.for_each_problem(global, |workers, problem, plan| {
         plan.notes.extend(PlanNote::on_bundles(problem));
         match generate::run(workers, problem, Mode::Write) {
@@ -31,14 +31,13 @@ pub fn generate(arguments: &SettingArgs, global: &Global) -> Result<Status> {
 }
 
 pub fn verify(arguments: &SettingArgs, global: &Global) -> Result<Status> {
-    let mut report = VerificationReport::new(Console::standard(), global.format, arguments.detail());
+    let mut report = VerificationReport::new(Console::standard(), global.format, arguments.running.detail());
     let mut status = Status::AsExpected;
     let plan = arguments.for_each_problem(global, |workers, problem, plan| {
         plan.notes.extend(PlanNote::all_of(problem));
         let verification = verify::run(workers, problem);
         if !workers.is_cancelled() {
-            let judging = Judging { no_sandbox: arguments.no_sandbox, ..Judging::default() };
-            report.add(&verification, &judging.view(workers.builder.workspace, global));
+            report.add(&verification, &arguments.running.judging().view(workers.builder.workspace, global));
             status = status.max(verification.status());
         }
     })?;
@@ -48,10 +47,6 @@ pub fn verify(arguments: &SettingArgs, global: &Global) -> Result<Status> {
 }
 
 impl SettingArgs {
-    pub(super) fn detail(&self) -> Detail {
-        if self.verbose { Detail::All } else { Detail::FirstFew }
-    }
-
     /// Calls `visit` on each problem that can be read, until the work is cancelled. The plan has only
     /// the notes and errors.
     pub(super) fn for_each_problem(
@@ -67,9 +62,8 @@ impl SettingArgs {
             bail!("there is no problem in {}", files::shown(workspace.search_root()));
         }
         let secrets = problems.iter().flat_map(|problem| problem.secrets());
-        let builder = Builder::new(&workspace, !self.no_sandbox, secrets, &Cancel::default())?;
-        let options =
-            Judging { jobs: self.jobs, ..Judging::default() }.options(&workspace, StopRule::ThreeTimeLimits);
+        let builder = Builder::new(&workspace, !self.running.no_sandbox, secrets, &Cancel::default())?;
+        let options = self.running.judging().options(&workspace, StopRule::ThreeTimeLimits);
         let shows_progress = super::judging::shows_progress(global.format);
         for problem in &problems {
             let progress = |progress: Progress| {

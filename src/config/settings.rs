@@ -72,6 +72,8 @@ pub struct RunOptions {
     pub is_local: bool,
     /// `--lang` has chosen the language, so the site's own choice does not replace it.
     pub is_language_chosen: bool,
+    /// A run may go on past the time limit, and one that then ends in TLE by itself is repeated alone.
+    pub confirms_time_limits: bool,
 }
 
 /// What the command line says about every problem of a run.

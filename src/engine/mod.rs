@@ -19,7 +19,8 @@ pub use expectations::{SolutionReason, Status};
 pub use phases::{diagnose_crash, run};
 pub use plan::{Plan, PlanError, PlanNote, Submission};
 pub use results::{Event, Judged, Reporter, SolutionNote, SolutionResult};
-pub use score::{GroupScore, Score};
+pub use score::{GroupScore, Score, max_score};
+pub use scorer::rounded;
 pub use selection::{Selection, solution_at, solutions_at};
 pub use workers::{
     Activity, Options, PROGRESS_EVERY, Progress, StopRule, Workers, side_by_side, with_progress,

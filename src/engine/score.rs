@@ -47,6 +47,11 @@ fn best_scores(scoring: &Scoring, groups: &[Group]) -> Vec<Option<f64>> {
     groups.iter().zip(reached).map(best).map(|score| score.map(rounded)).collect()
 }
 
+/// `None` where no score is the highest.
+pub fn max_score(scoring: &Scoring, groups: &[Group]) -> Option<f64> {
+    best_scores(scoring, groups)[scoring.root.index()].filter(|_| !scoring.is_minimised)
+}
+
 /// `results` are in the problem's order. An error is a fault of the problem.
 pub fn score(scoring: &Scoring, groups: &[Group], results: &[CaseResult], ask: AskProgram) -> Result<Score> {
     let scorer = Scorer::of_results(scoring, groups, results);

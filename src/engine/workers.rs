@@ -70,6 +70,9 @@ pub enum Activity<'a> {
     CheckingInputs,
     TryingChecker,
     TimingSlowSolutions,
+    MatchingFiles,
+    /// Judging a class on the problem with this id.
+    Grading(&'a str),
 }
 
 impl Workers<'_> {

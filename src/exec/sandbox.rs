@@ -49,6 +49,10 @@ impl Sandbox {
         sandbox
     }
 
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
     pub fn containment(&self, wanted: Containment) -> Containment {
         if self.enabled { wanted } else { Containment::Off }
     }
@@ -61,16 +65,23 @@ impl Sandbox {
     pub fn readable(&self, wanted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut allowed: BTreeSet<PathBuf> = self.common.iter().cloned().collect();
         if self.enabled {
-            for path in wanted.into_iter().filter_map(|path| dunce::canonicalize(path).ok()) {
-                if !self.key_stores.iter().any(|store| path.starts_with(store)) {
-                    self.allow_unless_hidden(path, &mut allowed);
-                }
-            }
+            allowed.extend(self.without_hidden(wanted));
         }
         let mut outermost: Vec<PathBuf> =
             allowed.into_iter().filter(|path| path.to_str().is_some()).collect();
         outermost.dedup_by(|inner, outer| inner.starts_with(outer));
         outermost
+    }
+
+    /// The real paths of `wanted`, less whatever is hidden inside them.
+    pub fn without_hidden(&self, wanted: impl IntoIterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
+        let mut allowed = BTreeSet::new();
+        for path in wanted.into_iter().filter_map(|path| dunce::canonicalize(path).ok()) {
+            if !self.key_stores.iter().any(|store| path.starts_with(store)) {
+                self.allow_unless_hidden(path, &mut allowed);
+            }
+        }
+        allowed
     }
 
     /// What must be readable for `program` to run: the tree it is installed in.

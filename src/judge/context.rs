@@ -19,6 +19,9 @@ use crate::limits::{Limits, output_limit};
 use crate::problem::{Case, PassesPerCase};
 use crate::verdict::Verdict;
 
+/// Other work on the machine is taken to raise a run's CPU time by at most this factor.
+const MOST_SLOWDOWN: u32 = 2;
+
 #[derive(Clone)]
 pub struct CaseContext<'a> {
     pub solution: &'a PreparedSolution,
@@ -149,10 +152,11 @@ impl<'a> CaseContext<'a> {
     /// `placed_bytes` are already in the scratch folder, and do not count against the program.
     pub fn job(&self, placed_bytes: u64) -> Job {
         let arguments = self.case.options.as_ref().map_or(&[][..], |options| &options.solution_arguments);
-        let job = self
-            .solution
-            .program
-            .job(Limits { disk: self.limits.disk + placed_bytes, ..self.limits }, arguments);
+        let mut limits = Limits { disk: self.limits.disk + placed_bytes, ..self.limits };
+        if self.solution.problem.settings.run.confirms_time_limits {
+            limits.cpu *= MOST_SLOWDOWN;
+        }
+        let job = self.solution.program.job(limits, arguments);
         if self.solution.output_kept == OutputKept::Whole { job.keeping_long_stderr() } else { job }
     }
 

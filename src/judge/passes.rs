@@ -211,6 +211,9 @@ fn talk(
     };
     let Interaction { outcome, ruling, dialogue } =
         interact::run(&sides, solution_runner, interactor_runner)?;
+    // The job may have had more time than the limit.
+    let is_late = outcome.cpu > context.limits.cpu;
+    let ruling = ruling.filter(|ruling| !(is_late && ruling.verdict.earns_points()));
     let decision = ruling.map(Decision::from).or_else(|| context.run_failure(&outcome));
     let decision = decision.context("the dialogue ended without a verdict")?;
     let mut output = None;

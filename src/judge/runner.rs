@@ -135,6 +135,7 @@ impl CaseRunner {
     }
 
     /// A run that was stopped for waiting may have waited for our other work, so it is repeated alone.
+    /// So is one that ended just too late, if that is asked for.
     fn observe<'a>(
         &mut self,
         solution: &'a PreparedSolution,
@@ -145,6 +146,12 @@ impl CaseRunner {
         };
         let shared = beside_other_work(|| self.run_once(solution, case));
         let first = shared.value?;
+        if solution.problem.settings.run.confirms_time_limits
+            && first.1.decision.verdict == Verdict::TimeLimit
+            && first.1.outcome.stopped.is_none()
+        {
+            return alone(|| self.run_once(solution, case));
+        }
         if !was_idle(&first.1) || !shared.overlapped || solution.idles_alone.load(SeqCst) {
             return Ok(first);
         }

@@ -9,6 +9,7 @@ use super::c;
 use super::java::{self, Java};
 use super::rules::Rules;
 use super::rust::{self, Rust};
+use super::syntax::{Segment, SegmentKind};
 use super::trace::{CrashReport, UserFiles};
 use super::{dotnet, go, kotlin, node, python};
 
@@ -67,6 +68,16 @@ impl Family {
 
     pub fn without_comments(self, source: &str) -> String {
         self.rules().syntax().without_comments(source)
+    }
+
+    /// What is left of a source without its comments, and without the spacing outside its literals.
+    pub fn without_layout(self, source: &str) -> String {
+        let text = self.rules().without_documentation(source);
+        let kept = |segment: Segment| match segment.kind {
+            SegmentKind::Literal => segment.text.to_owned(),
+            _ => segment.text.split_whitespace().collect(),
+        };
+        self.rules().syntax().segments(&text).into_iter().map(kept).collect()
     }
 
     pub fn died_of_exception(self, stderr: &str) -> bool {

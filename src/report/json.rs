@@ -36,9 +36,9 @@ struct WithPlan<'a, T> {
 }
 
 #[derive(Serialize)]
-struct SolutionJson<'a> {
+pub(super) struct SolutionJson<'a> {
     problem: &'a str,
-    solution: String,
+    pub solution: String,
     language: Option<&'a str>,
     verdict: Verdict,
     expected: &'a str,
@@ -119,7 +119,7 @@ pub fn milliseconds(time: Duration) -> f64 {
 }
 
 /// A whole number is written as one.
-fn number(score: Option<f64>) -> Option<Number> {
+pub(super) fn number(score: Option<f64>) -> Option<Number> {
     let score = score?;
     let whole = score as i64;
     if whole as f64 == score { Some(whole.into()) } else { Number::from_f64(score) }
@@ -192,7 +192,7 @@ fn growth(growth: &search::Growth) -> GrowthJson {
     }
 }
 
-fn solution(judged: &Judged) -> SolutionJson<'_> {
+pub(super) fn solution(judged: &Judged) -> SolutionJson<'_> {
     let Judged { submission, result, .. } = judged;
     let limits = result.limits.as_ref().map(|(limits, _)| limits);
     SolutionJson {

@@ -4,6 +4,7 @@ mod card;
 mod command_lines;
 mod draw_excerpt;
 mod generation;
+pub mod grading;
 mod grid;
 mod growth;
 pub mod json;

@@ -1,4 +1,4 @@
-//! The table of a scored problem's solutions against its groups.
+//! Tables of scores, such as that of a scored problem's solutions against its groups.
 
 use colored::Colorize;
 
@@ -10,17 +10,17 @@ use crate::verdict::{Verdict, text_of_score};
 const GAP: &str = "  ";
 const LONGEST_HEADING: usize = 16;
 
-struct Cell {
-    text: String,
+pub struct Cell {
+    pub text: String,
     /// Gives its colour.
-    verdict: Verdict,
+    pub verdict: Verdict,
 }
 
-/// A heading, the most that can be scored, and a cell for each solution.
-struct Column {
-    heading: String,
-    max: String,
-    cells: Vec<Cell>,
+/// A heading, the most that can be scored, and a cell for each row.
+pub struct Column {
+    pub heading: String,
+    pub max: String,
+    pub cells: Vec<Cell>,
 }
 
 /// Such as `30/100`. `None` if the score is not known.
@@ -84,22 +84,27 @@ impl Column {
     }
 }
 
-/// For the solutions of one problem. Columns that do not fit continue in another block.
+/// For the solutions of one problem.
 pub fn table(solutions: &[&Judged]) -> Vec<String> {
     let scored =
         solutions.iter().filter_map(|judged| Some((&judged.submission, judged.result.score.as_ref()?)));
     let (submissions, scores): (Vec<_>, Vec<_>) =
         scored.filter(|(submission, _)| !submission.is_partial).unzip();
     let Some(first) = submissions.first() else { return Vec::new() };
-    let edge = screen::edge().unwrap_or(usize::MAX);
     let names = submissions.iter().map(|submission| submission.solution.name.as_str());
-    let names = [first.problem.id.as_str(), ""].into_iter().chain(names);
+    draw(&first.problem.id, names, columns(&scores))
+}
+
+/// Columns that do not fit continue in another block. An empty line comes before each.
+pub fn draw<'a>(corner: &'a str, names: impl Iterator<Item = &'a str>, columns: Vec<Column>) -> Vec<String> {
+    let edge = screen::edge().unwrap_or(usize::MAX);
+    let names = [corner, ""].into_iter().chain(names);
     let names: Vec<String> = names.map(|name| clip_start(&escape(name), edge / 2)).collect();
     let name_width = names.iter().map(|name| text::width(name)).max().unwrap_or(0);
 
     let mut blocks: Vec<Vec<String>> = Vec::new();
     let mut used = 0;
-    for column in columns(&scores) {
+    for column in columns {
         let width = GAP.len() + column.width();
         if blocks.is_empty() || used + width > edge {
             blocks.push(names.iter().map(|name| pad(name, name_width)).collect());

@@ -25,6 +25,8 @@ pub struct GatherOptions {
     pub header_dirs: Vec<PathBuf>,
     /// Header folders outside the workspace, which the compiler searches by itself.
     pub library_dirs: Vec<PathBuf>,
+    /// What a source that has [`only_files`](super::Extras::only_files) may import beside those, as real paths.
+    pub open_paths: Vec<PathBuf>,
     /// Whether a folder's own `build` and `run` scripts are used.
     pub allow_scripts: bool,
 }
@@ -70,7 +72,10 @@ pub fn gather(source: &Source, options: &GatherOptions) -> Result<SourceSet> {
     let home = if is_folder { &source.path } else { files::parent(&source.path) };
     match &package {
         Some(package) => reader.add_package(package)?,
-        None if is_folder => reader.add_folder(home, home, |_| true)?,
+        None if is_folder => match &source.extras.only_files {
+            Some(own) => own.iter().try_for_each(|path| reader.add(path.clone(), path))?,
+            None => reader.add_folder(home, home, |_| true)?,
+        },
         None => reader.add(source.path.clone(), &source.path)?,
     }
     if let Some(overlay) = &overlay {
@@ -227,10 +232,19 @@ impl SourceReader<'_> {
         importer: &FilePosition,
         main_dir: &Path,
     ) -> Option<FilePosition> {
-        let exists =
-            |file: &FilePosition| self.files.copied.contains_key(&file.place) || file.origin.is_file();
+        let exists = |file: &FilePosition| {
+            self.files.copied.contains_key(&file.place)
+                || (file.origin.is_file() && self.may_import(&importer.origin, &file.origin))
+        };
         let found = self.candidates(import, importer, main_dir).into_iter().find(exists);
         found.filter(|file| !looks_like_answer(&file.origin))
+    }
+
+    /// What a grader or a library imports is the user's own choice.
+    fn may_import(&self, importer: &Path, file: &Path) -> bool {
+        let is_open = || self.options.open_paths.iter().any(|open| files::real(file).starts_with(open));
+        let only = self.source.extras.only_files.as_ref();
+        only.is_none_or(|own| !own.contains(importer) || own.contains(file) || is_open())
     }
 
     /// Where an imported file may be, in the order in which the compiler looks.

@@ -1,5 +1,6 @@
 //! Where a program's source is, and which language it is in.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,6 +34,9 @@ pub struct Extras {
     pub constants: Constants,
     /// Helps to tell what a source is in, if that is not UTF-8.
     pub encoding: Arc<ProblemEncoding>,
+    /// Set for a program that is not the user's. It is built of these, and may import nothing else but
+    /// the libraries that are set up for its language.
+    pub only_files: Option<BTreeSet<PathBuf>>,
 }
 
 impl Source {

@@ -3,6 +3,7 @@
 pub mod bundle;
 pub mod export;
 pub mod generate;
+pub mod grade;
 mod one_solution;
 pub mod stress;
 pub mod try_once;

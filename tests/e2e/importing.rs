@@ -9,14 +9,18 @@ use crate::harness::{SUM_RS, Workspace};
 use crate::stage::ACTOR;
 
 /// Content that starts with `-> ` makes a link.
-fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
+    zipped_bytes(&Vec::from_iter(entries.iter().map(|(name, content)| (*name, content.as_bytes()))))
+}
+
+pub fn zipped_bytes(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let (mut archive, options) = (zip::ZipWriter::new(Cursor::new(Vec::new())), SimpleFileOptions::default());
     for (name, content) in entries {
-        if let Some(target) = content.strip_prefix("-> ") {
-            archive.add_symlink(*name, target, options).unwrap();
+        if let Some(target) = content.strip_prefix(b"-> ") {
+            archive.add_symlink(*name, str::from_utf8(target).unwrap(), options).unwrap();
         } else {
             archive.start_file(*name, options).unwrap();
-            archive.write_all(content.as_bytes()).unwrap();
+            archive.write_all(content).unwrap();
         }
     }
     archive.finish().unwrap().into_inner()

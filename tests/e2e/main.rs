@@ -21,6 +21,7 @@ mod exporting;
 mod folders;
 mod generating;
 mod graders;
+mod grading;
 mod group_inputs;
 mod hints;
 mod importing;

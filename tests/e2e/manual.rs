@@ -55,10 +55,14 @@ fn the_commands_on_each_page_work() {
     assert!(script(&read("README.md")).contains("judge stress"));
     let can_check_packages = has(&["verifyproblem", "lualatex", "pypy3"]);
     for page in pages() {
-        let workspace = if page == "docs/setting.md" { Workspace::new() } else { Workspace::with_examples() };
+        let starts_empty = ["docs/setting.md", "docs/grading.md"].contains(&page.as_str());
+        let workspace = if starts_empty { Workspace::new() } else { Workspace::with_examples() };
         let mut script = script(&read(&page));
         if !can_check_packages {
             script = script.replace("\nverifyproblem ", "\n: ");
+        }
+        if !cfg!(target_os = "linux") {
+            script = script.replace("judge grade", "judge grade --no-sandbox");
         }
         let mut bash = workspace.program("bash", &["-exc", &script, &page]);
         let run = Run::of(bash.env("PATH", &path));

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, anyhow, bail};
 
 use self::named::counterpart_in_problems;
-use self::walk::{Discovery, ProblemSearch};
+pub use self::walk::Discovery;
+use self::walk::ProblemSearch;
 use crate::config::{SETTINGS_FILE, Workspace};
 use crate::problem::file_roles::resembles_source;
 use crate::problem::pairing::Confidence;

@@ -6,6 +6,7 @@ mod crash;
 mod defects;
 mod export;
 mod generation;
+pub mod grading;
 mod hints;
 mod hunts;
 mod inputs;

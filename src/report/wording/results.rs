@@ -10,6 +10,7 @@ use crate::verdict::text_of_score;
 use crate::{files, text};
 
 const QUOTED_COLUMNS: usize = 24;
+const BAR_COLUMNS: usize = 24;
 
 impl Worded for Reason {
     fn words(&self) -> String {
@@ -155,6 +156,12 @@ impl Worded for Progress<'_> {
             Activity::CheckingInputs => "checking inputs".into(),
             Activity::TryingChecker => "trying the checker".into(),
             Activity::TimingSlowSolutions => "timing the slow solutions past the limit".into(),
+            Activity::MatchingFiles => "matching files to problems".into(),
+            Activity::Grading(id) => {
+                let done = BAR_COLUMNS * self.done / self.total.max(1);
+                let bar = "█".repeat(done) + &"░".repeat(BAR_COLUMNS - done);
+                return format!("{bar} {} of {} runs, now {id}", self.done, self.total);
+            }
         };
         if self.total == 0 { activity } else { format!("[{}/{}] {activity}", self.done, self.total) }
     }
