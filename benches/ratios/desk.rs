@@ -2,10 +2,11 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -62,6 +63,22 @@ impl Desk {
         self.command(&*JUDGE, &[&["-C", workspace], arguments].concat())
     }
 
+    /// A script that shares the numbers out among as many cores as the judge uses, and fails if a program does.
+    pub fn on_all_cores<F: Fn(usize) -> String>(
+        &self,
+        numbers: RangeInclusive<usize>,
+        line_for: F,
+    ) -> impl Fn() -> Command {
+        let cores = num_cpus::get_physical().min(num_cpus::get());
+        let mut script = String::from("set -e\n");
+        for core in 0..cores {
+            let lines: Vec<String> = numbers.clone().skip(core).step_by(cores).map(&line_for).collect();
+            script += &format!("(:\n{}\n) &\nlanes=\"$lanes $!\"\n", lines.join("\n"));
+        }
+        script += "for lane in $lanes; do wait $lane; done\n";
+        move || self.command("sh", &["-c", &script])
+    }
+
     /// Waits for the file that a warm-up makes in the background.
     pub fn await_in_cache(&self, name: &str) {
         let is_complete = |entry: walkdir::DirEntry| {
@@ -89,14 +106,16 @@ pub fn succeed(command: &mut Command) -> String {
 /// The peak resident memory of the command's own process in MB.
 pub fn peak_memory(mut command: Command) -> f64 {
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-    let mut peak = None;
+    let (mut peak, started) = (None, Instant::now());
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
         let kib = status
             .lines()
             .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
         peak = kib.map(|kib: f64| kib / 1024.0).or(peak);
-        std::thread::sleep(Duration::from_micros(500));
+        // A long run is looked at seldom, so that looking does not slow it.
+        std::thread::sleep((started.elapsed() / 1000).max(Duration::from_micros(500)));
     }
+    assert!(child.wait().unwrap().success(), "{command:?} failed");
     peak.expect("it ran long enough to be seen")
 }

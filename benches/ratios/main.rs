@@ -4,6 +4,7 @@
 //!
 //! Needs Linux with gcc, g++, a JDK and Python. `docs/performance.md` has the results.
 
+mod class;
 mod desk;
 mod peers;
 mod preambles;

@@ -18,7 +18,7 @@ pub fn print_heading() {
     println!("| Workload | Time | Floor | Ratio | Target |\n|---|--:|--:|--:|---|");
 }
 
-fn seconds(mut command: Command) -> f64 {
+pub fn seconds(mut command: Command) -> f64 {
     let start = Instant::now();
     succeed(&mut command);
     start.elapsed().as_secs_f64()
@@ -81,14 +81,15 @@ pub fn race(most_rounds: usize, floor: &dyn Fn() -> Command, entrants: &[Entrant
         }
     }
     for (index, Entrant(label, target, _)) in entrants.iter().enumerate() {
-        let ratio = median(ratios(&rounds, index));
-        println!(
-            "| {label} | {} | {} | {ratio:.2} | {} |",
-            shown(median(rounds.iter().map(|round| round.entrants[index]))),
-            shown(median(rounds.iter().map(|round| round.floor))),
-            target.map(|target| against(ratio, target)).unwrap_or_default(),
-        );
+        let time = median(rounds.iter().map(|round| round.entrants[index]));
+        let floor = median(rounds.iter().map(|round| round.floor));
+        print_ratio(label, [time, floor], median(ratios(&rounds, index)), *target);
     }
+}
+
+pub fn print_ratio(label: &str, [time, floor]: [f64; 2], ratio: f64, target: Option<f64>) {
+    let target = target.map(|target| against(ratio, target)).unwrap_or_default();
+    println!("| {label} | {} | {} | {ratio:.2} | {target} |", shown(time), shown(floor));
 }
 
 pub fn print_time(label: &str, rounds: impl Iterator<Item = f64>, target: f64) {

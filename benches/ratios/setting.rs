@@ -22,7 +22,7 @@ pub fn generate_and_verify(desk: &Desk) {
     let settings = format!("[[groups]]\nname = 'all'\ngenerate = [{}]\n", commands.join(", "));
     desk.write("commands/problems/p/problem.toml", settings);
     // Each of the two commands runs the generator, the validator and the reference once on every case.
-    let floor = on_all_cores(desk, |case| {
+    let floor = desk.on_all_cores(1..=CASES, |case| {
         let checks = format!("./validator < {case}.in; ./median < {case}.in > {case}.out");
         format!("./list 200000 {case} > {case}.in; {checks}; ./list 200000 {case} > {case}.again; {checks}")
     });
@@ -36,24 +36,12 @@ pub fn generate_and_verify(desk: &Desk) {
     desk.write("shape/problems/p/median.c", REFERENCE);
     succeed(&mut desk.judge("shape", &["gen"]));
     fs::rename(desk.path("shape/problems/p/all"), desk.path("inputs")).unwrap();
-    let floor = on_all_cores(desk, |case| {
+    let floor = desk.on_all_cores(1..=CASES, |case| {
         let answer = format!("./median < inputs/gen-{case:02}.in > {case}.out");
         format!("{answer}; {answer}")
     });
     let label = "the same from a shape, so that the reference is the only program";
     race(ROUNDS, &floor, &[Entrant(label, Some(TARGET), &|| from_nothing(desk, "shape"))]);
-}
-
-/// A script that shares the cases out among as many cores as the judge uses, and fails if a program does.
-fn on_all_cores(desk: &Desk, line_for: impl Fn(usize) -> String) -> impl Fn() -> Command {
-    let cores = num_cpus::get_physical().min(num_cpus::get());
-    let mut script = String::from("set -e\n");
-    for core in 0..cores {
-        let lines: Vec<String> = (1..=CASES).skip(core).step_by(cores).map(&line_for).collect();
-        script += &format!("(:\n{}\n) &\nlanes=\"$lanes $!\"\n", lines.join("\n"));
-    }
-    script += "for lane in $lanes; do wait $lane; done\n";
-    move || desk.command("sh", &["-c", &script])
 }
 
 /// The cases of the round before are removed first, which is not timed.

@@ -9,7 +9,7 @@ use crate::{peers, preambles};
 
 type Workload = (&'static str, fn(&Desk));
 
-pub const ALL: [Workload; 13] = [
+pub const ALL: [Workload; 14] = [
     ("tiny", tiny_cases),
     ("large", large_case),
     ("cpp", edit_cpp),
@@ -23,6 +23,7 @@ pub const ALL: [Workload; 13] = [
     ("scale", scale),
     ("setting", crate::setting::generate_and_verify),
     ("validator", crate::validator::large_inputs),
+    ("grade", crate::class::grade),
 ];
 
 const FLOOR: &str = include_str!("programs/floor.c");
