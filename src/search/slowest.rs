@@ -22,10 +22,10 @@ use crate::judge::CaseRunner;
 
 const USUAL_TIME: Duration = Duration::from_secs(30);
 const KEPT_WAYS: usize = 4;
-/// A trial is cheap if it takes at most this much longer than one of the smallest size.
+/// A trial is cheap if it takes at most twice as long as one of the smallest size, or this much longer.
 const CHEAP: Duration = Duration::from_millis(40);
 /// A single trial may be slow by chance.
-const TRIALS_OF_COSTLY_SIZE: u32 = 2;
+const TRIALS_OF_COSTLY_SIZE: u32 = 3;
 /// At a smaller part of the full size, even quadratic work would be lost in the time that a program takes to start.
 const MOST_HALVINGS: u32 = 6;
 /// A smaller gain is taken for noise: this part of the time, and `LEAST_GAIN` on top.
@@ -113,10 +113,14 @@ impl<'a> SlowSearch<'a> {
             started.elapsed()
         };
         let least = full_size >> MOST_HALVINGS;
-        let cheap = took(1).min(took(1)) + CHEAP;
+        // The smallest size is timed anew beside each trial, since the machine's load may change.
+        let mut is_costly = |size| {
+            let start = took(1);
+            took(size) > start + CHEAP.max(start)
+        };
         // Growing from below never waits for more than one costly size.
         let mut sizes = (0..MOST_HALVINGS).rev().map(|halvings| full_size >> halvings);
-        let costly = sizes.find(|size| (0..TRIALS_OF_COSTLY_SIZE).all(|_| took(*size) > cheap));
+        let costly = sizes.find(|size| (0..TRIALS_OF_COSTLY_SIZE).all(|_| is_costly(*size)));
         self.size = costly.map_or(full_size, |costly| (costly / 2).max(least)).max(1);
         for way in ways {
             let Some(time) = self.confirmed_time(&mut runner, &way, Duration::ZERO) else { continue };

@@ -167,7 +167,8 @@ def find():
     return -1
 print(find())
 ";
-    is_too_slow("word(1..3e4, 'a-z')\nword(1..3e4, 'a-z')", "main.py", solution);
+    // Even the least size that the search may choose is then well past what a busy machine adds to a run.
+    is_too_slow("word(1..1e5, 'a-z')\nword(1..1e5, 'a-z')", "main.py", solution);
 }
 
 #[test]
