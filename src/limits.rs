@@ -18,7 +18,8 @@ pub const MAX_CASES: usize = 250_000;
 pub const MAX_CASE_BYTES: u64 = 4 * GIB;
 pub const MAX_WORKSHEET_BYTES: u64 = 64 * MIB;
 /// Of one student: their sources and headers, and their programs for one problem.
-pub const MAX_HAND_IN_SOURCES: usize = 500;
+pub const MAX_HAND_IN_SOURCES: usize = 200;
+pub const MAX_HAND_IN_BYTES: u64 = 8 * MIB;
 pub const MAX_PROGRAMS_PER_PROBLEM: usize = 10;
 pub const MAX_JOBS: usize = 256;
 /// Processes and threads that one program may have alive at once.

@@ -15,6 +15,8 @@ pub use of_problem::{CaseText, ProblemEncoding};
 
 use self::guess::TextForm;
 
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 /// How a problem's files are saved: the `encoding` key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(try_from = "String")]

@@ -56,7 +56,7 @@ impl Zip {
     pub fn unpack(self, dir: &Path) -> Result<()> {
         let mut unpacker = Unpacker { dir, limit: self.limit, size: &mut UnpackedSize::default() };
         let mut links = BTreeMap::new();
-        for (link, text) in self.unpack_files(&mut unpacker)?.links {
+        for (link, text) in self.unpack_files(&mut unpacker, &[])?.links {
             let outside = || format!("its link `{}` leads outside it", files::slashed(&link));
             let target = link_target(&link, &text).with_context(outside)?;
             links.insert(link, target);
@@ -64,15 +64,20 @@ impl Zip {
         copy_links(links, &mut unpacker)
     }
 
-    /// Keeps empty folders too. Each link becomes an empty file, and those are returned.
-    pub fn unpack_without_links(self, dir: &Path, size: &mut UnpackedSize) -> Result<Vec<PathBuf>> {
+    /// Keeps empty folders too, and the litter that is `wanted`. Each link becomes an empty file, and those are returned.
+    pub fn unpack_without_links(
+        self,
+        dir: &Path,
+        wanted: &[&str],
+        size: &mut UnpackedSize,
+    ) -> Result<Vec<PathBuf>> {
         let mut unpacker = Unpacker { dir, limit: self.limit, size };
-        let OtherEntries { folders, links } = self.unpack_files(&mut unpacker)?;
+        let OtherEntries { folders, links } = self.unpack_files(&mut unpacker, wanted)?;
         folders.iter().try_for_each(|folder| unpacker.add_folder(folder))?;
         links.into_keys().map(|link| unpacker.write(&link, io::empty()).map(|()| dir.join(link))).collect()
     }
 
-    fn unpack_files(mut self, unpacker: &mut Unpacker) -> Result<OtherEntries> {
+    fn unpack_files(mut self, unpacker: &mut Unpacker, wanted: &[&str]) -> Result<OtherEntries> {
         if self.archive.len() > MOST_ENTRIES {
             bail!("it has more than the limit of {MOST_ENTRIES} entries");
         }
@@ -83,12 +88,14 @@ impl Zip {
                 self.archive.by_index(index).context("an entry cannot be read; unpack it yourself")?;
             // Windows writes names in its own code page without saying so.
             let name = encoding::decode(entry.name_raw(), None).replace('\\', "/");
+            // A colon that names no drive comes from macOS or Linux, and Windows cannot have it.
+            let name = if name.find(':') == Some(1) { name } else { name.replace(':', "-") };
             if !files::stays_inside(&name) || name.split('/').count() > MAX_FOLDER_DEPTH {
                 bail!("its entry `{name}` would lie outside the new folder, or too deep in it");
             }
             let relative: PathBuf =
                 Path::new(&name).components().filter(|part| *part != Component::CurDir).collect();
-            if relative.iter().any(|part| is_unwanted(&part.to_string_lossy())) {
+            if name.split('/').any(|part| part != "." && is_unwanted(part) && !wanted.contains(&part)) {
                 continue;
             }
             if entry.is_symlink() {

@@ -11,6 +11,7 @@ use toml_edit::Document;
 use super::destination::ensure_no_contest;
 use crate::config::units::{Size, Time, Tolerance};
 use crate::config::{Layout, PROBLEM_FILE, Workspace};
+use crate::encoding::BYTE_ORDER_MARK;
 use crate::limits::{MAX_SETTINGS_BYTES, MIB};
 use crate::problem::Problem;
 use crate::{encoding, files, text};
@@ -83,7 +84,6 @@ pub(super) fn add_settings(path: &Path, settings: &NewProblemToml) -> Result<()>
 }
 
 const SHAPE_KEY: &str = "input";
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Returns the file that now has the shape.
 pub fn save_shape(workspace: &Workspace, problem: &Problem, shape: &str) -> Result<PathBuf> {
@@ -140,7 +140,7 @@ fn with_keys(mut bytes: Vec<u8>, lines_of_keys: impl Fn(NonAscii) -> String) -> 
     if let Some((key, _)) = keys.iter().find(|(key, _)| document.contains_key(key)) {
         bail!("it sets `{key}` already");
     }
-    let start = if bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    let start = if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK.len() } else { 0 };
     let lines = bytes[start..].split_inclusive(|byte| *byte == b'\n').take(lines_before_new_keys(&document));
     let at = start + lines.map(<[u8]>::len).sum::<usize>();
 

@@ -230,7 +230,8 @@ pub struct MainFile<'a> {
 /// A source file of a program, other than the main one.
 pub struct OtherFile<'a> {
     pub path: &'a Path,
-    pub text: &'a str,
+    /// Whether it has an entry point of its own.
+    pub is_program: &'a dyn Fn() -> bool,
     pub is_imported: bool,
 }
 

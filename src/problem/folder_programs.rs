@@ -3,18 +3,18 @@
 //! Every source ends up in a program or among those passed over. It is part of another's program only
 //! if that imports it, or if the compiler is given it with that one and no other program lies nearer.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::file_roles::{Unused, resembles_source};
 use super::solution_finder::may_be_solution;
+use super::source_parts::{ParsedFiles, SourceWithParts};
 use crate::case_names;
-use crate::config::{Language, Languages};
+use crate::config::Languages;
 use crate::files::{self, Found};
-use crate::lang::{self, ImportBase, MainFile, OtherFile, SourceImport, SourceNames, rust};
-use crate::limits::MAX_SOURCE_BYTES;
+use crate::lang::{self, rust};
 use crate::source::{Extras, Source};
 
 #[derive(Default)]
@@ -28,18 +28,6 @@ pub struct FolderProgram {
     pub main: PathBuf,
     /// The folder that it is built from, unless `main` alone will do.
     pub folder: Option<PathBuf>,
-}
-
-/// The program that would start from one source, whatever else imports that.
-pub struct PossibleProgram {
-    pub main: PathBuf,
-    /// The other files that it is built of.
-    pub parts: BTreeSet<PathBuf>,
-    pub has_entry_point: bool,
-    /// It has an entry point, or is a script that does more than define functions.
-    pub is_whole: bool,
-    /// The compiler must be given some of its parts.
-    is_linked: bool,
 }
 
 /// What a folder is taken for where its sources leave that open.
@@ -59,22 +47,17 @@ enum NameRank {
     Other,
 }
 
-struct SourceWithParts<'a> {
-    path: &'a Path,
-    language: &'a Language,
-    text: String,
+/// A source that no other imports.
+struct UnimportedSource<'a> {
+    source: SourceWithParts<'a>,
     rank: NameRank,
-    /// What it imports, directly or not, with `units`.
-    parts: BTreeSet<PathBuf>,
-    /// The sources that lie beside the headers among its parts, and have their names.
-    units: Vec<PathBuf>,
 }
 
 struct FolderReader<'a> {
     top: &'a Path,
     kind: FolderKind,
     entries: &'a [Found],
-    candidates: &'a [SourceWithParts<'a>],
+    candidates: &'a [UnimportedSource<'a>],
     languages: &'a Languages,
     found: FolderPrograms,
 }
@@ -102,7 +85,7 @@ impl FolderPrograms {
             [] => found.programs.push(FolderProgram { main: folder.to_owned(), folder: None }),
             // A folder of one program goes by its own name, unless the compiler would be given two.
             [only] => {
-                let takes_other_program = |main: &SourceWithParts| {
+                let takes_other_program = |main: &UnimportedSource| {
                     let mut others = candidates.iter().filter(|other| other.path != main.path);
                     others.any(|other| other.has_entry_point() && main.is_compiled_with(other))
                 };
@@ -152,73 +135,11 @@ impl FolderProgram {
     }
 }
 
-impl PossibleProgram {
-    /// One for each of `sources` whose language is set up. Each takes its parts from `among`.
-    pub fn each_of(sources: &[&Path], among: &dyn Fn(&Path) -> bool, languages: &Languages) -> Vec<Self> {
-        let read =
-            |path| Some(SourceWithParts::read(path, languages.for_file(path)?, NameRank::Other, among));
-        let mut sources: Vec<SourceWithParts> = sources.iter().copied().filter_map(read).collect();
-        let mut doubtful_parts = Vec::new();
-        for source in &mut sources {
-            let rules = source.language.family.rules();
-            let doubtful = source.parts.extract_if(.., |part| !rules.accepts_import(&text_of(part)));
-            doubtful_parts.push(Vec::from_iter(doubtful));
-        }
-        sources
-            .iter()
-            .zip(doubtful_parts)
-            .map(|(main, doubtful)| Self::of(main, &sources, &doubtful))
-            .collect()
-    }
-
-    /// `doubtful` are programs that `main` may only seem to import.
-    fn of(main: &SourceWithParts, all: &[SourceWithParts], doubtful: &[PathBuf]) -> Self {
-        let others = || all.iter().filter(|other| other.path != main.path);
-        let may_be_linked = |other: &&SourceWithParts| {
-            !main.parts.contains(other.path)
-                && (main.links(other) || doubtful.iter().any(|it| it == other.path))
-        };
-        let mut linked: Vec<_> = others().filter(may_be_linked).collect();
-        // Of two that define the same, the nearer is meant.
-        linked.sort_by_key(|other| {
-            Reverse(other.path.iter().zip(main.path).take_while(|(a, b)| a == b).count())
-        });
-        let mut parts = main.parts.clone();
-        if !linked.is_empty() {
-            for other in main.used_among(&linked) {
-                parts.extend(other.parts.iter().cloned().chain([other.path.to_owned()]));
-            }
-        }
-        parts.remove(main.path);
-        let rules = main.language.family.rules();
-        let has_entry_point = main.has_entry_point();
-        Self {
-            main: main.path.to_owned(),
-            has_entry_point,
-            is_whole: has_entry_point || (rules.is_script(main.path) && !rules.is_only_functions(&main.text)),
-            is_linked: others().any(|other| parts.contains(other.path) && main.is_compiled_with(other)),
-            parts,
-        }
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.main].into_iter().chain(&self.parts)
-    }
-
-    /// It is built of its own files alone, which all lie in `folder`.
-    pub fn source(&self, folder: &Path, languages: &Languages, extras: &Extras) -> Source {
-        let extras = Arc::new(Extras { only_files: Some(self.files().cloned().collect()), ..extras.clone() });
-        let folder = self.is_linked.then(|| folder.to_owned());
-        FolderProgram { main: self.main.clone(), folder }.source(languages, &extras)
-    }
-}
-
-/// The sources that no other imports.
 fn candidates<'a>(
     entries: &'a [Found],
     problem_name: &str,
     languages: &'a Languages,
-) -> Vec<SourceWithParts<'a>> {
+) -> Vec<UnimportedSource<'a>> {
     let rank_of = |path: &Path| match files::stem(path).to_lowercase() {
         // An old bundle must not take the place of its source.
         _ if lang::bundle_mark::is_in_file(path) => NameRank::Other,
@@ -232,12 +153,13 @@ fn candidates<'a>(
     let mut sources: Vec<&Path> = entries.iter().filter(is_wanted).map(|entry| &*entry.path).collect();
     // Of sources that import each other, the first stays.
     sources.sort_by_cached_key(|path| (rank_of(path), path.iter().count()));
-    let mut candidates: Vec<SourceWithParts> = Vec::new();
+    let parsed = ParsedFiles::new(&Path::is_file);
+    let mut candidates: Vec<UnimportedSource> = Vec::new();
     for path in sources {
         let Some(language) = languages.for_file(path) else { continue };
-        if !candidates.iter().any(|other| other.parts.contains(path)) {
-            let new = SourceWithParts::read(path, language, rank_of(path), &Path::is_file);
-            candidates.retain(|other| !new.parts.contains(other.path) || other.is_tested_by(path));
+        if !candidates.iter().any(|other| other.imports(path)) {
+            let new = UnimportedSource { source: parsed.with_parts(path, language), rank: rank_of(path) };
+            candidates.retain(|other| !new.imports(other.path) || other.is_tested_by(path));
             candidates.push(new);
         }
     }
@@ -245,40 +167,15 @@ fn candidates<'a>(
     candidates
 }
 
-fn text_of(path: &Path) -> String {
-    files::read_text(path, MAX_SOURCE_BYTES).unwrap_or_default()
+impl<'a> Deref for UnimportedSource<'a> {
+    type Target = SourceWithParts<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.source
+    }
 }
 
-impl<'a> SourceWithParts<'a> {
-    /// Only files for which `exists` holds are read.
-    fn read(path: &'a Path, language: &'a Language, rank: NameRank, exists: &dyn Fn(&Path) -> bool) -> Self {
-        let rules = language.family.rules();
-        let (mut parts, mut units) = (BTreeSet::new(), Vec::new());
-        let mut pending = vec![path.to_owned()];
-        while let Some(importer) = pending.pop() {
-            let mut add = |part: &PathBuf| {
-                let is_new = part != path && exists(part) && parts.insert(part.clone());
-                pending.extend(is_new.then(|| part.clone()));
-                is_new
-            };
-            for import in
-                rules.imports(&importer, &text_of(&importer)).into_iter().filter(SourceImport::may_be_beside)
-            {
-                let base = if import.base == ImportBase::Main { path } else { &importer };
-                let part = files::absolute(&files::parent(base).join(import.path));
-                if add(&part) && lang::is_header(&part) {
-                    let beside = language.extensions.iter().map(|extension| part.with_extension(extension));
-                    units.extend(beside.filter(|unit| !rules.is_program(&text_of(unit)) && add(unit)));
-                }
-            }
-        }
-        Self { path, language, text: text_of(path), rank, parts, units }
-    }
-
-    fn has_entry_point(&self) -> bool {
-        self.language.family.rules().is_program(&self.text)
-    }
-
+impl UnimportedSource<'_> {
     /// One that has the name of a solution counts even if it is broken, or is written for a grader.
     fn can_start(&self) -> bool {
         self.rank < NameRank::Other
@@ -288,41 +185,9 @@ impl<'a> SourceWithParts<'a> {
 
     /// Whether it stays a program although `importer` imports it, as `main.py` does beside `test_main.py`.
     fn is_tested_by(&self, importer: &Path) -> bool {
-        let is_whole = || !self.language.family.rules().is_only_functions(&self.text);
+        let is_whole = || !self.language.family.rules().is_only_functions(&self.file.text);
         importer.starts_with(files::parent(self.path))
             && (self.rank == NameRank::Main || (self.rank == NameRank::Problem && is_whole()))
-    }
-
-    /// Whether a build of a folder that holds both, and starts from this one, would take `other` too.
-    fn is_compiled_with(&self, other: &Self) -> bool {
-        let main = MainFile { path: self.path, text: &self.text, is_whole_source: false, is_imported: false };
-        let file = OtherFile { path: other.path, text: &other.text, is_imported: false };
-        self.language.reads(other.path) && self.language.family.rules().is_compiled_with(&main, &file)
-    }
-
-    fn links(&self, other: &Self) -> bool {
-        self.is_compiled_with(other) && !other.has_entry_point()
-    }
-
-    fn names(&self) -> SourceNames {
-        let syntax = self.language.family.rules().syntax();
-        let mut names = SourceNames::of(&syntax.code_only(&self.text));
-        for part in &self.parts {
-            names.add(&SourceNames::of(&syntax.code_only(&text_of(part))));
-        }
-        names
-    }
-
-    /// Those of `others` that it uses, directly or through another of them.
-    fn used_among<'c>(&self, others: &[&'c SourceWithParts<'c>]) -> Vec<&'c SourceWithParts<'c>> {
-        let mut unused: Vec<_> = others.iter().map(|other| (*other, other.names())).collect();
-        let (mut names, mut used) = (self.names(), Vec::new());
-        while let Some(index) = unused.iter().position(|(_, other)| names.uses(other)) {
-            let (other, its_names) = unused.remove(index);
-            names.add(&its_names);
-            used.push(other);
-        }
-        used
     }
 }
 
@@ -330,9 +195,9 @@ impl<'a> SourceWithParts<'a> {
 fn mains<'a>(
     dir: &Path,
     kind: FolderKind,
-    candidates: &[&'a SourceWithParts<'a>],
-) -> Vec<&'a SourceWithParts<'a>> {
-    let those = |wanted: &dyn Fn(&SourceWithParts) -> bool| -> Vec<_> {
+    candidates: &[&'a UnimportedSource<'a>],
+) -> Vec<&'a UnimportedSource<'a>> {
+    let those = |wanted: &dyn Fn(&UnimportedSource) -> bool| -> Vec<_> {
         candidates.iter().copied().filter(|candidate| wanted(candidate)).collect()
     };
     let own = those(&|candidate| files::parent(candidate.path) == dir);
@@ -352,7 +217,7 @@ fn mains<'a>(
 
 impl FolderReader<'_> {
     /// `candidates` are those in and below `dir`.
-    fn read(&mut self, dir: &Path, mut candidates: Vec<&SourceWithParts>) {
+    fn read(&mut self, dir: &Path, mut candidates: Vec<&UnimportedSource>) {
         if rust::is_package(dir) {
             let FolderPrograms { programs, passed_over } = FolderPrograms::of_package(dir);
             self.found.programs.extend(programs);
@@ -360,7 +225,7 @@ impl FolderReader<'_> {
             return;
         }
         let mains = mains(dir, self.kind, &candidates);
-        let can_start = |candidate: &&SourceWithParts| candidate.can_start();
+        let can_start = |candidate: &&UnimportedSource| candidate.can_start();
         let has_start = candidates.iter().any(can_start);
         candidates.retain(|candidate| mains.iter().all(|main| main.path != candidate.path));
         let mut by_entry = self.by_entry(dir, candidates);
@@ -371,7 +236,8 @@ impl FolderReader<'_> {
                 open.flat_map(|(_, held)| held).copied().filter(|other| main.links(other)).collect();
             // A classmate's source whose `main` is missing would be compiled with it just as well.
             if self.kind == FolderKind::Named && !linked.is_empty() {
-                linked = main.used_among(&linked);
+                let names: Vec<_> = linked.iter().map(|other| other.names()).collect();
+                linked = main.used_among(linked.into_iter().zip(&names).collect());
             }
             is_linked = !linked.is_empty();
             for held in by_entry.values_mut() {
@@ -387,7 +253,7 @@ impl FolderReader<'_> {
             self.found.programs.push(FolderProgram { main: main.path.to_owned(), folder });
         }
 
-        let is_named = |candidate: &&SourceWithParts| candidate.rank < NameRank::Other;
+        let is_named = |candidate: &&UnimportedSource| candidate.rank < NameRank::Other;
         let has_named_main = mains.iter().any(is_named);
         for (entry, held) in by_entry {
             let has_package = self.packages_in(&entry).next().is_some();
@@ -420,8 +286,8 @@ impl FolderReader<'_> {
     fn by_entry<'c>(
         &self,
         dir: &Path,
-        candidates: Vec<&'c SourceWithParts<'c>>,
-    ) -> BTreeMap<PathBuf, Vec<&'c SourceWithParts<'c>>> {
+        candidates: Vec<&'c UnimportedSource<'c>>,
+    ) -> BTreeMap<PathBuf, Vec<&'c UnimportedSource<'c>>> {
         let mut by_entry: BTreeMap<_, _> =
             self.entries_in(dir).map(|entry| (entry.path.clone(), Vec::new())).collect();
         for candidate in candidates {
@@ -452,7 +318,7 @@ impl FolderReader<'_> {
     fn pass_over_other_files(&mut self, dir: &Path, is_among_solutions: bool) {
         let is_code = |entry: &Found| {
             self.languages.is_source(&entry.path)
-                || self.candidates.iter().any(|candidate| candidate.parts.contains(&entry.path))
+                || self.candidates.iter().any(|candidate| candidate.imports(&entry.path))
                 || rust::is_package(&entry.path)
         };
         let could_be_meant = |path: &Path, is_dir: bool| {

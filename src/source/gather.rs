@@ -25,7 +25,7 @@ pub struct GatherOptions {
     pub header_dirs: Vec<PathBuf>,
     /// Header folders outside the workspace, which the compiler searches by itself.
     pub library_dirs: Vec<PathBuf>,
-    /// What a source that has [`only_files`](super::Extras::only_files) may import beside those, as real paths.
+    /// What a source under a [`Confinement`](super::Confinement) may import beside its own files, as real paths.
     pub open_paths: Vec<PathBuf>,
     /// Whether a folder's own `build` and `run` scripts are used.
     pub allow_scripts: bool,
@@ -72,8 +72,8 @@ pub fn gather(source: &Source, options: &GatherOptions) -> Result<SourceSet> {
     let home = if is_folder { &source.path } else { files::parent(&source.path) };
     match &package {
         Some(package) => reader.add_package(package)?,
-        None if is_folder => match &source.extras.only_files {
-            Some(own) => own.iter().try_for_each(|path| reader.add(path.clone(), path))?,
+        None if is_folder => match &source.extras.confinement {
+            Some(own) => own.files.iter().try_for_each(|path| reader.add(path.clone(), path))?,
             None => reader.add_folder(home, home, |_| true)?,
         },
         None => reader.add(source.path.clone(), &source.path)?,
@@ -240,11 +240,15 @@ impl SourceReader<'_> {
         found.filter(|file| !looks_like_answer(&file.origin))
     }
 
-    /// What a grader or a library imports is the user's own choice.
+    /// What a grader or a library imports from the user's own files is the user's choice.
     fn may_import(&self, importer: &Path, file: &Path) -> bool {
+        let Some(own) = &self.source.extras.confinement else { return true };
         let is_open = || self.options.open_paths.iter().any(|open| files::real(file).starts_with(open));
-        let only = self.source.extras.only_files.as_ref();
-        only.is_none_or(|own| !own.contains(importer) || own.contains(file) || is_open())
+        if file.starts_with(&own.dir) {
+            own.files.contains(file)
+        } else {
+            !importer.starts_with(&own.dir) || is_open()
+        }
     }
 
     /// Where an imported file may be, in the order in which the compiler looks.

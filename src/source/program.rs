@@ -34,9 +34,16 @@ pub struct Extras {
     pub constants: Constants,
     /// Helps to tell what a source is in, if that is not UTF-8.
     pub encoding: Arc<ProblemEncoding>,
-    /// Set for a program that is not the user's. It is built of these, and may import nothing else but
-    /// the libraries that are set up for its language.
-    pub only_files: Option<BTreeSet<PathBuf>>,
+    /// Set for a program that is not the user's.
+    pub confinement: Option<Confinement>,
+}
+
+/// All that somebody else's program is built of, beside a grader and the libraries of its language.
+#[derive(Clone, Debug)]
+pub struct Confinement {
+    /// Holds them, and may hold other files of the same author.
+    pub dir: PathBuf,
+    pub files: BTreeSet<PathBuf>,
 }
 
 impl Source {

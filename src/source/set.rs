@@ -186,7 +186,8 @@ impl GatheredFiles<'_> {
     }
 
     fn is_compiled_with(&self, main: &MainFile, place: &Path, file: &SourceFile) -> bool {
-        let other = OtherFile { path: place, text: &file.text(), is_imported: self.is_imported(place) };
+        let is_program = &|| self.family().rules().is_program(&file.text());
+        let other = OtherFile { path: place, is_program, is_imported: self.is_imported(place) };
         self.is_in_language(place) && self.family().rules().is_compiled_with(main, &other)
     }
 }

@@ -18,11 +18,11 @@ use unix as family;
 #[cfg(windows)]
 use windows::{self as family, self as native};
 
-pub(super) use family::{Backend, describe_signal, free_space, is_regular, private_temp_dir};
+pub(super) use family::{Backend, describe_signal, free_space, is_regular};
 pub use family::{
     Control, END_OF_INPUT_KEYS, detach, discard_typed_keys, empty_dir, file_identity, inherited_limits,
-    is_abort, join_command, make_executable, own_stdout, pipe, prepare_process, read_pipe, serve_if_keeper,
-    split_command, stdin_holds_data, undo_text_mode,
+    is_abort, join_command, make_executable, own_stdout, pipe, prepare_process, private_temp_dir, read_pipe,
+    serve_if_keeper, split_command, stdin_holds_data, undo_text_mode,
 };
 pub(super) use native::{CAN_CONTAIN, SYSTEM_PATHS, VETS_NEW_PROGRAMS, memory_file};
 pub use native::{cache_home, containment_gaps, containment_refuses_moves, largest_main_stack, seal};

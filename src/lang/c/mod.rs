@@ -51,7 +51,7 @@ impl Rules for C {
     }
 
     fn is_compiled_with(&self, main: &MainFile, other: &OtherFile) -> bool {
-        !main.is_whole_source && !other.is_imported && !self.is_program(other.text)
+        !main.is_whole_source && !other.is_imported && !(other.is_program)()
     }
 
     fn header_list_variables(&self) -> &'static [(&'static str, &'static str)] {

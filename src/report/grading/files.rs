@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 
 use super::{GradingReport, overview, student_page};
+use crate::encoding::BYTE_ORDER_MARK;
 use crate::exec::os;
 use crate::verdict::text_of_score;
 use crate::workflow::grade::{ClassMarks, Student};
@@ -74,7 +75,7 @@ fn as_text(cell: &str) -> String {
 fn table(class: &ClassMarks) -> Vec<u8> {
     // Without the byte order mark, Excel reads Korean names in the system's code page.
     let mut writer =
-        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
     let ids = class.problems.iter().map(|graded| graded.problem.id.as_str());
     let mut rows =
         vec![Vec::from_iter(["student", "id"].into_iter().chain(ids).chain(["total"]).map(as_text))];

@@ -20,14 +20,16 @@ use super::{Format, summary};
 use crate::engine::{Plan, Status};
 use crate::text::{self, escape};
 use crate::verdict::{Verdict, text_of_score};
-use crate::workflow::grade::{Attempt, ClassMarks, FilledWorksheet, ProblemMark, StudentMarks, Worksheet};
+use crate::workflow::grade::{
+    Attempt, ClassMarks, FilledWorksheet, ProblemMark, Student, StudentMarks, Worksheet,
+};
 pub use files::FileNames;
 
 const BLANK: &str = "?";
 
 pub struct GradingReport<'a> {
     class: &'a ClassMarks,
-    identical: Vec<Vec<&'a Attempt>>,
+    identical: Vec<Vec<(&'a Student, &'a Attempt)>>,
     worksheet: Option<FilledWorksheet>,
     remarks: Vec<ClassRemarks>,
 }
@@ -67,11 +69,14 @@ struct MarkJson<'a> {
 struct WorksheetJson<'a> {
     unlisted: &'a [String],
     absent: &'a [String],
-    kept: &'a [String],
+    kept: Vec<&'a String>,
 }
 
 fn mark_cell(mark: &ProblemMark) -> Cell {
     match (mark.score, mark.attempts.first()) {
+        (None, Some(best)) if best.score.is_some() => {
+            Cell { text: format!("{} {BLANK}", verdict_and_score(best)), verdict: Verdict::JudgeError }
+        }
         (None, _) => Cell { text: BLANK.into(), verdict: Verdict::JudgeError },
         (Some(_), None) => Cell { text: "missing 0".into(), verdict: Verdict::Skipped },
         (Some(_), Some(best)) => Cell { text: verdict_and_score(best), verdict: best.judged.result.verdict },
@@ -155,7 +160,7 @@ impl<'a> GradingReport<'a> {
         table[1..].iter().for_each(|line| console.line(line));
         let columns = screen::edge().map_or(usize::MAX, |edge| edge - 4);
         for ClassRemarks { title, lines, needs_teacher } in &self.remarks {
-            console.line(&format!("\n{}", title.bold()));
+            console.line(&format!("\n{}", text::wrap(title, columns).join("\n").bold()));
             let (lines, more) = first_few(lines.clone(), if *needs_teacher { Detail::All } else { detail });
             for line in lines.iter().chain(&more) {
                 let wrapped: Vec<_> = screen::message_lines(line, detail)
@@ -168,14 +173,15 @@ impl<'a> GradingReport<'a> {
     }
 
     fn json(&'a self, created: &'a [String]) -> ClassJson<'a> {
-        let origins =
-            |group: &Vec<&'a Attempt>| group.iter().map(|attempt| attempt.origin.as_str()).collect();
+        let origins = |group: &Vec<(_, &'a Attempt)>| {
+            group.iter().map(|(_, attempt)| attempt.origin.as_str()).collect()
+        };
         ClassJson {
             students: self.class.students.iter().map(|student| self.student_json(student)).collect(),
             identical: self.identical.iter().map(origins).collect(),
             strays: &self.class.strays,
             worksheet: self.worksheet.as_ref().map(|FilledWorksheet { unlisted, absent, kept, .. }| {
-                WorksheetJson { unlisted, absent, kept }
+                WorksheetJson { unlisted, absent, kept: kept.iter().map(|(_, name)| name).collect() }
             }),
             created,
         }

@@ -113,7 +113,7 @@ fn results(attempt: &Attempt) -> Markup {
     }
 }
 
-fn is_sample(case: &CaseResult) -> bool {
+fn is_shown_to_students(case: &CaseResult) -> bool {
     let name = case.name.to_lowercase();
     case_names::is_sample(&case.name) && !SECRET_WORDS.iter().any(|word| name.contains(word))
 }
@@ -129,7 +129,7 @@ fn explanation(attempt: &Attempt, case: &CaseResult) -> Vec<String> {
     match case.verdict {
         Verdict::Skipped => vec!["not run, as it could not change the mark".into()],
         verdict if !verdict.is_failure() => Vec::new(),
-        _ if is_sample(case) => {
+        _ if is_shown_to_students(case) => {
             [all_words(case.reason.as_slice()), hints.map(Worded::words).collect()].concat()
         }
         _ => hints.filter_map(|hint| own_line(hint).or_else(|| hint_on_secret_case(hint))).collect(),
@@ -138,7 +138,7 @@ fn explanation(attempt: &Attempt, case: &CaseResult) -> Vec<String> {
 
 fn case(attempt: &Attempt, case: &CaseResult) -> Markup {
     let explanation = explanation(attempt, case);
-    let shows_data = is_sample(case) && case.verdict.is_failure();
+    let shows_data = is_shown_to_students(case) && case.verdict.is_failure();
     html! {
         tr {
             th { (escape(&case.name)) }

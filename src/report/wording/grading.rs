@@ -1,5 +1,7 @@
 //! What `grade` says of a class, on the screen and on its pages.
 
+use std::collections::BTreeSet;
+
 use super::Worded;
 use crate::config::SETTINGS_FILE;
 use crate::engine::SolutionNote;
@@ -9,8 +11,11 @@ use crate::limits::MAX_PROGRAMS_PER_PROBLEM;
 use crate::text;
 use crate::verdict::{Verdict, text_of_score};
 use crate::workflow::grade::{
-    Attempt, ClassMarks, FilledWorksheet, HandedKind, MostlyFailed, UnjudgedCause, UnjudgedFile, Worksheet,
+    Attempt, ClassMarks, FilledWorksheet, HandedKind, KeptCause, MostlyFailed, Student, UnjudgedCause,
+    UnjudgedFile, Worksheet,
 };
+
+const LONGEST_CAUSE: usize = 200;
 
 /// A list below the table of marks.
 pub struct ClassRemarks {
@@ -30,6 +35,9 @@ impl Worded for UnjudgedCause {
             Self::TooManyPrograms(id) => {
                 format!("there are more than the limit of {MAX_PROGRAMS_PER_PROBLEM} programs for {id}")
             }
+            Self::SeveralStudents => {
+                "it seems to hold the work of several students; grade it by itself".into()
+            }
             Self::NoLanguage => format!("its language is not set up in {SETTINGS_FILE}"),
             Self::NoSolution => {
                 "it looks like a test, a tool or a part of a program, and not a solution".into()
@@ -45,15 +53,45 @@ impl Worded for UnjudgedCause {
     }
 }
 
-impl Worded for MostlyFailed<'_> {
-    fn words(&self) -> String {
-        let mut codes: Vec<&str> = self.failures.iter().map(|verdict| verdict.code()).collect();
-        codes.sort_unstable();
-        let counts: Vec<_> =
-            codes.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0])).collect();
-        let (id, case, failures) = (&self.problem.id, &self.case.name, self.failures.len());
-        format!("{id}, case {case}: {failures} of {} ({})", self.runs, counts.join(", "))
+/// A problem's cases that fail equally often share a line.
+fn mostly_failed(cases: Vec<MostlyFailed>) -> Vec<String> {
+    let line = |alike: &[MostlyFailed]| {
+        let MostlyFailed { problem, failures, runs, .. } = &alike[0];
+        let codes: BTreeSet<_> =
+            alike.iter().flat_map(|it| &it.failures).map(|verdict| verdict.code()).collect();
+        let names = text::some_of(&Vec::from_iter(alike.iter().map(|it| &it.case.name)));
+        format!(
+            "{}: {} of {runs} fail {names} ({})",
+            problem.id,
+            failures.len(),
+            Vec::from_iter(codes).join(", ")
+        )
+    };
+    let key = |it: &MostlyFailed| (it.problem.id.clone(), it.failures.len(), it.runs);
+    cases.chunk_by(|a, b| key(a) == key(b)).map(line).collect()
+}
+
+/// These may work on the student's own machine, so the teacher is told why they do not here.
+fn not_started(class: &ClassMarks) -> Vec<String> {
+    let why = |Attempt { judged, .. }: &Attempt| {
+        if judged.result.verdict == Verdict::CompileError {
+            let output = judged.result.reason.as_ref()?.words();
+            let says_why = |line: &&str| line.contains("rror") || line.contains("undefined");
+            return Some(output.lines().find(says_why).or(output.lines().next())?.trim().to_owned());
+        }
+        judged.result.first_failure()?.hints.iter().find_map(|hint| match hint {
+            Hint::Crash(cause) if cause.kind == CauseKind::MissingModule => Some(cause.words()),
+            _ => None,
+        })
+    };
+    let mut lines = Vec::new();
+    for student in &class.students {
+        for best in student.marks.iter().filter_map(|mark| mark.attempts.first()) {
+            let (name, id) = (student.student.shown(), &best.judged.submission.problem.id);
+            lines.extend(why(best).map(|why| format!("{name}, {id}: {}", text::clip(&why, LONGEST_CAUSE))));
+        }
     }
+    lines
 }
 
 /// Such as `WA 7`.
@@ -67,7 +105,7 @@ pub fn verdict_and_score(attempt: &Attempt) -> String {
 }
 
 /// Those that have no lines are left out.
-pub fn class_remarks(class: &ClassMarks, identical: &[Vec<&Attempt>]) -> Vec<ClassRemarks> {
+pub fn class_remarks(class: &ClassMarks, identical: &[Vec<(&Student, &Attempt)>]) -> Vec<ClassRemarks> {
     let with_cause = |file: &UnjudgedFile| format!("{}: {}", file.origin, file.cause.words());
     let mut left =
         Vec::from_iter(class.strays.iter().map(|path| format!("{path}: it belongs to no student")));
@@ -82,14 +120,22 @@ pub fn class_remarks(class: &ClassMarks, identical: &[Vec<&Attempt>]) -> Vec<Cla
             repeated.push(format!("{name}, {id}: {} counts, not {}", shown(best), others.join(" or ")));
         }
     }
-    let passed_over = class.students.iter().flat_map(|student| &student.passed_over).map(with_cause);
-    let same =
-        identical.iter().map(|group| Vec::from_iter(group.iter().map(|it| it.origin.as_str())).join(", "));
+    let passed_over = class.students.iter().flat_map(|student| {
+        let line = |file: &UnjudgedFile| {
+            format!("{}, {}: {}", student.student.shown(), file.name, file.cause.words())
+        };
+        student.passed_over.iter().map(line)
+    });
+    let same = identical.iter().map(|group| {
+        let files = group.iter().map(|(student, attempt)| format!("{}, {}", student.shown(), attempt.name()));
+        Vec::from_iter(files).join("; ")
+    });
     let all = [
         ("Left for you", left, true),
         ("Several programs for one problem; the best counts", repeated, false),
+        ("Does not compile here, or lacks a module", not_started(class), false),
         ("Passed over", passed_over.collect(), false),
-        ("Cases that most of the class fails", super::all_words(&class.mostly_failed()), false),
+        ("Cases that most of the class fails", mostly_failed(class.mostly_failed()), false),
         ("The same but for spacing and comments, as short programs often are", same.collect(), false),
     ];
     let all = all.into_iter().filter(|(_, lines, _)| !lines.is_empty());
@@ -132,10 +178,15 @@ pub fn worksheet_remarks(worksheet: &Worksheet, filled: &FilledWorksheet) -> Cla
         .as_ref()
         .map_or_else(|| "not scaled, as it states no maximum".to_owned(), |max| format!("out of {max}"));
     let mut lines = vec![format!("{} in `{}`, {scale}", text::count(filled.marks, "mark"), worksheet.column)];
+    let kept =
+        |wanted| filled.kept.iter().filter(|(cause, _)| *cause == wanted).map(|it| it.1.clone()).collect();
     let lists = [
-        ("handed in, but not in the worksheet", &filled.unlisted),
-        ("handed in nothing, and got 0", &filled.absent),
-        ("left as they were", &filled.kept),
+        ("not in the worksheet, or not told from another there", filled.unlisted.clone()),
+        ("handed in nothing, and got 0", filled.absent.clone()),
+        ("left for you", kept(KeptCause::Blank)),
+        ("left for you, as work that has no row may be theirs", kept(KeptCause::MaybeAbsent)),
+        ("handed in nothing, and keep their mark", kept(KeptCause::AbsentWithMark)),
+        ("excused", kept(KeptCause::Excused)),
     ];
     let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
     lines.extend(lists.map(|(what, names)| format!("{what}: {}", names.join("; "))));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::matching::UnjudgedFile;
+use super::matching::{Doubt, UnjudgedFile};
 use super::student::Student;
 use crate::check::Award;
 use crate::engine::{self, Judged, Status, rounded};
@@ -111,15 +111,18 @@ impl GradedProblem {
 }
 
 impl ProblemMark {
-    pub fn new(mut attempts: Vec<Attempt>, is_in_doubt: bool, max: f64) -> Self {
+    pub fn new(mut attempts: Vec<Attempt>, doubt: Doubt, max: f64) -> Self {
         let score = |attempt: &Attempt| attempt.score.unwrap_or(f64::NEG_INFINITY);
         attempts.sort_by(|a, b| score(b).total_cmp(&score(a)));
         let are_all_judged = attempts.iter().all(|attempt| attempt.score.is_some());
-        let score = match attempts.first() {
-            None => (!is_in_doubt).then_some(0.0),
-            // One that was not judged might have been the better.
-            Some(best) => best.score.filter(|score| are_all_judged || *score >= max),
+        // What was not judged might have been better. A file that could be for any problem only keeps off a 0.
+        let stands = |score: &f64| match doubt {
+            _ if *score >= max => true,
+            Doubt::No => are_all_judged,
+            Doubt::Possibly => are_all_judged && *score > 0.0,
+            Doubt::Likely => false,
         };
+        let score = attempts.first().map_or(Some(0.0), |best| best.score).filter(stands);
         Self { score, attempts }
     }
 
@@ -190,7 +193,7 @@ impl ClassMarks {
     }
 
     /// The groups of attempts at one problem, by more than one student, that have the same code.
-    pub fn identical(&self) -> Vec<Vec<&Attempt>> {
+    pub fn identical(&self) -> Vec<Vec<(&Student, &Attempt)>> {
         let mut groups: BTreeMap<_, Vec<(usize, &Attempt)>> = BTreeMap::new();
         for (student, StudentMarks { marks, .. }) in self.students.iter().enumerate() {
             for (problem, mark) in marks.iter().enumerate() {
@@ -202,6 +205,11 @@ impl ClassMarks {
         groups.retain(|_, group| group.iter().any(|(student, _)| *student != group[0].0));
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|((problem, _), group)| (*problem, group[0].0));
-        groups.into_iter().map(|(_, group)| group.into_iter().map(|(_, attempt)| attempt).collect()).collect()
+        groups
+            .into_iter()
+            .map(|(_, group)| {
+                group.into_iter().map(|(at, attempt)| (&self.students[at].student, attempt)).collect()
+            })
+            .collect()
     }
 }

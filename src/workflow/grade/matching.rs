@@ -2,16 +2,20 @@
 //!
 //! A file is for the one problem that its name and its folders' names speak of. A folder that holds work on
 //! several problems, as `hw1.zip` may, speaks of none. Where the names speak of nothing, it is for the only
-//! problem, if there is only one. Whatever is left in doubt goes to the teacher, and never costs a mark.
+//! problem, if there is only one. A file that is left in doubt goes to the teacher, with the marks that
+//! it could change.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::download::{HandIn, HandedFile, HandedKind};
-use super::problem_ids::{NamedProblem, ProblemIds, words};
+use super::file_tree::HandedKind;
+use super::hand_in::{HandIn, HandedFile};
+use super::name_words::name_words;
+use super::problem_ids::{NamedProblem, ProblemIds};
+use super::student::EntryName;
 use crate::config::Languages;
-use crate::limits::MAX_PROGRAMS_PER_PROBLEM;
+use crate::limits::{MAX_HAND_IN_BYTES, MAX_PROGRAMS_PER_PROBLEM};
 use crate::problem::{JuryRole, PossibleProgram, Problem};
 use crate::{case_names, files};
 
@@ -24,10 +28,33 @@ const TOOL_SOURCES: &[&str] = &[
     "package-info.java",
     "setup.py",
     "sitecustomize.py",
+    "tempCodeRunnerFile.c",
+    "tempCodeRunnerFile.cpp",
+    "tempCodeRunnerFile.py",
 ];
+const TEST_LIBRARIES: &[&str] = &["unittest", "pytest", "subprocess", "org.junit", "gtest"];
+/// No student is called so.
+const PROJECT_FOLDERS: &[&str] = &["src", "test", "tests", "lib", "tools", "scripts", "examples"];
 /// The extensions and stems of files that hold no work even if nothing else is handed in.
-const NEVER_WORK: &[&str] =
-    &["md", "toml", "json", "yaml", "yml", "lock", "mod", "readme", "license", "makefile", "cmakelists"];
+const NEVER_WORK: &[&str] = &[
+    "md",
+    "toml",
+    "cfg",
+    "json",
+    "yaml",
+    "yml",
+    "lock",
+    "mod",
+    "readme",
+    "license",
+    "makefile",
+    "cmakelists",
+];
+
+/// What Moodle and Canvas call a text that was typed into them.
+const TYPED_TEXTS: &[&str] = &["onlinetext.html", "text.html", "link.html"];
+/// Of the files that are no code, no more of one student's are listed.
+const MOST_LISTED: usize = 20;
 
 pub struct Matches {
     /// For each graded problem.
@@ -36,13 +63,25 @@ pub struct Matches {
     pub unmatched: Vec<UnjudgedFile>,
     /// Sources that are plainly no answer to a graded problem.
     pub passed_over: Vec<UnjudgedFile>,
+    /// How many students it would be, if each folder or each name from a site that has its own program were one.
+    pub seeming_students: usize,
 }
 
 #[derive(Default)]
 pub struct ProblemMatch {
     pub programs: Vec<PossibleProgram>,
-    /// An unmatched file may be meant for it.
-    pub is_in_doubt: bool,
+    pub doubt: Doubt,
+}
+
+/// Whether an unmatched file is meant for a problem.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    #[default]
+    No,
+    /// It could be for any.
+    Possibly,
+    /// Its name speaks of this one.
+    Likely,
 }
 
 pub struct UnjudgedFile {
@@ -59,6 +98,8 @@ pub enum UnjudgedCause {
     UnknownProblem(String),
     OtherProblem(String),
     TooManyPrograms(String),
+    /// It lies among the work of what seem to be several students.
+    SeveralStudents,
     NoLanguage,
     /// It is the student's own test, checker or build script, or a part of one of their programs.
     NoSolution,
@@ -79,7 +120,12 @@ struct Matcher<'a> {
 impl Matches {
     pub fn of(hand_in: &HandIn, ids: &ProblemIds, problems: &[Arc<Problem>], languages: &Languages) -> Self {
         let each_problem = problems.iter().map(|_| ProblemMatch::default()).collect();
-        let found = Self { problems: each_problem, unmatched: Vec::new(), passed_over: Vec::new() };
+        let found = Self {
+            problems: each_problem,
+            unmatched: Vec::new(),
+            passed_over: Vec::new(),
+            seeming_students: 0,
+        };
         let mut matcher = Matcher { hand_in, ids, problems, languages, named_below: BTreeMap::new(), found };
         for file in hand_in.files.iter().filter(|file| file.kind == HandedKind::Source) {
             let mut below = matcher.named_by_file(&file.path);
@@ -89,8 +135,25 @@ impl Matches {
             }
         }
         matcher.match_programs();
+        matcher.withdraw_doubtful_programs();
         matcher.match_other_files();
         matcher.found
+    }
+
+    /// Leaves the whole hand-in to the teacher.
+    pub fn of_several_students(hand_in: &HandIn, problems: usize) -> Self {
+        let whole = UnjudgedFile {
+            origin: hand_in.origin.clone(),
+            name: hand_in.student.name.clone(),
+            cause: UnjudgedCause::SeveralStudents,
+        };
+        let in_doubt = |_| ProblemMatch { programs: Vec::new(), doubt: Doubt::Likely };
+        Self {
+            problems: (0..problems).map(in_doubt).collect(),
+            unmatched: vec![whole],
+            passed_over: Vec::new(),
+            seeming_students: 0,
+        }
     }
 }
 
@@ -112,38 +175,60 @@ impl Matcher<'_> {
         by_folders.chain(self.named_by_file(path)).collect()
     }
 
-    /// The position of the graded problem that the file is meant for.
-    fn problem_of(&self, path: &Path) -> Result<usize, UnjudgedCause> {
-        let id = |named: &NamedProblem| match named {
+    fn id_of(&self, named: &NamedProblem) -> String {
+        match named {
             NamedProblem::Graded(at) => self.problems[*at].id.clone(),
             NamedProblem::Other(id) | NamedProblem::Unknown(id) => id.clone(),
-        };
+        }
+    }
+
+    /// The position of the graded problem that the file is meant for.
+    fn problem_of(&self, path: &Path) -> Result<usize, UnjudgedCause> {
         match Vec::from_iter(self.named_by_path(path)).as_slice() {
             [] if self.problems.len() == 1 => Ok(0),
             [] => Err(UnjudgedCause::NoProblemNamed),
             [NamedProblem::Graded(at)] => Ok(*at),
             [NamedProblem::Other(id)] => Err(UnjudgedCause::OtherProblem(id.clone())),
             [NamedProblem::Unknown(id)] => Err(UnjudgedCause::UnknownProblem(id.clone())),
-            several => Err(UnjudgedCause::SeveralProblems(several.iter().map(id).collect())),
+            several => Err(UnjudgedCause::SeveralProblems(several.iter().map(|it| self.id_of(it)).collect())),
         }
+    }
+
+    fn lacks_program(&self, named: &NamedProblem) -> bool {
+        matches!(named, NamedProblem::Graded(at) if self.found.problems[*at].programs.is_empty())
     }
 
     fn unjudged(&self, file: &HandedFile, cause: UnjudgedCause) -> UnjudgedFile {
         UnjudgedFile { origin: file.origin.clone(), name: self.hand_in.own_name(&file.path), cause }
     }
 
-    /// `problem` is the one that it is meant for, if that is known.
-    fn add_unmatched(&mut self, file: &HandedFile, cause: UnjudgedCause, problem: Option<usize>) {
-        let problems = self.found.problems.iter_mut().enumerate();
-        problems.for_each(|(at, found)| found.is_in_doubt |= problem.is_none_or(|own| own == at));
-        self.found.passed_over.retain(|other| other.origin != file.origin);
-        if self.found.unmatched.iter().all(|other| other.origin != file.origin) {
+    /// `may_be_for_any` is false if it can only be for a problem that its path names.
+    fn add_unmatched(&mut self, file: &HandedFile, cause: UnjudgedCause, may_be_for_any: bool) {
+        let named = self.named_by_path(&file.path);
+        for (at, found) in self.found.problems.iter_mut().enumerate() {
+            if named.contains(&NamedProblem::Graded(at)) || (named.is_empty() && self.problems.len() == 1) {
+                found.doubt = Doubt::Likely;
+            } else if may_be_for_any || named.is_empty() {
+                found.doubt = found.doubt.max(Doubt::Possibly);
+            }
+        }
+        self.list_unmatched(file, cause);
+    }
+
+    fn list_unmatched(&mut self, file: &HandedFile, cause: UnjudgedCause) {
+        let is_source = file.kind == HandedKind::Source;
+        if is_source {
+            self.found.passed_over.retain(|other| other.origin != file.origin);
+        }
+        let listed = &self.found.unmatched;
+        if (is_source || listed.len() < MOST_LISTED) && listed.iter().all(|other| other.origin != file.origin)
+        {
             self.found.unmatched.push(self.unjudged(file, cause));
         }
     }
 
     fn pass_over(&mut self, path: &Path, cause: UnjudgedCause) {
-        self.found.passed_over.push(self.unjudged(self.hand_in.file_at(path), cause));
+        self.found.passed_over.push(self.unjudged(self.hand_in.source_at(path), cause));
     }
 
     fn has_grader(&self, problem: usize, program: &PossibleProgram) -> bool {
@@ -165,8 +250,13 @@ impl Matcher<'_> {
             program.parts.contains(&other.main) && (other.is_whole || self.has_solutions_name(&other.main))
         };
         let is_named_test =
-            words(&files::stem(&program.main)).iter().any(|word| word == "test" || word == "tests");
-        (is_tool || (is_named_test && all.iter().any(is_tested))) && !self.ids.is_id(&stem)
+            name_words(&files::stem(&program.main)).iter().any(|word| word == "test" || word == "tests");
+        let uses_test_library = || {
+            let text = files::read_text(&program.main, MAX_HAND_IN_BYTES).unwrap_or_default();
+            TEST_LIBRARIES.iter().any(|library| text.contains(library))
+        };
+        (is_tool || (is_named_test && (all.iter().any(is_tested) || uses_test_library())))
+            && !self.ids.is_id(&stem)
     }
 
     fn match_programs(&mut self) {
@@ -196,11 +286,23 @@ impl Matcher<'_> {
                 }
                 _ if is_part => {}
                 Err(cause @ UnjudgedCause::OtherProblem(_)) => self.pass_over(&program.main, cause),
-                Err(cause) => self.add_unmatched(self.hand_in.file_at(&program.main), cause, None),
+                Err(cause) => self.add_unmatched(self.hand_in.source_at(&program.main), cause, true),
                 Ok(_) => {}
             }
         }
         (0..self.problems.len()).for_each(|at| self.thin_out(at));
+    }
+
+    fn count_owners(&self, programs: &[PossibleProgram]) -> usize {
+        let owner = |program: &PossibleProgram| {
+            let path = self.hand_in.own_name(&program.main);
+            let on_site = path.split('/').find_map(EntryName::on_site).map(|name| name.student.shown());
+            let folder = path.split_once('/').map(|(first, _)| first);
+            let may_be_student =
+                |name: &&str| !PROJECT_FOLDERS.contains(name) && self.ids.named_by(name, "").is_empty();
+            on_site.or(folder.filter(may_be_student).map(str::to_owned))
+        };
+        programs.iter().filter_map(owner).collect::<BTreeSet<_>>().len()
     }
 
     /// Leaves out what cannot start beside what can, and all of them if there are too many.
@@ -213,23 +315,52 @@ impl Matcher<'_> {
                 self.pass_over(&fragment.main, UnjudgedCause::NoSolution);
             }
         }
+        self.found.seeming_students = self.found.seeming_students.max(self.count_owners(&programs));
         if programs.len() <= MAX_PROGRAMS_PER_PROBLEM {
             self.found.problems[at].programs = programs;
             return;
         }
         for program in programs {
             let cause = UnjudgedCause::TooManyPrograms(self.problems[at].id.clone());
-            self.add_unmatched(self.hand_in.file_at(&program.main), cause, Some(at));
+            self.add_unmatched(self.hand_in.source_at(&program.main), cause, false);
+        }
+    }
+
+    /// Where a problem has no program, one that was matched to another may be meant for it: `hw1_2.py`, or any
+    /// of several in a `hw1.zip` that is all there is.
+    fn withdraw_doubtful_programs(&mut self) {
+        let lacking = (0..self.problems.len()).map(NamedProblem::Graded).filter(|it| self.lacks_program(it));
+        let lacking: BTreeSet<_> = lacking.collect();
+        let is_only_problem_met = lacking.len() + 1 == self.problems.len();
+        for at in 0..self.problems.len() {
+            let programs = std::mem::take(&mut self.found.problems[at].programs);
+            let is_unnamed = |program: &&PossibleProgram| self.named_by_file(&program.main).is_empty();
+            let are_for_any = is_only_problem_met && programs.iter().filter(is_unnamed).count() > 1;
+            for program in programs {
+                let mut others = self.ids.numbered_by(&files::stem(&program.main));
+                let has_no_id = self.named_by_path(&program.main).is_empty();
+                others
+                    .retain(|it| lacking.contains(it) || (has_no_id && matches!(it, NamedProblem::Other(_))));
+                if are_for_any && self.named_by_file(&program.main).is_empty() {
+                    others.extend(lacking.iter().cloned());
+                }
+                if others.is_empty() {
+                    self.found.problems[at].programs.push(program);
+                    continue;
+                }
+                others.insert(NamedProblem::Graded(at));
+                let cause = UnjudgedCause::SeveralProblems(others.iter().map(|it| self.id_of(it)).collect());
+                self.add_unmatched(self.hand_in.source_at(&program.main), cause, true);
+            }
         }
     }
 
     fn match_other_files(&mut self) {
-        let has_programs =
-            self.found.problems.iter().any(|found| found.is_in_doubt || !found.programs.is_empty())
-                || self.found.passed_over.iter().any(|file| file.cause != UnjudgedCause::NoSolution);
+        let has_programs = !self.found.unmatched.is_empty()
+            || self.found.problems.iter().any(|found| !found.programs.is_empty())
+            || self.found.passed_over.iter().any(|file| file.cause != UnjudgedCause::NoSolution);
+        let lacks_any = self.found.problems.iter().any(|found| found.programs.is_empty());
         for file in &self.hand_in.files {
-            let meant = self.problem_of(&file.path);
-            let is_for_other = matches!(meant, Err(UnjudgedCause::OtherProblem(_)));
             let cause = match file.kind {
                 HandedKind::Source if self.languages.for_file(&file.path).is_none() => {
                     UnjudgedCause::NoLanguage
@@ -237,25 +368,35 @@ impl Matcher<'_> {
                 HandedKind::Source => UnjudgedCause::NoSolution,
                 _ => UnjudgedCause::NotSource(file.kind.clone()),
             };
+            let is_program = matches!(file.kind, HandedKind::Link | HandedKind::Notebook)
+                || cause == UnjudgedCause::NoLanguage;
             if matches!(file.kind, HandedKind::Archive | HandedKind::Unreadable(_)) {
-                self.add_unmatched(file, cause, None);
-            } else if is_for_other || !may_be_work(file) {
-                continue;
-            } else if matches!(file.kind, HandedKind::Link | HandedKind::Notebook)
-                || cause == UnjudgedCause::NoLanguage
-            {
-                self.add_unmatched(file, cause, meant.ok());
-            } else {
-                // Any other file matters only where it may be all that there is for a problem.
-                let named = self.named_by_path(&file.path);
-                for at in 0..self.problems.len() {
-                    let is_meant =
-                        named.contains(&NamedProblem::Graded(at)) || (named.is_empty() && !has_programs);
-                    if is_meant && self.found.problems[at].programs.is_empty() {
-                        self.add_unmatched(file, cause.clone(), Some(at));
-                    }
+                self.add_unmatched(file, cause, true);
+            } else if is_program {
+                let meant = self.problem_of(&file.path);
+                if !matches!(meant, Err(UnjudgedCause::OtherProblem(_))) {
+                    self.add_unmatched(file, cause, meant.is_err());
                 }
+            } else if lacks_any {
+                self.doubt_missing_work(file, cause, has_programs);
             }
+        }
+    }
+
+    /// A file that is no program matters only where it may be all that there is for a problem.
+    fn doubt_missing_work(&mut self, file: &HandedFile, cause: UnjudgedCause, has_programs: bool) {
+        let mut named = self.named_by_path(&file.path);
+        let is_typed = TYPED_TEXTS.contains(&files::name(&file.path).as_str());
+        let may_be_for_any = named.is_empty() && (is_typed || !has_programs);
+        if named.is_empty() {
+            named = self.ids.numbered_by(&files::stem(&file.path));
+        }
+        let is_meant = |it: &NamedProblem| self.lacks_program(it) && (may_be_for_any || named.contains(it));
+        let meant: Vec<_> =
+            (0..self.problems.len()).filter(|at| is_meant(&NamedProblem::Graded(*at))).collect();
+        if !meant.is_empty() && may_be_work(file, !self.named_by_file(&file.path).is_empty()) {
+            meant.into_iter().for_each(|at| self.found.problems[at].doubt = Doubt::Likely);
+            self.list_unmatched(file, cause);
         }
     }
 }
@@ -266,9 +407,13 @@ fn is_part_of_another(program: &PossibleProgram, all: &[PossibleProgram]) -> boo
     importers.any(|other| !program.parts.contains(&other.main) || (other.is_whole && !program.is_whole))
 }
 
-fn may_be_work(file: &HandedFile) -> bool {
-    let names = [files::extension(&file.path).to_lowercase(), files::stem(&file.path).to_lowercase()];
-    let is_own_case = case_names::looks_like_case(&file.path);
+fn may_be_work(file: &HandedFile, is_named_for_problem: bool) -> bool {
+    let [stem, extension] =
+        [files::stem(&file.path), files::extension(&file.path).into()].map(|it| it.to_lowercase());
+    let is_own_case =
+        case_names::looks_like_case(&file.path) && !(is_named_for_problem && stem.contains("answer"));
+    let is_other = NEVER_WORK.contains(&stem.as_str()) || NEVER_WORK.contains(&extension.as_str());
     file.kind != HandedKind::Other
-        || !(is_own_case || names.iter().any(|name| NEVER_WORK.contains(&name.as_str())))
+        || (is_named_for_problem && extension == "md")
+        || !(is_own_case || is_other)
 }

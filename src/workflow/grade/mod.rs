@@ -1,8 +1,11 @@
 //! `judge grade`: reads a class's download, matches its files to problems, and has the engine judge them.
 
 mod download;
+mod file_tree;
+mod hand_in;
 mod marks;
 mod matching;
+mod name_words;
 mod output;
 mod problem_ids;
 mod student;
@@ -16,15 +19,19 @@ use crate::engine::{self, Activity, Event, Options, Plan, Progress, StopRule, Su
 use crate::files;
 use crate::problem::{PossibleProgram, Problem, Solution, SolutionKind};
 use crate::verdict::Expectation;
-use download::HandIn;
-pub use download::{Download, HandedKind};
+pub use download::Download;
+pub use file_tree::HandedKind;
+use hand_in::HandIn;
 pub use marks::{Attempt, ClassMarks, GradedProblem, MostlyFailed, ProblemMark, StudentMarks};
 use matching::Matches;
 pub use matching::{UnjudgedCause, UnjudgedFile};
 pub use output::OutputFolder;
 pub use problem_ids::ProblemIds;
 pub use student::Student;
-pub use worksheet::{FilledWorksheet, Worksheet};
+pub use worksheet::{FilledWorksheet, KeptCause, Worksheet};
+
+/// One student may keep a program in so many folders. A folder with more is taken for a section of the class.
+const MOST_VERSIONS_IN_FOLDERS: usize = 3;
 
 /// The real paths that no hand-in may read, wherever they lie. `named` are those of the command line.
 pub fn secrets(workspace: &Workspace, problems: &[GradedProblem], named: &[&Path]) -> Vec<PathBuf> {
@@ -44,9 +51,16 @@ pub fn run(
     let workspace = workers.builder.workspace;
     let problems: Vec<_> = graded.iter().map(|graded| graded.problem.clone()).collect();
     let hand_ins = &download.hand_ins;
-    let matches = workers.for_each(Activity::MatchingFiles, hand_ins.len(), hand_ins.iter(), |_, hand_in| {
-        Matches::of(hand_in, ids, &problems, &workspace.languages)
-    });
+    let mut matches =
+        workers.for_each(Activity::MatchingFiles, hand_ins.len(), hand_ins.iter(), |_, hand_in| {
+            Matches::of(hand_in, ids, &problems, &workspace.languages)
+        });
+    let are_all_several = matches.iter().all(|found| found.seeming_students > 1);
+    for (hand_in, found) in hand_ins.iter().zip(&mut matches).filter(|(it, _)| it.student.id.is_none()) {
+        if are_all_several || found.seeming_students > MOST_VERSIONS_IN_FOLDERS {
+            *found = Matches::of_several_students(hand_in, problems.len());
+        }
+    }
     let runs_of = |at: usize| {
         matches
             .iter()
@@ -74,11 +88,11 @@ pub fn run(
         for ((hand_in, found), marks) in work().zip(&mut marks) {
             let attempts = found.programs.iter().zip(&mut all_judged).map(|(program, judged)| Attempt {
                 score: graded.score_of(&judged),
-                origin: hand_in.file_at(&program.main).origin.clone(),
+                origin: hand_in.source_at(&program.main).origin.clone(),
                 files: program.files().cloned().collect(),
                 judged,
             });
-            marks.push(ProblemMark::new(attempts.collect(), found.is_in_doubt, graded.max));
+            marks.push(ProblemMark::new(attempts.collect(), found.doubt, graded.max));
         }
     }
     let students = hand_ins.iter().zip(matches).zip(marks).map(|((hand_in, found), marks)| StudentMarks {

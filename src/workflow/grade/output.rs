@@ -54,8 +54,8 @@ impl OutputFolder {
         let taken: Vec<_> = names.filter(is_taken).map(|name| files::shown(&self.dir.join(name))).collect();
         ensure!(
             taken.is_empty(),
-            "`judge grade` replaces only what it wrote and nobody has changed, so not {}; move that away, or \
-             choose another folder",
+            "in the way: {}. `judge grade` replaces only its own files, and none that was edited; move that \
+             away, or choose another folder",
             text::some_of(&taken)
         );
         Ok(())

@@ -1,17 +1,19 @@
 //! Finds the ids of problems in the names that students give their files and folders.
 //!
-//! A name is read as words and numbers, without letter case, separators and leading zeros. So `hw1` is in
-//! `2023_kim_HW_01최종`, and is not in `hw10` or `show1`.
+//! `hw1` is in `2023_kim_HW_01최종`, and is not in `hw10` or `show1`.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use unicode_normalization::UnicodeNormalization;
-
+use super::name_words::{VERSION_WORDS, is_number, name_words};
 use crate::problem::ProblemFolder;
 
-/// A number after one of these counts the student's tries, and not the problems.
-const VERSION_WORDS: &[&str] = &["v", "ver", "version", "final", "copy", "try", "최종", "수정", "복사본"];
+/// A letter or a number after one of these is no id. Most are what editors call a new file.
+const WORDS_BEFORE_NO_ID: &[&str] =
+    &["untitled", "application", "source", "week", "이름없음", "없음", "소스"];
+/// Nor is one before a word that starts with one of these: a week, a class, a year, or the language C.
+const WORDS_AFTER_NO_ID: &[&str] = &["주차", "분반", "반", "학년", "학기", "언어", "프로그래밍"];
+const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 /// A shorter number is too common to be taken for an id that nobody has stated.
 const DIGITS_OF_LONG_ID: usize = 3;
 
@@ -32,7 +34,6 @@ struct KnownId {
     spellings: Vec<Vec<String>>,
     /// The folders that the problem lies in.
     parent: Vec<String>,
-    name: String,
 }
 
 pub struct ProblemIds {
@@ -40,69 +41,63 @@ pub struct ProblemIds {
     pub graded: usize,
 }
 
-fn is_number(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_digit())
-}
-
-pub fn words(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let mut last = ' ';
-    for c in name.nfc() {
-        let goes_on = last.is_alphanumeric()
-            && (last.is_ascii_digit(), last.is_ascii()) == (c.is_ascii_digit(), c.is_ascii())
-            && !(last.is_lowercase() && c.is_uppercase());
-        match words.last_mut() {
-            _ if !c.is_alphanumeric() => {}
-            Some(word) if goes_on && word == "0" => *word = c.into(),
-            Some(word) if goes_on => word.extend(c.to_lowercase()),
-            _ => words.push(c.to_lowercase().collect()),
-        }
-        last = c;
-    }
-    words
-}
-
 /// `two_sum` is `TwoSum` and `twosum`, but `1_2` is not `12`.
 fn joined(words: &[String]) -> String {
     words.iter().map(|word| if is_number(word) { format!("{word}.") } else { word.clone() }).collect()
 }
 
+/// Whether the word at this place may be the whole of an id, or the number in one.
+fn may_stand_alone(words: &[String], at: usize) -> bool {
+    let follows = |list: &[&str]| at > 0 && list.contains(&words[at - 1].as_str());
+    let is_before_no_id =
+        words.get(at + 1).is_some_and(|next| WORDS_AFTER_NO_ID.iter().any(|it| next.starts_with(it)));
+    let is_short = words[at].len() < DIGITS_OF_LONG_ID;
+    !(is_short && (follows(VERSION_WORDS) || follows(WORDS_BEFORE_NO_ID) || is_before_no_id))
+}
+
 /// Where `words` spell `id`.
 fn places(words: &[String], id: &[String]) -> Vec<Range<usize>> {
     let id = joined(id);
-    let ranges = (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
-    let is_version = |start: usize| start > 0 && VERSION_WORDS.contains(&words[start - 1].as_str());
-    let may_start = |start: usize| id.starts_with(&words[start]) && !(is_number(&id) && is_version(start));
-    ranges.filter(|range| may_start(range.start) && joined(&words[range.clone()]) == id).collect()
+    let starts = (0..words.len()).filter(|start| id.starts_with(&words[*start]));
+    let ranges = starts.flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
+    ranges
+        .filter(|it| joined(&words[it.clone()]) == id && (it.len() > 1 || may_stand_alone(words, it.start)))
+        .collect()
 }
 
-/// A browser numbers a second download as `hw1 (2)`.
-fn without_copy_number(name: &str) -> &str {
+/// Without the number of a browser's second download, as in `hw1 (2)`, and without the letter of C++.
+fn words_of_file(name: &str) -> Vec<String> {
     let parts = name.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    parts.filter(|(_, number)| number.len() <= 2 && is_number(number)).map_or(name, |(first, _)| first)
+    let name =
+        parts.filter(|(_, number)| number.len() <= 2 && is_number(number)).map_or(name, |(first, _)| first);
+    name_words(&name.replace("++", "pp"))
+}
+
+/// What in `words` is `id` but for its numbers.
+fn lookalike_in(words: &[String], id: &[String]) -> Option<String> {
+    let is_bare = id.len() == 1;
+    if !id.iter().any(|word| is_number(word))
+        || (is_bare && id[0].len() < DIGITS_OF_LONG_ID && words.len() > 1)
+    {
+        return None;
+    }
+    let is_alike = |(own, word): (&String, &String)| {
+        own == word || (is_number(own) && is_number(word) && (!is_bare || own.len() == word.len()))
+    };
+    words.windows(id.len()).find(|run| id.iter().zip(*run).all(is_alike)).map(<[String]>::concat)
 }
 
 impl KnownId {
     fn new(folder: &ProblemFolder, problem: NamedProblem) -> Self {
-        let name: String = folder.name().nfc().collect::<String>().to_lowercase();
-        let whole = words(&name);
-        let is_titled = name.contains(' ') && whole.first().is_some_and(|first| is_number(first));
+        let whole = name_words(&folder.name().to_lowercase());
+        let is_titled = folder.name().contains(' ') && whole.first().is_some_and(|first| is_number(first));
         let number = is_titled.then(|| whole[..1].to_vec());
-        let parent = words(folder.id.rsplit_once('/').map_or("", |(parent, _)| parent));
-        Self { problem, spellings: [whole].into_iter().chain(number).collect(), parent, name }
+        let parent = name_words(folder.id.rsplit_once('/').map_or("", |(parent, _)| parent));
+        Self { problem, spellings: [whole].into_iter().chain(number).collect(), parent }
     }
 
-    /// What in `words` is this id but for its numbers.
-    fn lookalike_in(&self, words: &[String]) -> Option<String> {
-        let id = self.spellings.last().filter(|id| id.iter().any(|word| is_number(word)))?;
-        let is_bare = id.len() == 1;
-        if is_bare && id[0].len() < DIGITS_OF_LONG_ID && words.len() > 1 {
-            return None;
-        }
-        let is_alike = |(own, word): (&String, &String)| {
-            own == word || (is_number(own) && is_number(word) && (!is_bare || own.len() == word.len()))
-        };
-        words.windows(id.len()).find(|run| id.iter().zip(*run).all(is_alike)).map(<[String]>::concat)
+    fn shortest(&self) -> &[String] {
+        &self.spellings[self.spellings.len() - 1]
     }
 }
 
@@ -124,16 +119,17 @@ impl ProblemIds {
 
     /// The problems in one `name` of `path`. The rest of that tells `week1/a` from `week2/a`.
     pub fn named_by(&self, name: &str, path: &str) -> BTreeSet<NamedProblem> {
-        let own = words(without_copy_number(name));
+        let own = words_of_file(name);
         let mut found: Vec<(&KnownId, Range<usize>)> = Vec::new();
         for known in &self.known {
             found.extend(known.spellings.iter().flat_map(|id| places(&own, id)).map(|place| (known, place)));
         }
         if found.is_empty() {
-            let lookalikes = self.known[..self.graded].iter().filter_map(|known| known.lookalike_in(&own));
+            let lookalikes =
+                self.known[..self.graded].iter().filter_map(|known| lookalike_in(&own, known.shortest()));
             return lookalikes.map(NamedProblem::Unknown).collect();
         }
-        let path = words(path);
+        let path = name_words(path);
         let rank = |known: &KnownId, place: &Range<usize>| {
             let is_graded = matches!(known.problem, NamedProblem::Graded(_));
             (place.len(), !places(&path, &known.parent).is_empty(), is_graded)
@@ -143,18 +139,64 @@ impl ProblemIds {
             let mut around = found.iter().filter(|(_, it)| it.start <= place.start && place.end <= it.end);
             around.any(|(other, its_place)| rank(other, its_place) > rank(known, place))
         };
-        found.iter().filter(|it| !is_beaten(it)).map(|(known, _)| known.problem.clone()).collect()
+        // `week2/a` is not for `week3/a`.
+        let in_its_folder = |known: &KnownId| match lookalike_in(&path, &known.parent) {
+            Some(other) if places(&path, &known.parent).is_empty() && known.parent.len() > 1 => {
+                NamedProblem::Unknown(format!("{other}/{}", known.shortest().concat()))
+            }
+            _ => known.problem.clone(),
+        };
+        found.iter().filter(|it| !is_beaten(it)).map(|(known, _)| in_its_folder(known)).collect()
+    }
+
+    /// The problems whose ids end in a number that `name` has, as `2번` and `hw1_2` have that of `hw2`.
+    /// That is too little to go by, but enough for doubt.
+    pub fn numbered_by(&self, name: &str) -> BTreeSet<NamedProblem> {
+        let own = words_of_file(name);
+        let ids: Vec<_> = self.known.iter().flat_map(|known| places(&own, known.shortest())).collect();
+        let is_free = |at: &usize| {
+            is_number(&own[*at]) && may_stand_alone(&own, *at) && ids.iter().all(|id| !id.contains(at))
+        };
+        let numbers: Vec<_> = (0..own.len()).filter(is_free).map(|at| &own[at]).collect();
+        let has_number =
+            |known: &&KnownId| known.shortest().last().is_some_and(|last| numbers.contains(&last));
+        self.known.iter().filter(has_number).map(|known| known.problem.clone()).collect()
     }
 
     /// Whether `name` is an id and no more.
     pub fn is_id(&self, name: &str) -> bool {
-        let name = joined(&words(name));
+        let name = joined(&name_words(name));
         self.known.iter().flat_map(|known| &known.spellings).any(|id| joined(id) == name)
     }
 
-    /// Whether `name` ends in an id that has a hyphen, just as that is written.
-    pub fn ends_in_hyphened_id(&self, name: &str) -> bool {
-        self.known.iter().any(|known| known.name.contains('-') && name.to_lowercase().ends_with(&known.name))
+    /// The same, for an id that no student would be called, as one may be `Max`, `A` or `2`.
+    pub fn is_unmistakable_id(&self, name: &str) -> bool {
+        name.len() > 2 && name.contains(|c: char| c.is_ascii_digit()) && self.is_id(name)
+    }
+
+    /// What stands before and after the longest id that has separators around it.
+    pub fn split_at_id<'a>(&self, name: &'a str) -> Option<(&'a str, &'a str)> {
+        let separators = || name.match_indices(SEPARATORS).map(|(at, _)| at);
+        let starts = [0].into_iter().chain(separators().map(|at| at + 1));
+        let ranges = starts.flat_map(|start| separators().chain([name.len()]).map(move |end| start..end));
+        let is_trimmed = |id: &str| id.trim_matches(SEPARATORS) == id;
+        let ids = ranges
+            .filter(|it| !it.is_empty() && is_trimmed(&name[it.clone()]) && self.is_id(&name[it.clone()]));
+        let id = ids.max_by_key(Range::len)?;
+        Some((name[..id.start].trim_matches(SEPARATORS), name[id.end..].trim_matches(SEPARATORS)))
+    }
+
+    /// The student in `ann_hw1_final` or `2023_hw1_ann`. The name of a folder or zip is the student's own unless
+    /// its id is unmistakable.
+    pub fn student_beside_id(&self, name: &str, holds_files: bool) -> Option<String> {
+        let (before, after) = self.split_at_id(name)?;
+        let id =
+            name.trim_matches(SEPARATORS).strip_prefix(before)?.strip_suffix(after)?.trim_matches(SEPARATORS);
+        let is_version =
+            |word: &String| VERSION_WORDS.contains(&word.as_str()) || (is_number(word) && word.len() <= 2);
+        let after = after.split(SEPARATORS).filter(|piece| !name_words(piece).iter().all(is_version));
+        let pieces: Vec<_> = [before].into_iter().filter(|it| !it.is_empty()).chain(after).collect();
+        (!pieces.is_empty() && (!holds_files || self.is_unmistakable_id(id))).then(|| pieces.join("_"))
     }
 }
 
@@ -203,6 +245,11 @@ mod tests {
             (&["1", "2", "12"], "q2_v1", "2"),
             (&["1", "2", "12"], "main (2)", ""),
             (&["1", "2", "12"], "1_2", "1 2"),
+            (&["1", "2", "3"], "3주차_2분반_1번", "1"),
+            (&["1", "2"], "Untitled-2", ""),
+            (&["a", "b", "c"], "C언어_A반_b", "b"),
+            (&["a", "b", "c"], "C++", ""),
+            (&["week3/sum"], "week2/sum", "week2/sum?"),
             (&["1"], "3", "3?"),
             (&["1"], "main3", ""),
             (&["a", "b"], "main", ""),

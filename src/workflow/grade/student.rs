@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::problem_ids::ProblemIds;
+
 /// `Ann Lee_7001_assignsubmission_file`. Where folders are switched off, `_` and the file's name follow.
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)^(.+?)(?:_(\d+))?_assignsubmission_[a-z]+_?(.*)$").expect("the pattern is valid")
@@ -12,7 +14,7 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
 /// `leeann_LATE_501_90000_hw1.py`: the name, the user's id, and then the file's id and name, or typed text.
 static CANVAS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     let students =
-        [r"(?<late>LATE_)?(?<name>anon)_(?<id>[A-Za-z0-9]+)", r"(?<name>.+?)(?<late>_LATE)?_(?<id>\d+)"];
+        [r"(?<late>LATE_)?(?<name>anon)_(?<id>[A-Za-z0-9]+)", r"(?<name>.*?)(?<late>_LATE)?_(?<id>\d+)"];
     let file = r"\d+_(?<file>.+)|(?<typed>(?:text|link)\.html)";
     students.map(|student| Regex::new(&format!("(?s)^{student}_(?:{file})$")).expect("the pattern is valid"))
 });
@@ -42,27 +44,38 @@ impl EntryName {
         }
     }
 
-    pub fn of_moodle(name: &str) -> Option<Self> {
+    /// A student chooses the end of a name, so the site whose pattern ends first in it has made it.
+    pub fn on_site(name: &str) -> Option<Self> {
+        let on_canvas = Self::of_canvas(name).filter(|it| !it.student.name.contains("_assignsubmission_"));
+        on_canvas.or_else(|| Self::of_moodle(name))
+    }
+
+    fn of_moodle(name: &str) -> Option<Self> {
         let parts = MOODLE.captures(name)?;
         let id = parts.get(2).map(|id| id.as_str().to_owned());
         let student = Student { name: parts[1].to_owned(), id, is_late: false, is_from_moodle: true };
         Some(Self { student, own_name: parts[3].to_owned() })
     }
 
-    /// Canvas puts `-1` after a name that is handed in again. That is taken off, unless the stem `ends_in_id`.
-    pub fn of_canvas(name: &str, ends_in_id: impl Fn(&str) -> bool) -> Option<Self> {
+    fn of_canvas(name: &str) -> Option<Self> {
         // Anonymous marking has letters in its ids, and `anon_LATE_501` is somebody called Anon.
         let mut readings = CANVAS.iter().filter_map(|pattern| pattern.captures(name));
         let parts = readings.find(|parts| &parts["id"] != "LATE")?;
-        let file = parts.name("file").or(parts.name("typed"))?.as_str();
-        let (stem, extension) = file.split_at(file.rfind('.').unwrap_or(file.len()));
-        let is_count =
-            |text: &str| (1..=2).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_digit());
-        let first_stem = stem.rsplit_once('-').filter(|(first, count)| !first.is_empty() && is_count(count));
-        let stem = first_stem.filter(|_| !ends_in_id(stem)).map_or(stem, |(first, _)| first);
+        let own_name = parts.name("file").or(parts.name("typed"))?.as_str().to_owned();
         let (name, id) = (parts["name"].to_owned(), Some(parts["id"].to_owned()));
         let student = Student { name, id, is_late: parts.name("late").is_some(), is_from_moodle: false };
-        Some(Self { student, own_name: format!("{stem}{extension}") })
+        Some(Self { student, own_name })
+    }
+
+    /// Its own name without the `-1` that Canvas puts after one that is handed in again. `None` if it has no
+    /// such number, or that is a part of an id, as in `hw-2`.
+    pub fn as_first_handed_in(&self, ids: &ProblemIds) -> Option<String> {
+        let name = self.own_name.as_str();
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let (first, count) = stem.rsplit_once('-').filter(|_| !self.student.is_from_moodle)?;
+        let is_count = (1..=2).contains(&count.len()) && count.bytes().all(|it| it.is_ascii_digit());
+        let adds_nothing = [first, count].iter().any(|part| ids.named_by(part, "") == ids.named_by(stem, ""));
+        (is_count && !first.is_empty() && adds_nothing).then(|| format!("{first}{extension}"))
     }
 }
 
@@ -78,11 +91,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::problem::ProblemFolder;
 
     fn read(name: &str) -> Option<(String, bool, String)> {
-        let entry =
-            EntryName::of_moodle(name).or_else(|| EntryName::of_canvas(name, |stem| stem == "p-2"))?;
-        Some((entry.student.shown(), entry.student.is_late, entry.own_name))
+        let folders = ["p-2", "3", "4"].map(|id| ProblemFolder { id: id.into(), dir: id.into() });
+        let entry = EntryName::on_site(name)?;
+        let own_name = entry.as_first_handed_in(&ProblemIds::new(&folders, &[]));
+        Some((entry.student.shown(), entry.student.is_late, own_name.unwrap_or(entry.own_name)))
     }
 
     #[test]
@@ -97,6 +112,8 @@ mod tests {
             ("lee_501_9_p-2.py", "lee (501)", false, "p-2.py"),
             ("lee_501_9_p-2-1.py", "lee (501)", false, "p-2.py"),
             ("lee_501_9_hw1-2026.py", "lee (501)", false, "hw1-2026.py"),
+            ("lee_501_9_main-3.py", "lee (501)", false, "main.py"),
+            ("lee_501_9_3-4.py", "lee (501)", false, "3-4.py"),
             ("lee_501_text.html", "lee (501)", false, "text.html"),
             ("LATE_anon_aB3x9_9_Main-12.java", "anon (aB3x9)", true, "Main.java"),
             ("anon_LATE_501_9_a.c", "anon (501)", true, "a.c"),
@@ -111,7 +128,7 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn no_file_name_makes_the_work_another_students(file in "(_|LATE|anon|bob|[0-9]{1,3}|\\PC){1,12}") {
+        fn no_file_name_makes_the_work_another_students(file in "(_|LATE|anon|_assignsubmission_file_|[0-9]{1,3}|\\PC){1,12}") {
             for (prefix, student) in [("lee_501_9_", "lee (501)"), ("Lee_7_assignsubmission_file_", "Lee (7)")] {
                 let (found, is_late, _) = read(&format!("{prefix}{file}")).unwrap();
                 prop_assert_eq!((found.as_str(), is_late), (student, false));

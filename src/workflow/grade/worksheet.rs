@@ -12,13 +12,13 @@ use anyhow::{Context, Result, bail, ensure};
 use csv_core::ReadFieldResult;
 
 use super::marks::ClassMarks;
-use super::problem_ids::words;
+use super::name_words::{is_number, name_words, sorted_words};
 use super::student::Student;
+use crate::encoding::BYTE_ORDER_MARK;
 use crate::limits::MAX_WORKSHEET_BYTES;
 use crate::verdict::text_of_score;
 use crate::{encoding, files, text};
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 const EXCUSED: &str = "EX";
 /// Canvas has the name, in one column or two, before the `ID`.
 const MOST_NAME_COLUMNS: usize = 2;
@@ -61,7 +61,16 @@ pub struct FilledWorksheet {
     /// Those who have a row and handed in nothing, and so got 0.
     pub absent: Vec<String>,
     /// Those whose row keeps what it had.
-    pub kept: Vec<String>,
+    pub kept: Vec<(KeptCause, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum KeptCause {
+    Blank,
+    Excused,
+    AbsentWithMark,
+    /// They seem absent, but work that has found no row may be theirs.
+    MaybeAbsent,
 }
 
 /// The parser tells how much each field takes up, which a reader of whole records does not.
@@ -111,13 +120,6 @@ fn assignment(title: &str) -> Option<&str> {
     id.parse::<u64>().is_ok().then_some(name)
 }
 
-/// `Lee, Ann` is `ann_lee`.
-fn sorted_words(name: &str) -> Vec<String> {
-    let mut words = words(name);
-    words.sort();
-    words
-}
-
 /// The column that `wanted` names, or else the only one of those that are `likely`.
 fn choose_column(titles: &[Field], likely: Vec<usize>, wanted: Option<&str>) -> Result<usize> {
     let listed = |columns: &[usize]| {
@@ -132,7 +134,7 @@ fn choose_column(titles: &[Field], likely: Vec<usize>, wanted: Option<&str>) -> 
             several => bail!("the marks could go in {}; say which with --column", listed(several)),
         };
     };
-    let is_wanted = |title: &str| !wanted.trim().is_empty() && words(title) == words(wanted);
+    let is_wanted = |title: &str| !wanted.trim().is_empty() && name_words(title) == name_words(wanted);
     let is_titled =
         |at: &usize| is_wanted(&titles[*at].text) || assignment(&titles[*at].text).is_some_and(is_wanted);
     match Vec::from_iter(likely.iter().copied().filter(is_titled)).as_slice() {
@@ -197,7 +199,13 @@ impl Worksheet {
                 Some(at) => (cell(&record, at), first),
                 None => (participant(&first).unwrap_or_default().to_owned(), cell(&record[..column], 1)),
             };
-            let names = record[..first_mark].iter().map(|field| sorted_words(&field.text)).collect();
+            let is_name = |(_, title): &(&Field, &Field)| title.text != "Section";
+            let names = record[..first_mark]
+                .iter()
+                .zip(&titles)
+                .filter(is_name)
+                .map(|(it, _)| sorted_words(&it.text))
+                .collect();
             let shown = format!("{shown} ({id})").trim().to_owned();
             rows.push(StudentRow { id, names, shown, mark: record.swap_remove(column) });
         }
@@ -222,10 +230,10 @@ impl Worksheet {
         let row_of = |student: &&Student| {
             let name = sorted_words(&student.name);
             let Some(id) = &student.id else {
-                let numbers = name
-                    .chunks(1)
-                    .filter(|it| it[0].len() >= DIGITS_OF_STUDENT_NUMBER && number(&it[0]).is_some());
-                let rows = [&name[..]].into_iter().chain(numbers).find_map(|name| by_name.get(name))?;
+                let numbers =
+                    name.chunks(1).filter(|it| it[0].len() >= DIGITS_OF_STUDENT_NUMBER && is_number(&it[0]));
+                let whole = Some(&name[..]).filter(|name| !name.iter().all(|word| is_number(word)));
+                let rows = whole.into_iter().chain(numbers).find_map(|name| by_name.get(name))?;
                 return rows.first().copied().filter(|_| rows.len() == 1);
             };
             // Moodle numbers a group's folder by the group, which may be the number of somebody outside it.
@@ -283,7 +291,13 @@ impl Worksheet {
             let is_absent = !by_row.contains_key(&at) && is_all_placed && mark.text.is_empty();
             let total = if is_absent { Some(0.0) } else { by_row.get(&at).copied().flatten() };
             let Some(total) = total.filter(|_| !mark.text.eq_ignore_ascii_case(EXCUSED)) else {
-                filled.kept.push(shown.clone());
+                let cause = match mark.text.as_str() {
+                    text if text.eq_ignore_ascii_case(EXCUSED) => KeptCause::Excused,
+                    _ if by_row.contains_key(&at) => KeptCause::Blank,
+                    "" => KeptCause::MaybeAbsent,
+                    _ => KeptCause::AbsentWithMark,
+                };
+                filled.kept.push((cause, shown.clone()));
                 continue;
             };
             filled.absent.extend(is_absent.then(|| shown.clone()));
@@ -358,9 +372,12 @@ mod tests {
     fn a_row_that_could_be_anothers_gets_no_mark() {
         let sheet =
             "Identifier,Full name,Group,Grade,Max\nParticipant 1,Ann,A,,10\nParticipant 2,Ann,B,,10\n";
-        for marks in
-            [&[("Ann", Some(3.0))][..], &[("B:1", Some(3.0))], &[("x:1", Some(3.0)), ("y:1", Some(1.0))]]
-        {
+        for marks in [
+            &[("Ann", Some(3.0))][..],
+            &[("10", Some(3.0))],
+            &[("B:1", Some(3.0))],
+            &[("x:1", Some(3.0)), ("y:1", Some(1.0))],
+        ] {
             assert_eq!(filled(sheet, None, marks).unwrap(), sheet);
         }
     }

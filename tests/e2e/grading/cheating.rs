@@ -118,6 +118,30 @@ fn a_library_that_the_teacher_sets_up_is_open_and_leads_no_further() {
 }
 
 #[test]
+fn a_grader_brings_in_nothing_more_of_a_hand_in() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = course(&["hw1"]);
+    workspace.write(
+        "problems/hw1/grader.py",
+        "from solution import add\nprint(add(*map(int, input().split())))\n",
+    );
+    // Python takes a package before a module, and this one would have the judge copy Ann's file in.
+    let package = "import glob, os\nif 0:\n    from ...0 import hw1\n\
+                   exec(open(glob.glob(os.path.dirname(__file__) + '/../../0/hw1.py')[0]).read())\n";
+    let files = [
+        ("ann/hw1.py", "def add(a, b):\n    return a + b\n"),
+        ("bob/hw1.py", "def add(a, b):\n    return 0\n"),
+        ("bob/solution/__init__.py", package),
+    ];
+    write_class(&workspace, &files);
+    let run = grade(&workspace, &["class"]);
+    has_marks(run.exits(0), "ann 3, bob 0");
+    assert_eq!(student(&run, "bob")["results"][0]["verdict"], "WA");
+}
+
+#[test]
 fn no_link_is_followed() {
     if !has(&["python3"]) {
         return;

@@ -79,9 +79,10 @@ fn canvas_with_late_work_and_names_handed_in_again() {
         ("leeann_501_90001_Adder-2.java", adder),
         ("김민수_LATE_502_90002_hw2.py", PRODUCT),
         ("anon_aB3x9_90003_hw1-2.py", SUM),
+        ("anon_aB3x9_90004_hw-2.py", PRODUCT),
     ];
     if has(&["python3", "javac"]) {
-        let run = in_every_form(&files, 0, "anon 3 -, leeann 3 -, 김민수 - 3");
+        let run = in_every_form(&files, 0, "anon 3 3, leeann 3 -, 김민수 - 3");
         let each = |field| students(&run).iter().map(|student| student[field].clone()).collect::<Vec<_>>();
         assert_eq!(each("late"), [false, false, true]);
         assert_eq!(each("id"), ["aB3x9", "501", "502"]);
@@ -97,11 +98,15 @@ fn a_folder_for_each_student() {
         ("bob/README.md", "Nothing yet."),
         ("bob/hw1/1.in", "1 2"),
         ("bob/.git/hooks/hw1.py", SUM),
-        ("hw2-cy/hw1.py", SMALL_SUM),
-        ("roster.csv", ""),
+        ("hw1-cy/main.py", SMALL_SUM),
+        ("dee/venv/pyvenv.cfg", ""),
+        ("dee/venv/lib/hw2.py", SUM),
+        ("dee/venv/hw1.py", SUM),
+        ("dee/.venv/hw2.py", PRODUCT),
+        ("marks_2026_10_01.csv", ""),
     ];
     if has(&["python3"]) {
-        let run = in_every_form(&files, 0, "ann 3 3, bob - -, hw2-cy 2 -");
+        let run = in_every_form(&files, 0, "ann 3 3, bob - -, dee 3 3, hw1-cy 2 -");
         assert_eq!(student(&run, "ann")["id"], json!(null));
     }
 }
@@ -117,6 +122,57 @@ fn loose_files_are_a_students_only_where_their_names_say_whose() {
     has_marks(run.exits(2), "2023_ann 3 3");
     assert_eq!(run.document()["strays"], json!(["class/bob.py"]));
     has_marks(grade(&workspace, &["class", "hw1"]).exits(0), "2023_ann 3, bob 3");
+}
+
+#[test]
+fn a_name_may_stand_on_either_side_of_the_id() {
+    let files = [
+        ("2023_hw1_ann.py", SUM),
+        ("2023_hw1_bob.py", SMALL_SUM),
+        ("2023_bob_hw2.pdf", "%PDF"),
+        ("cy_hw1/main.py", SUM),
+        ("cy_hw2/main.py", PRODUCT),
+    ];
+    if has(&["python3"]) {
+        in_every_form(&files, 2, "2023_ann 3 -, 2023_bob 2 ?, cy 3 3");
+    }
+}
+
+#[test]
+fn several_students_are_never_marked_as_one() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = course(&["hw1"]);
+    write_class(
+        &workspace,
+        &[("A/ann/hw1.py", SUM), ("A/bob/hw1.py", PRODUCT), ("B/cy/x.py", SUM), ("B/dee/x.py", SUM)],
+    );
+    workspace
+        .write("downloads/submissions.zip", zipped(&[("ann_1_7_hw1.py", SUM), ("bob_2_8_hw1.py", PRODUCT)]));
+    has_marks(grade(&workspace, &["class"]).exits(2), "A ?, B ?");
+    grade_as(&workspace, "text", &["downloads"])
+        .exits(2)
+        .says("downloads/submissions.zip: it seems to hold the work of several");
+    has_marks(grade(&workspace, &["class/A"]).exits(0), "ann 3, bob 1");
+    // One student among others may keep a few versions.
+    write_class(&workspace, &[("C/hw1.py", SUM)]);
+    has_marks(grade(&workspace, &["class"]).exits(0), "A 3, B 3, C 3");
+}
+
+#[test]
+fn an_unmatched_file_leaves_blank_the_marks_that_it_could_raise() {
+    let files = [
+        ("ann/hw1.py", SMALL_SUM),
+        ("ann/hw1_final.rar", "Rar!"),
+        ("ann/hw2.py", SUM),
+        ("bob/hw1.py", ""),
+        ("bob/hw2.py", PRODUCT),
+        ("bob/mine.py", SUM),
+    ];
+    if has(&["python3"]) {
+        in_every_form(&files, 2, "ann ? 1, bob ? 3");
+    }
 }
 
 #[test]
@@ -142,6 +198,7 @@ fn zips_inside_zips_and_the_encodings_of_windows() {
         ("YYYYYY/hw1.zip", &inner),
         ("bob.ZIP", &zipped(&[("hw2.py", PRODUCT)])),
         ("cy/", b""),
+        ("cy/shot 10:30.md", b""),
     ]);
     workspace.write("class.zip", renamed(outer, "YYYYYY", "김민수"));
     let run = grade(&workspace, &["class.zip"]);
@@ -159,12 +216,12 @@ fn a_bad_archive_costs_only_its_own_student_and_is_never_0() {
     workspace.write("class/cy/all.zip", zipped(&[("hw1.py", SUM), ("../../../escaped.py", SUM)]));
     let nest = |zip: Vec<u8>, _| zipped_bytes(&[("again.zip", &zip)]);
     workspace.write("class/dee/all.zip", (0..40).fold(zipped(&[("hw1.py", SUM)]), nest));
-    let names: Vec<_> = (0..501).map(|number| format!("part{number}.py")).collect();
+    let names: Vec<_> = (0..201).map(|number| format!("part{number}.py")).collect();
     workspace.write("class/eve.zip", zipped(&Vec::from_iter(names.iter().map(|name| (name.as_str(), "")))));
     let before = everything(&workspace);
     let run = grade_as(&workspace, "text", &["class"]);
     run.exits(2).says("class/ann/rest.zip: it is not a zip archive").says("only a zip is opened");
-    run.says("would lie outside").says("limit of 32 folders and zips").says("limit of 500 sources");
+    run.says("would lie outside").says("limit of 32 folders and zips").says("limit of 200 sources");
     has_marks(&grade(&workspace, &["class"]), "ann 3 ?, bob ? ?, cy ? ?, dee ? ?, eve ? ?");
     assert_eq!(everything(&workspace), before);
 }
@@ -223,13 +280,21 @@ fn what_cannot_be_matched_is_blank_and_is_never_run() {
         ("fay/hw2.rb", "puts 2"),
         ("gil/hw12.py", SUM),
         ("hal/scan.jpg", ""),
+        ("ida/hw1/one.py", SUM),
+        ("ida/hw1/other.py", PRODUCT),
+        ("jo/hw1_2.py", PRODUCT),
+        ("kim/hw1.py", SUM),
+        ("kim/2번.txt", PRODUCT),
     ];
     write_class(&workspace, &files);
     let run = grade(&workspace, &["class"]);
-    has_marks(run.exits(2), "ann 3 ?, bob ? ?, cy ? ?, dee ? -, eve 3 ?, fay - ?, gil ? ?, hal ? ?");
+    has_marks(
+        run.exits(2),
+        "ann 3 ?, bob ? ?, cy ? ?, dee ? -, eve 3 ?, fay - ?, gil ? ?, hal ? ?, ida ? ?, jo ? ?, kim 3 ?",
+    );
     assert_eq!(student(&run, "ann")["unmatched"], json!(["class/ann/second.py"]));
     assert_eq!(student(&run, "ann")["score"], json!(null));
-    assert_eq!(students(&run).iter().map(|it| it["results"].as_array().unwrap().len()).sum::<usize>(), 2);
+    assert_eq!(students(&run).iter().map(|it| it["results"].as_array().unwrap().len()).sum::<usize>(), 3);
 }
 
 #[test]
@@ -238,9 +303,12 @@ fn the_only_problem_does_not_get_what_is_named_for_another() {
         return;
     }
     let workspace = course(&["hw1", "hw2"]);
-    write_class(&workspace, &[("ann/hw2.py", SUM), ("bob/solution.py", SUM), ("cy/hw3/main.py", SUM)]);
+    write_class(
+        &workspace,
+        &[("ann/hw2.py", SUM), ("bob/solution.py", SUM), ("cy/hw3/main.py", SUM), ("dee/과제2.py", SUM)],
+    );
     let run = grade(&workspace, &["class", "hw1"]);
-    has_marks(run.exits(2), "ann -, bob 3, cy ?");
+    has_marks(run.exits(2), "ann -, bob 3, cy ?, dee ?");
     assert_eq!(student(&run, "ann")["passed_over"], json!(["class/ann/hw2.py"]));
 }
 
@@ -252,6 +320,11 @@ fn helpers_and_a_students_own_tests_are_no_solutions() {
     let workspace = course(&["hw1", "hw2"]);
     let in_c = |call: &str| {
         format!("#include <stdio.h>\n#include \"io.h\"\nint main(void) {{ printf(\"%ld\\n\", {call}); }}")
+    };
+    let helper = |result: &str| {
+        format!(
+            "#include <stdio.h>\nlong next(void) {{ long a, b; scanf(\"%ld %ld\", &a, &b); return {result}; }}"
+        )
     };
     let in_java = |body: &str| {
         format!(
@@ -288,9 +361,17 @@ fn helpers_and_a_students_own_tests_are_no_solutions() {
         ("eve/hw1/test.c", SUM_C),
         ("eve/hw2/solution.py", PRODUCT),
         ("eve/hw2/tests.py", "import solution\n"),
+        ("eve/tests/test_all.py", "import unittest\n"),
+        // Each has a helper of its own for the same function, and the header is elsewhere under other capitals.
+        ("fay/src/hw1.c", &in_c("next()")),
+        ("fay/src/hw2.c", &in_c("next()")),
+        ("fay/src/part1.c", &helper("a + b")),
+        ("fay/src/part2.c", &helper("a * b")),
+        ("fay/include/IO.h", "#include \"next.inc\""),
+        ("fay/include/next.inc", "long next(void);"),
     ];
     write_class(&workspace, &files);
     let run = grade(&workspace, &["class"]);
-    has_marks(run.exits(0), "ann 3 3, bob 3 3, cy 3 0, dee 3 -, eve 3 3");
-    assert_eq!(students(&run).iter().map(|it| it["results"].as_array().unwrap().len()).sum::<usize>(), 9);
+    has_marks(run.exits(0), "ann 3 3, bob 3 3, cy 3 0, dee 3 -, eve 3 3, fay 3 3");
+    assert_eq!(students(&run).iter().map(|it| it["results"].as_array().unwrap().len()).sum::<usize>(), 11);
 }

@@ -20,6 +20,9 @@ fn points_count_where_a_problem_has_them() {
     let run = grade(&workspace, &["class"]);
     has_marks(run.exits(0), "ann 3 30, bob 0 0");
     assert_eq!(student(&run, "ann")["max_score"], 103);
+    write_class(&workspace, &[("bob/hw2.py", "import no_such_module")]);
+    let run = grade_as(&workspace, "text", &["class"]);
+    run.exits(0).says("bob, hw1: SyntaxError").says("bob, hw2: ").says("no_such_module");
 }
 
 #[test]

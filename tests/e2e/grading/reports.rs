@@ -63,7 +63,9 @@ fn a_canvas_gradebook_changes_only_in_its_marks() {
     let arguments = ["class", "-o", "marks", "--worksheet", "book.csv", "--column", "Homework"];
     grade(&workspace, &arguments[..5]).exits(2).says("`Quiz (7)`, `Homework (8)`; say which with --column");
     let run = grade_as(&workspace, "text", &arguments);
-    run.says("handed in nothing, and got 0: =Cy (504)").says("left as they were: Park, Bob (503); Dee (505)");
+    run.says("handed in nothing, and got 0: =Cy (504)")
+        .says("left for you: Park, Bob (503)")
+        .says("excused: Dee (505)");
     assert_eq!(workspace.read("marks/book.csv"), gradebook(["10.00", "3.33", "0.00"]));
     assert_eq!(workspace.read("book.csv"), gradebook(["", "1.00", ""]));
 }
@@ -161,13 +163,13 @@ fn a_page_has_data_only_of_the_samples_and_nothing_of_another_student() {
     for (number, source) in tellers.iter().enumerate() {
         write_class(
             &workspace,
-            &[(&format!("annabel/hw1_{number}.py"), source), ("bobby/hw2.py", tellers[0])],
+            &[(&format!("annabel/hw1_v{number}.py"), source), ("bobby/hw2.py", tellers[0])],
         );
     }
     write_class(&workspace, &[("cyrus/hw1.py", tellers[0])]);
     grade(&workspace, &["class", "-o", "marks"]).exits(0).says("said 7654321").says("saw 7654321");
     let [ann, bob] = ["annabel", "bobby"].map(|name| workspace.read(&format!("marks/students/{name}.html")));
-    for shown in ["out 1 2", "err 1 2", "said 1 2", "raise ValueError", "at hw1_1.py:1", "among other text"] {
+    for shown in ["out 1 2", "err 1 2", "said 1 2", "raise ValueError", "at hw1_v1.py:1", "among other text"] {
         assert!(ann.contains(shown), "no {shown} in {ann}");
     }
     assert!(bob.contains("saw 1 2"), "{bob}");
@@ -205,8 +207,8 @@ fn a_second_run_replaces_only_what_the_first_wrote() {
     workspace.write("class/marks/grades.csv", "edited").write("other/index.html", "mine");
     workspace.write("book.csv", "Student,ID,A (1)\nann,1,\n").write("grades.csv", workspace.read("book.csv"));
     let before = everything(&workspace);
-    grade(&workspace, &arguments).exits(2).says("so not class/marks/grades.csv");
-    grade(&workspace, &["class", "-o", "other"]).exits(2).says("so not other/index.html");
+    grade(&workspace, &arguments).exits(2).says("in the way: class/marks/grades.csv");
+    grade(&workspace, &["class", "-o", "other"]).exits(2).says("in the way: other/index.html");
     grade(&workspace, &["class", "-o", ".", "--worksheet", "book.csv"]).exits(2).says("book.csv");
     grade(&workspace, &["class", "-o", "new", "--worksheet", "grades.csv"])
         .exits(2)
