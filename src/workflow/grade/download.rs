@@ -10,7 +10,7 @@ use super::hand_in::HandIn;
 use super::name_words::{composed, sorted_words};
 use super::output::OutputFolder;
 use super::problem_ids::ProblemIds;
-use super::student::{EntryName, Student};
+use super::student::{EntryName, Student, may_be_student};
 use crate::config::Workspace;
 use crate::exec::{self, Busy, os};
 use crate::import::UnpackedSize;
@@ -96,7 +96,7 @@ impl DownloadReader<'_> {
         let mut entries = self.tree.list(dir, origin)?;
         entries.retain(|entry| {
             ![problems, solutions].contains(&&entry.path)
-                && !OutputFolder::is_at(&entry.path)
+                && !(OutputFolder::is_at(&entry.path) && !self.holds_sources(entry))
                 && !entry.is_environment()
         });
         Ok(entries)
@@ -106,14 +106,21 @@ impl DownloadReader<'_> {
         entry.holds_files() || entry.kind(&self.workspace.languages) != HandedKind::Other
     }
 
+    fn holds_sources(&self, folder: &TreeEntry) -> bool {
+        let below = files::walk(&folder.path, |inner, _| !inner.is_symlink()).unwrap_or_default();
+        below.iter().any(|found| self.workspace.languages.is_source(&found.path))
+    }
+
     /// A name that somebody chose, such as `marks_2026_10_01.csv`, may be written like one from Canvas.
     fn is_from_site(&self, entries: &[TreeEntry]) -> bool {
-        let (named, others): (Vec<_>, Vec<_>) =
-            entries.iter().partition(|it| EntryName::on_site(&it.name).is_some());
-        let is_moodle =
-            |entry: &&TreeEntry| EntryName::on_site(&entry.name).is_some_and(|it| it.student.is_from_moodle);
-        let others = others.into_iter().filter(|entry| self.is_work(entry)).count();
-        named.iter().any(is_moodle) || (named.len() > others && named.iter().any(|entry| !entry.is_dir))
+        let names: Vec<_> = entries.iter().map(|entry| EntryName::on_site(&entry.name)).collect();
+        // Canvas never gives one student two files of one name, as `cs_101_2023_hw1.py` and its like would be.
+        let files = entries.iter().zip(&names).filter(|(entry, _)| !entry.is_dir);
+        let files = files.filter_map(|(_, name)| name.as_ref().map(|it| (&it.student.id, &it.own_name)));
+        let (count, different) = (files.clone().count(), files.collect::<BTreeSet<_>>().len());
+        let others = entries.iter().zip(&names).filter(|(entry, name)| name.is_none() && self.is_work(entry));
+        names.iter().flatten().any(|name| name.student.is_from_moodle)
+            || (count > others.count() && 2 * different > count)
     }
 
     /// The entries of the class, if `entries` are only a folder around that, and not its one student.
@@ -124,15 +131,19 @@ impl DownloadReader<'_> {
             return Ok(None);
         }
         let inner = self.list(&only.path, &only.origin)?;
-        let is_own_folder =
-            |entry: &TreeEntry| entry.is_dir && (entry.name == "src" || self.ids.is_id(&entry.name));
+        let is_one_students = |entry: &TreeEntry| {
+            self.is_work(entry)
+                && (["src", "main", "Main"].contains(&entry.stem()) || self.ids.is_id(entry.stem()))
+        };
         let students = inner.iter().filter(|entry| self.is_work(entry)).filter_map(|entry| {
             match self.ids.split_at_id(entry.stem()) {
-                Some((before, _)) => Some(before).filter(|before| !before.is_empty()),
-                None => entry.holds_files().then(|| entry.stem()),
+                Some((before, _)) if !before.is_empty() => Some(before),
+                _ if entry.is_dir && !self.holds_sources(entry) => None,
+                _ => entry.holds_files().then(|| entry.stem()),
             }
         });
-        let has_students = students.collect::<BTreeSet<_>>().len() > 1 && !inner.iter().any(is_own_folder);
+        let students: BTreeSet<_> = students.filter(|name| may_be_student(name)).collect();
+        let has_students = students.len() > 1 && !inner.iter().any(is_one_students);
         if has_students || self.is_from_site(&inner) {
             return Ok(Some(inner));
         }

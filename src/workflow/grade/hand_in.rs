@@ -147,8 +147,8 @@ impl HandInCopier<'_> {
         Ok(())
     }
 
-    /// A student's own build finds `"calc.h"` in an `include` folder, or as `Calc.h`. So where only one of their
-    /// headers has that name, a copy is put where it is asked for.
+    /// A student's own build finds `"calc.h"` in an `include` folder, or as `Calc.h`. So the nearest of their
+    /// headers with that name is copied to where it is asked for.
     fn put_headers_in_reach(&mut self) -> Result<()> {
         let headers = self.copies.iter().copied().filter(|at| self.files[*at].kind == HandedKind::Header);
         let headers: Vec<usize> = headers.collect();
@@ -163,11 +163,14 @@ impl HandInCopier<'_> {
                 let has_name = |at: &&usize| {
                     files::name(&self.files[**at].path).eq_ignore_ascii_case(&files::name(&path))
                 };
-                if let [only] = Vec::from_iter(headers.iter().filter(has_name))[..]
+                let nearness = |at: &&usize| {
+                    self.files[**at].path.iter().zip(&importer).take_while(|(a, b)| a == b).count()
+                };
+                if let Some(nearest) = headers.iter().filter(has_name).max_by_key(nearness)
                     && files::stays_inside(&import.path)
                     && !path.exists()
                 {
-                    let HandedFile { path: original, origin, .. } = &self.files[*only];
+                    let HandedFile { path: original, origin, .. } = &self.files[*nearest];
                     let copy = HandedFile {
                         path: files::absolute(&path),
                         origin: origin.clone(),

@@ -13,7 +13,7 @@ use super::file_tree::HandedKind;
 use super::hand_in::{HandIn, HandedFile};
 use super::name_words::name_words;
 use super::problem_ids::{NamedProblem, ProblemIds};
-use super::student::EntryName;
+use super::student::{EntryName, may_be_student};
 use crate::config::Languages;
 use crate::limits::{MAX_HAND_IN_BYTES, MAX_PROGRAMS_PER_PROBLEM};
 use crate::problem::{JuryRole, PossibleProgram, Problem};
@@ -33,8 +33,6 @@ const TOOL_SOURCES: &[&str] = &[
     "tempCodeRunnerFile.py",
 ];
 const TEST_LIBRARIES: &[&str] = &["unittest", "pytest", "subprocess", "org.junit", "gtest"];
-/// No student is called so.
-const PROJECT_FOLDERS: &[&str] = &["src", "test", "tests", "lib", "tools", "scripts", "examples"];
 /// The extensions and stems of files that hold no work even if nothing else is handed in.
 const NEVER_WORK: &[&str] = &[
     "md",
@@ -297,10 +295,9 @@ impl Matcher<'_> {
         let owner = |program: &PossibleProgram| {
             let path = self.hand_in.own_name(&program.main);
             let on_site = path.split('/').find_map(EntryName::on_site).map(|name| name.student.shown());
-            let folder = path.split_once('/').map(|(first, _)| first);
-            let may_be_student =
-                |name: &&str| !PROJECT_FOLDERS.contains(name) && self.ids.named_by(name, "").is_empty();
-            on_site.or(folder.filter(may_be_student).map(str::to_owned))
+            let mut folders = path.rsplit_once('/').into_iter().flat_map(|(folders, _)| folders.split('/'));
+            let folder = folders.find(|name| self.ids.named_by(name, "").is_empty());
+            on_site.or(folder.filter(|name| may_be_student(name)).map(str::to_owned))
         };
         programs.iter().filter_map(owner).collect::<BTreeSet<_>>().len()
     }

@@ -36,6 +36,11 @@ pub struct EntryName {
     pub own_name: String,
 }
 
+/// Whether it is not the usual name of a part of one student's project.
+pub fn may_be_student(name: &str) -> bool {
+    !["src", "test", "tests", "lib", "tools", "scripts", "examples", "old", "backup"].contains(&name)
+}
+
 impl EntryName {
     pub fn plain(student: &str, own_name: &str) -> Self {
         Self {

@@ -139,6 +139,19 @@ fn a_name_may_stand_on_either_side_of_the_id() {
 }
 
 #[test]
+fn names_that_only_look_like_those_of_canvas_and_a_class_of_one() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let files = [("cs_101_2301_hw1.py", SUM), ("cs_101_2302_hw1.py", SMALL_SUM)];
+    in_every_form(&files, 0, "cs_101_2301 3 -, cs_101_2302 2 -");
+    let workspace = course(&["hw1", "hw2"]);
+    write_class(&workspace, &[("ann/hw1.py", SUM), ("ann/first/hw2.py", SUM), ("ann/.judge-graded", "{}")]);
+    write_class(&workspace, &[("ann/my_hw2.py", PRODUCT), ("ann/data/1.in", "")]);
+    has_marks(grade(&workspace, &["class"]).exits(0), "ann 3 3");
+}
+
+#[test]
 fn several_students_are_never_marked_as_one() {
     if !has(&["python3"]) {
         return;
@@ -369,9 +382,13 @@ fn helpers_and_a_students_own_tests_are_no_solutions() {
         ("fay/src/part2.c", &helper("a * b")),
         ("fay/include/IO.h", "#include \"next.inc\""),
         ("fay/include/next.inc", "long next(void);"),
+        ("gil/hw1/main.c", &in_c("next()")),
+        ("gil/hw1/IO.h", &helper("a + b")),
+        ("gil/hw2/main.c", &in_c("next()")),
+        ("gil/hw2/IO.h", &helper("a * b")),
     ];
     write_class(&workspace, &files);
     let run = grade(&workspace, &["class"]);
-    has_marks(run.exits(0), "ann 3 3, bob 3 3, cy 3 0, dee 3 -, eve 3 3, fay 3 3");
-    assert_eq!(students(&run).iter().map(|it| it["results"].as_array().unwrap().len()).sum::<usize>(), 11);
+    has_marks(run.exits(0), "ann 3 3, bob 3 3, cy 3 0, dee 3 -, eve 3 3, fay 3 3, gil 3 3");
+    assert_eq!(students(&run).iter().map(|it| it["results"].as_array().unwrap().len()).sum::<usize>(), 13);
 }

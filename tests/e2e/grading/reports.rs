@@ -169,7 +169,8 @@ fn a_page_has_data_only_of_the_samples_and_nothing_of_another_student() {
     write_class(&workspace, &[("cyrus/hw1.py", tellers[0])]);
     grade(&workspace, &["class", "-o", "marks"]).exits(0).says("said 7654321").says("saw 7654321");
     let [ann, bob] = ["annabel", "bobby"].map(|name| workspace.read(&format!("marks/students/{name}.html")));
-    for shown in ["out 1 2", "err 1 2", "said 1 2", "raise ValueError", "at hw1_v1.py:1", "among other text"] {
+    for shown in ["out 1 2", "err 1 2", "said 1 2", "raise ValueError", "at hw1_v1.py:1", "among other text"]
+    {
         assert!(ann.contains(shown), "no {shown} in {ann}");
     }
     assert!(bob.contains("saw 1 2"), "{bob}");
