@@ -94,10 +94,9 @@ impl DownloadReader<'_> {
     fn list(&self, dir: &Path, origin: &str) -> Result<Vec<TreeEntry>> {
         let Workspace { problems, solutions, .. } = self.workspace;
         let mut entries = self.tree.list(dir, origin)?;
-        entries.retain(|entry| {
-            ![problems, solutions].contains(&&entry.path)
-                && !(OutputFolder::is_at(&entry.path) && !self.holds_sources(entry))
-                && !entry.is_environment()
+        let is_output = |entry: &TreeEntry| OutputFolder::is_at(&entry.path) && !self.holds_sources(entry);
+        entries.retain(|it| {
+            !([problems, solutions].contains(&&it.path) || is_output(it) || it.is_environment())
         });
         Ok(entries)
     }
