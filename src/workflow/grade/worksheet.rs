@@ -129,7 +129,9 @@ fn choose_column(titles: &[Field], likely: Vec<usize>, wanted: Option<&str>) -> 
         return match likely.as_slice() {
             [only] => Ok(*only),
             [] => {
-                bail!("it has no column for marks in points; one with a scale of words cannot be filled in")
+                bail!(
+                    "it has no column of marks with a number as its maximum; a scale of words cannot be filled in"
+                )
             }
             several => bail!("the marks could go in {}; say which with --column", listed(several)),
         };
@@ -158,11 +160,14 @@ impl Worksheet {
         let separator = text.chars().find(|c| [',', ';', '\t'].contains(c)).unwrap_or(',');
         let mut records = records(&text, separator);
         records.retain(|record| record.iter().any(|field| !field.text.is_empty()));
+        // Excel may name the separator in a line of its own.
+        records.retain(|record| !record[0].text.starts_with("sep="));
         ensure!(records.len() > 1, "it has no students");
         let titles = records.remove(0);
         let cell =
             |record: &[Field], at: usize| record.get(at).map(|field| field.text.clone()).unwrap_or_default();
-        let canvas_id = titles.iter().take(MOST_NAME_COLUMNS + 1).position(|title| title.text == "ID");
+        let canvas_id =
+            titles.iter().take(MOST_NAME_COLUMNS + 1).position(|title| title.text.eq_ignore_ascii_case("id"));
         // In some languages, Moodle has a title `ID` too.
         let has_assignment = titles.iter().any(|title| assignment(&title.text).is_some());
         let canvas_id = canvas_id.filter(|at| *at > 0 && (has_assignment || titles[0].text == "Student"));
@@ -172,7 +177,11 @@ impl Worksheet {
             let first = assignments.first().copied().unwrap_or_default();
             let column = choose_column(&titles, assignments, wanted)?;
             let others = Vec::from_iter(records.extract_if(.., |record| cell(record, id).is_empty()));
-            (column, others.iter().map(|record| cell(record, column)).find(|it| is_max(it)), first)
+            // Another row without an id says how marks are posted, and has no label.
+            let max = others.iter().find(|it| !it[0].text.is_empty() || is_max(&cell(it, column)));
+            let max = max.map(|record| cell(record, column)).unwrap_or_default();
+            ensure!(max.is_empty() || number(&max).is_some(), "its maximum, `{max}`, is not a number");
+            (column, Some(max).filter(|max| is_max(max)), first)
         } else {
             ensure!(
                 records.iter().all(|record| participant(&record[0].text).is_some()),
@@ -366,6 +375,12 @@ mod tests {
         }
         assert!(filled(&empty, None, &[]).unwrap_err().to_string().contains("`Quiz (7)`, `HW 1 (8)`"));
         assert!(filled(&empty, Some("ID"), &[]).is_err());
+        assert!(filled(&empty.replace("5.00", "n/a"), Some("quiz"), &[]).is_err());
+        let posted = |text: String| format!("sep=,\n{}", text.replace("\n  P", "\n,,,,Manual Posting\n  P"));
+        assert_eq!(
+            filled(&posted(empty), Some("hw1"), &[("a:1", Some(3.0))]).unwrap(),
+            posted(sheet("1500.00", "EX"))
+        );
     }
 
     #[test]
