@@ -5,7 +5,7 @@
 use std::fs;
 use std::time::Instant;
 
-use crate::desk::{Desk, peak_memory};
+use crate::desk::{Desk, peak_memory, succeed};
 use crate::race::{print_memory, print_ratio, seconds};
 
 const STUDENTS: usize = 300;
@@ -32,7 +32,9 @@ pub fn grade(desk: &Desk) {
             }
         }
     }
-    let floor = |students| seconds(desk.on_all_cores(students, commands_for)());
+    // A version manager's shim would slow the floor down.
+    let python = succeed(&mut desk.command("python3", &["-c", "import sys; print(sys.executable)"]));
+    let floor = |students| seconds(desk.on_all_cores(students, |it| commands_for(it, python.trim()))());
     let before = [floor(1..=STUDENTS / 2), graded(desk, "few", FEW_STUDENTS).0];
     let (time, memory) = graded(desk, "class", STUDENTS);
     let after = [graded(desk, "few", FEW_STUDENTS).0, floor(STUDENTS / 2 + 1..=STUDENTS)];
@@ -43,7 +45,7 @@ pub fn grade(desk: &Desk) {
     print_ratio("300 students against 30", [time, few], time / few, Some(11.0));
 }
 
-fn commands_for(student: usize) -> String {
+fn commands_for(student: usize, python: &str) -> String {
     let each_case = |id: &str, run: &str| {
         format!("for n in $(seq {CASES}); do {run} < ../../problems/{id}/$n.in > out; done")
     };
@@ -52,7 +54,7 @@ fn commands_for(student: usize) -> String {
         each_case("hw1", "./program"),
         "javac hw2/Main.java".into(),
         each_case("hw2", "java -XX:+UseSerialGC -cp hw2 Main"),
-        each_case("hw3", "python3 hw3/Main.py"),
+        each_case("hw3", &format!("{python} hw3/Main.py")),
         "cd ../..".into(),
     ];
     steps.join("; ")
