@@ -148,7 +148,8 @@ impl<'a> GradingReport<'a> {
         console.line("");
         if let Some(others) = created.len().checked_sub(self.class.students.len()) {
             let pages = text::count(self.class.students.len(), "student page");
-            console.line(&escape(format!("wrote {} and {pages}", created[..others].join(", "))));
+            let wrote = escape(format!("wrote {} and {pages}", created[..others].join(", ")));
+            console.line(&text::wrap(&wrote, screen::edge().unwrap_or(usize::MAX)).join("\n"));
         }
         let colour = if status == Status::AsExpected { "green" } else { "yellow" };
         console.line(&counts(self.class).color(colour).bold().to_string());
