@@ -7,7 +7,6 @@ use serde_json::json;
 use super::{PRODUCT, SMALL_SUM, SUM, course, grade, grade_as, write_class};
 use crate::harness::{Workspace, has};
 use crate::importing::everything;
-use crate::manual::captures;
 
 fn canvas_class() -> Workspace {
     let workspace = course(&["hw1", "hw2"]);
@@ -124,7 +123,7 @@ fn a_students_text_stays_text() {
         "\u{feff}student,id,hw1,total\r\n<i>#?%\\x1b[31m,,0,0\r\n\"'=1+2,\"\"x\"\"\",,0,0\r\n'@김,,3,3\r\n";
     assert_eq!(workspace.read("marks/grades.csv"), table);
     let overview = workspace.read("marks/index.html");
-    let pages = Vec::from_iter(captures("href=\"([^\"]*)\"", &overview).iter().map(|link| {
+    let pages = Vec::from_iter(crate::manual::captures("href=\"([^\"]*)\"", &overview).iter().map(|link| {
         workspace.read(&format!("marks/{}", percent_encoding::percent_decode_str(link).decode_utf8_lossy()))
     }));
     assert!(
