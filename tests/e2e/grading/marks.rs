@@ -34,7 +34,7 @@ fn one_that_loops_floods_or_does_not_compile_costs_only_its_own_mark() {
     workspace.write("problems/hw1/problem.toml", "time_limit = 0.2\noutput_limit = 1\n");
     (1..=4).for_each(|case| _ = workspace.case(&format!("problems/hw1/{case}"), "0 0\n", "0\n"));
     let files = [
-        ("ann/hw1.c", SUM_C.replace("printf", "while (a == 0) {} printf")),
+        ("ann/hw1.c", SUM_C.replace("printf", "if (a == 0) for (;;) {} printf")),
         (
             "bob/hw1.c",
             SUM_C.replace("printf", "for (long i = 0; i < 100000000; i++) puts(\"flood\"); printf"),
