@@ -387,7 +387,7 @@ pub struct BundleArgs {
 
 /// What `gen`, `verify`, `export` and `grade` share.
 #[derive(Args, Clone, Copy)]
-pub struct Running {
+pub struct WorkerArgs {
     /// Parallel runs [default: the physical cores]
     #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
     pub jobs: Option<usize>,
@@ -406,7 +406,7 @@ pub struct SettingArgs {
     #[arg(value_name = "TARGET")]
     pub targets: Vec<String>,
     #[command(flatten)]
-    pub running: Running,
+    pub running: WorkerArgs,
 }
 
 #[derive(Args)]
@@ -417,7 +417,7 @@ pub struct ExportArgs {
     #[arg(short, long, value_name = "PATH")]
     pub output: PathBuf,
     #[command(flatten)]
-    pub running: Running,
+    pub running: WorkerArgs,
 }
 
 #[derive(Args)]
@@ -437,5 +437,5 @@ pub struct GradeArgs {
     #[arg(long, value_name = "TITLE", requires = "worksheet")]
     pub column: Option<String>,
     #[command(flatten)]
-    pub running: Running,
+    pub running: WorkerArgs,
 }

@@ -122,6 +122,11 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
+/// How many names two paths begin with alike.
+pub fn shared_depth(first: &Path, second: &Path) -> usize {
+    first.iter().zip(second).take_while(|(a, b)| a == b).count()
+}
+
 /// Whether `path` is relative and cannot lead out of the folder it is joined to.
 pub fn stays_inside(path: &str) -> bool {
     !path.is_empty()
@@ -208,6 +213,12 @@ pub fn write_beside(path: &Path, mut content: impl Read) -> io::Result<NamedTemp
         tempfile::Builder::new().prefix(".judge-").make_in(parent(path), |path| File::create_new(path))?;
     io::copy(&mut content, &mut file)?;
     Ok(file)
+}
+
+/// Writes a whole file or nothing, in place of any that is there.
+pub fn replace(path: &Path, content: impl Read) -> io::Result<()> {
+    write_beside(path, content)?.persist(path)?;
+    Ok(())
 }
 
 /// Writes a whole new file or nothing, and never replaces one.

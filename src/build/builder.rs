@@ -169,7 +169,7 @@ impl<'a> Builder<'a> {
         library_dirs.extend(command::inherited_header_dirs());
         let header_dirs: Vec<_> = header_dirs.iter().map(|dir| files::absolute(&root.join(dir))).collect();
         let mut open_paths = Vec::new();
-        if source.extras.confinement.is_some() {
+        if source.extras.allowed_files.is_some() {
             let included = source.language.iter().flat_map(|language| &language.include);
             let libraries = included.chain(&header_dirs).chain(&library_dirs);
             open_paths.extend(self.sandbox.without_hidden(libraries.cloned()));

@@ -51,7 +51,7 @@ fn build_as_requested(builder: &Builder, request: &BuildRequest) -> Result<Progr
     let key = sources_key(sources).with(compile_identity).with(standards).with(support.identity());
     // An earlier compile of the same text may have been allowed to read more.
     let key =
-        key.with([u8::from(request.source.extras.confinement.is_some() && builder.sandbox.is_enabled())]);
+        key.with([u8::from(request.source.extras.allowed_files.is_some() && builder.sandbox.is_enabled())]);
     let build = builder.obtain(&key, sources, |dir| {
         compiler::write_sources(sources, dir)?;
         support.write(dir)?;

@@ -20,7 +20,12 @@ use crate::{files, text};
 pub fn fail(format: Format, error: &anyhow::Error) -> Status {
     let mut plan = Plan::default();
     plan.add_error(None, format!("{error:#}"));
-    format.reporter(View::default(), Console::standard()).event(Event::Finished(&plan, &[]));
+    fail_with_errors(format, &plan)
+}
+
+/// The same, for the errors and notes that `plan` has gathered.
+pub fn fail_with_errors(format: Format, plan: &Plan) -> Status {
+    format.reporter(View::default(), Console::standard()).event(Event::Finished(plan, &[]));
     Status::NotJudged
 }
 

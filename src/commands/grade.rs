@@ -8,13 +8,11 @@ use anyhow::{Context, Result, ensure};
 use crate::build::Builder;
 use crate::cli::{Global, GradeArgs};
 use crate::config::{Flags, RunOptions, Workspace};
-use crate::engine::{Event, Plan, PlanNote, Status, StopRule, Workers};
+use crate::engine::{Plan, PlanNote, Status, StopRule, Workers};
 use crate::exec::{Cancel, os};
 use crate::files;
 use crate::problem::{ProblemFinder, ProblemFolder};
-use crate::report::View;
-use crate::report::grading::{FileNames, GradingReport};
-use crate::report::screen::Console;
+use crate::report::grading::{GradingReport, OutputNames};
 use crate::workflow::grade::{self, Download, GradedProblem, OutputFolder, ProblemIds, Worksheet};
 
 pub fn run(arguments: &GradeArgs, global: &Global) -> Result<Status> {
@@ -30,8 +28,7 @@ pub fn run(arguments: &GradeArgs, global: &Global) -> Result<Status> {
     let mut plan = Plan::default();
     let Some((problems, ids)) = problems(&workspace, &arguments.ids, &hand_ins, &mut plan) else {
         // Totals that lack a problem would mislead, so a broken one stops the others.
-        global.format.reporter(View::default(), Console::standard()).event(Event::Finished(&plan, &[]));
-        return Ok(Status::NotJudged);
+        return Ok(super::fail_with_errors(global.format, &plan));
     };
     let worksheet_path = arguments.worksheet.as_deref().map(files::absolute);
     let worksheet = worksheet_path.as_ref().map(|path| Worksheet::read(path, arguments.column.as_deref()));
@@ -40,7 +37,7 @@ pub fn run(arguments: &GradeArgs, global: &Global) -> Result<Status> {
     let download = Download::read(&hand_ins, &workspace, &ids)
         .with_context(|| format!("cannot grade {}", files::shown(&hand_ins)))?;
     let students: Vec<_> = download.hand_ins.iter().map(|hand_in| &hand_in.student).collect();
-    let names = FileNames::new(&students, worksheet.as_ref().map(|worksheet| worksheet.name.as_str()))?;
+    let names = OutputNames::new(&students, worksheet.as_ref().map(|worksheet| worksheet.name.as_str()))?;
     worksheet.iter().try_for_each(|worksheet| worksheet.require_any_of(&students))?;
     output.iter().try_for_each(|output| output.require_free(names.all()))?;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::build::{Builder, Key};
-use crate::cli::{Global, Judging, Running};
+use crate::cli::{Global, Judging, WorkerArgs};
 use crate::config::{Flags, RunOptions, Workspace};
 use crate::engine::{Options, Plan, PlanNote, Progress, StopRule};
 use crate::exec::{Cancel, os};
@@ -35,7 +35,7 @@ pub fn progress_line(format: Format, cancel: &Cancel) -> impl Fn(Progress) + Syn
     }
 }
 
-impl Running {
+impl WorkerArgs {
     pub(super) fn detail(self) -> Detail {
         Detail::of_verbose(self.verbose)
     }

@@ -24,7 +24,10 @@ mod try_once;
 
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
-use common::{announce, fail, judging, load_found, load_problems, suggestion, workspace, workspace_to_fill};
+use common::{
+    announce, fail, fail_with_errors, judging, load_found, load_problems, suggestion, workspace,
+    workspace_to_fill,
+};
 
 use crate::cli::{Cli, Command, RunArgs};
 use crate::engine::Status;

@@ -21,7 +21,7 @@ pub use plan::{Plan, PlanError, PlanNote, Submission};
 pub use results::{Event, Judged, Reporter, SolutionNote, SolutionResult};
 pub use score::{GroupScore, Score, max_score};
 pub use scorer::rounded;
-pub use selection::{Selection, solution_at, solutions_at};
+pub use selection::{Selection, solution_at, solutions_at, users_solution};
 pub use workers::{
     Activity, Options, PROGRESS_EVERY, Progress, StopRule, Workers, side_by_side, with_progress,
 };

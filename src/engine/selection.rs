@@ -76,7 +76,7 @@ pub fn solution_at(
     }
 }
 
-fn users_solution(name: String, kind: SolutionKind) -> Solution {
+pub fn users_solution(name: String, kind: SolutionKind) -> Solution {
     Solution { sets_time_limit: false, ..Solution::new(name, kind, Expectation::Accepted) }
 }
 

@@ -11,7 +11,7 @@ use super::source_parts::{ParsedFiles, SourceWithParts};
 use crate::config::Languages;
 use crate::files;
 use crate::lang::SourceNames;
-use crate::source::{Confinement, Extras, Source};
+use crate::source::{AllowedFiles, Extras, Source};
 
 /// The program that would start from one source, whatever else imports that.
 pub struct PossibleProgram {
@@ -79,18 +79,18 @@ impl PossibleProgram {
 
     /// It is built of its own files alone, which all lie in `dir`.
     pub fn source(&self, dir: &Path, languages: &Languages, extras: &Extras) -> Source {
-        let confinement = Some(Confinement { dir: dir.to_owned(), files: self.files().cloned().collect() });
+        let allowed_files =
+            Some(AllowedFiles { dir: dir.to_owned(), files: self.files().cloned().collect() });
         let folder = self.is_linked.then(|| dir.to_owned());
         FolderProgram { main: self.main.clone(), folder }
-            .source(languages, &Arc::new(Extras { confinement, ..extras.clone() }))
+            .source(languages, &Arc::new(Extras { allowed_files, ..extras.clone() }))
     }
 }
 
 /// Of two files that define the same function, the nearer is meant: `hw2_lib.c` for `hw2.c`, and not `hw1_lib.c`.
 fn distance(main: &Path, other: &Path) -> impl Ord + use<> {
-    let shared_folders = main.iter().zip(other).take_while(|(a, b)| a == b).count();
     let stem = files::stem(main).to_lowercase();
     let shared_letters =
         files::stem(other).to_lowercase().chars().filter(|letter| stem.contains(*letter)).count();
-    (Reverse(shared_folders), other.iter().count(), Reverse(shared_letters))
+    (Reverse(files::shared_depth(main, other)), other.iter().count(), Reverse(shared_letters))
 }

@@ -25,7 +25,7 @@ pub struct GatherOptions {
     pub header_dirs: Vec<PathBuf>,
     /// Header folders outside the workspace, which the compiler searches by itself.
     pub library_dirs: Vec<PathBuf>,
-    /// What a source under a [`Confinement`](super::Confinement) may import beside its own files, as real paths.
+    /// What a source that has [`AllowedFiles`](super::AllowedFiles) may import beside those, as real paths.
     pub open_paths: Vec<PathBuf>,
     /// Whether a folder's own `build` and `run` scripts are used.
     pub allow_scripts: bool,
@@ -72,7 +72,7 @@ pub fn gather(source: &Source, options: &GatherOptions) -> Result<SourceSet> {
     let home = if is_folder { &source.path } else { files::parent(&source.path) };
     match &package {
         Some(package) => reader.add_package(package)?,
-        None if is_folder => match &source.extras.confinement {
+        None if is_folder => match &source.extras.allowed_files {
             Some(own) => own.files.iter().try_for_each(|path| reader.add(path.clone(), path))?,
             None => reader.add_folder(home, home, |_| true)?,
         },
@@ -242,7 +242,7 @@ impl SourceReader<'_> {
 
     /// What a grader or a library imports from the user's own files is the user's choice.
     fn may_import(&self, importer: &Path, file: &Path) -> bool {
-        let Some(own) = &self.source.extras.confinement else { return true };
+        let Some(own) = &self.source.extras.allowed_files else { return true };
         let is_open = || self.options.open_paths.iter().any(|open| files::real(file).starts_with(open));
         if file.starts_with(&own.dir) {
             own.files.contains(file)

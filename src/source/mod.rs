@@ -14,5 +14,5 @@ pub use clean::SourceDoubt;
 pub use constants::{Constants, ProvidedFiles, with_constants};
 pub use gather::{GatherOptions, gather, imported_files};
 pub use grader::Grader;
-pub use program::{Confinement, Extras, Source, is_scripted};
+pub use program::{AllowedFiles, Extras, Source, is_scripted};
 pub use set::{BuildMethod, SourceSet};

@@ -35,12 +35,12 @@ pub struct Extras {
     /// Helps to tell what a source is in, if that is not UTF-8.
     pub encoding: Arc<ProblemEncoding>,
     /// Set for a program that is not the user's.
-    pub confinement: Option<Confinement>,
+    pub allowed_files: Option<AllowedFiles>,
 }
 
 /// All that somebody else's program is built of, beside a grader and the libraries of its language.
 #[derive(Clone, Debug)]
-pub struct Confinement {
+pub struct AllowedFiles {
     /// Holds them, and may hold other files of the same author.
     pub dir: PathBuf,
     pub files: BTreeSet<PathBuf>,

@@ -141,8 +141,7 @@ pub fn by_short_name(workspace: &Workspace, all: &[ProblemFolder], name: &str) -
     // In a contest's folder, or in its folder of solutions, `a` is that contest's.
     let here =
         counterpart_in_problems(workspace, files::current_dir()).unwrap_or(files::current_dir().to_owned());
-    let nearness =
-        |problem: &ProblemFolder| problem.dir.iter().zip(&here).take_while(|(a, b)| a == b).count();
+    let nearness = |problem: &ProblemFolder| files::shared_depth(&problem.dir, &here);
     let nearest = fitting.iter().map(|problem| nearness(problem)).max();
     fitting.retain(|problem| Some(nearness(problem)) == nearest);
     match fitting.as_slice() {

@@ -21,14 +21,14 @@ const LONGEST_NAME_BYTES: usize = 120;
 const FORMULA_STARTS: [char; 9] = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '"'];
 
 /// They are known before anything is judged, so that a file in the way is found at once.
-pub struct FileNames {
+pub struct OutputNames {
     /// The table, the overview and any worksheet.
     for_teacher: Vec<String>,
     /// One for each student.
     pages: Vec<String>,
 }
 
-impl FileNames {
+impl OutputNames {
     pub fn new(students: &[&Student], worksheet: Option<&str>) -> Result<Self> {
         let mut for_teacher = vec![TABLE.to_owned(), OVERVIEW.to_owned()];
         if let Some(name) = worksheet {
@@ -92,7 +92,7 @@ fn table(class: &ClassMarks) -> Vec<u8> {
 
 impl GradingReport<'_> {
     /// Each name with its content. A page is made only when it is asked for.
-    pub fn files(&self, names: &FileNames) -> impl Iterator<Item = (String, Vec<u8>)> {
+    pub fn files(&self, names: &OutputNames) -> impl Iterator<Item = (String, Vec<u8>)> {
         let overview = overview::page(self.class, &names.pages, &self.remarks);
         let worksheet = self.worksheet.as_ref().map(|filled| filled.bytes.clone());
         let pages =
@@ -115,7 +115,7 @@ mod tests {
         fn any_name_stays_text_and_gets_a_page_of_its_own(name in "(?s)(con|[=+@;./ \t-]|.){1,5}|.{100}") {
             prop_assert!(as_text(&name).split([';', '\t', '\n']).all(|it| !it.trim().starts_with(FORMULA_STARTS)));
             let students = [name.clone(), name.to_uppercase()].map(|name| Student { name, ..Student::default() });
-            let pages = FileNames::new(&Vec::from_iter(&students), None).unwrap().pages;
+            let pages = OutputNames::new(&Vec::from_iter(&students), None).unwrap().pages;
             prop_assert_ne!(pages[0].to_lowercase(), pages[1].to_lowercase());
             let file = pages[0].strip_prefix("students/").unwrap();
             prop_assert!(files::is_portable(file) && !files::is_litter(file), "{}", file);

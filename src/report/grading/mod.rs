@@ -23,7 +23,7 @@ use crate::verdict::{Verdict, text_of_score};
 use crate::workflow::grade::{
     Attempt, ClassMarks, FilledWorksheet, ProblemMark, Student, StudentMarks, Worksheet,
 };
-pub use files::FileNames;
+pub use files::OutputNames;
 
 const BLANK: &str = "?";
 
@@ -110,7 +110,7 @@ fn name_in_table(StudentMarks { student, .. }: &StudentMarks) -> String {
     student.shown() + if student.is_late { ", late" } else { "" }
 }
 
-/// Such as `30 students: 28 marked, 2 need you`.
+/// Such as `30 students, of whom 2 need you`.
 fn counts(class: &ClassMarks) -> String {
     let students = text::count(class.students.len(), "student");
     match class.students.iter().filter(|student| student.needs_teacher()).count() {

@@ -20,7 +20,7 @@ pub fn write(path: &Path, text: &str, source: &Path, cache: &Cache) -> Result<()
     if path.symlink_metadata().is_err() {
         files::create(path, text.as_bytes())?;
     } else if may_be_replaced(path, cache) {
-        let replaced = files::write_beside(path, text.as_bytes()).and_then(|file| Ok(file.persist(path)?));
+        let replaced = files::replace(path, text.as_bytes());
         replaced.with_context(|| format!("cannot write {shown}"))?;
     } else {
         bail!(

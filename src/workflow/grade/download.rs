@@ -136,7 +136,7 @@ impl DownloadReader<'_> {
         };
         let students = inner.iter().filter(|entry| self.is_work(entry)).filter_map(|entry| {
             match self.ids.split_at_id(entry.stem()) {
-                Some((before, _)) if !before.is_empty() => Some(before),
+                Some([before, ..]) if !before.is_empty() => Some(before),
                 _ if entry.is_dir && !self.holds_sources(entry) => None,
                 _ => entry.holds_files().then(|| entry.stem()),
             }

@@ -57,22 +57,14 @@ impl HandIn {
     ) -> Self {
         let (files, copies, unpacked) = Default::default();
         let mut copier = HandInCopier { dir: &dir, languages, files, copies, copied_bytes: 0, unpacked };
-        for (at, (entry, own_name)) in entries.iter().enumerate() {
-            // A name such as `..` must not lead out of the student's folder.
-            let place = dir.join(if files::stays_inside(own_name) { own_name.as_str() } else { "" });
-            let is_last = at + 1 == entries.len();
-            let copied = copier.add(tree, entry, &place, 0);
-            if let Err(error) =
-                copied.and_then(|()| if is_last { copier.put_headers_in_reach() } else { Ok(()) })
-            {
-                // A part of the work might get a worse mark than the whole.
+        let files = match copier.add_all(tree, entries) {
+            Ok(()) => copier.files,
+            // A part of the work might get a worse mark than the whole.
+            Err((entry, error)) => {
                 let kind = HandedKind::Unreadable(format!("{error:#}"));
-                copier.files =
-                    vec![HandedFile { path: dir.join(&entry.name), origin: entry.origin.clone(), kind }];
-                break;
+                vec![HandedFile { path: dir.join(&entry.name), origin: entry.origin.clone(), kind }]
             }
-        }
-        let files = copier.files;
+        };
         Self {
             student,
             origin: entries[0].0.origin.clone(),
@@ -94,6 +86,20 @@ impl HandIn {
 }
 
 impl HandInCopier<'_> {
+    /// An error comes with the entry that was copied last.
+    fn add_all<'e>(
+        &mut self,
+        tree: &FileTree,
+        entries: &'e [(TreeEntry, String)],
+    ) -> Result<(), (&'e TreeEntry, anyhow::Error)> {
+        for (entry, own_name) in entries {
+            // A name such as `..` must not lead out of the student's folder.
+            let place = self.dir.join(if files::stays_inside(own_name) { own_name.as_str() } else { "" });
+            self.add(tree, entry, &place, 0).map_err(|error| (entry, error))?;
+        }
+        self.put_headers_in_reach().map_err(|error| (&entries[entries.len() - 1].0, error))
+    }
+
     fn add(&mut self, tree: &FileTree, entry: &TreeEntry, place: &Path, depth: usize) -> Result<()> {
         ensure!(
             depth < MAX_FOLDER_DEPTH,
@@ -163,9 +169,7 @@ impl HandInCopier<'_> {
                 let has_name = |at: &&usize| {
                     files::name(&self.files[**at].path).eq_ignore_ascii_case(&files::name(&path))
                 };
-                let nearness = |at: &&usize| {
-                    self.files[**at].path.iter().zip(&importer).take_while(|(a, b)| a == b).count()
-                };
+                let nearness = |at: &&usize| files::shared_depth(&self.files[**at].path, &importer);
                 if let Some(nearest) = headers.iter().filter(has_name).max_by_key(nearness)
                     && files::stays_inside(&import.path)
                     && !path.exists()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::matching::{Doubt, UnjudgedFile};
+use super::matching::{MatchDoubt, UnjudgedFile};
 use super::student::Student;
 use crate::check::Award;
 use crate::engine::{self, Judged, Status, rounded};
@@ -111,16 +111,16 @@ impl GradedProblem {
 }
 
 impl ProblemMark {
-    pub fn new(mut attempts: Vec<Attempt>, doubt: Doubt, max: f64) -> Self {
+    pub fn new(mut attempts: Vec<Attempt>, doubt: MatchDoubt, max: f64) -> Self {
         let score = |attempt: &Attempt| attempt.score.unwrap_or(f64::NEG_INFINITY);
         attempts.sort_by(|a, b| score(b).total_cmp(&score(a)));
         let are_all_judged = attempts.iter().all(|attempt| attempt.score.is_some());
         // What was not judged might have been better. A file that could be for any problem only keeps off a 0.
         let stands = |score: &f64| match doubt {
             _ if *score >= max => true,
-            Doubt::No => are_all_judged,
-            Doubt::Possibly => are_all_judged && *score > 0.0,
-            Doubt::Likely => false,
+            MatchDoubt::No => are_all_judged,
+            MatchDoubt::Possibly => are_all_judged && *score > 0.0,
+            MatchDoubt::Likely => false,
         };
         let score = attempts.first().map_or(Some(0.0), |best| best.score).filter(stands);
         Self { score, attempts }

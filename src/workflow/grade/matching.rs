@@ -68,12 +68,12 @@ pub struct Matches {
 #[derive(Default)]
 pub struct ProblemMatch {
     pub programs: Vec<PossibleProgram>,
-    pub doubt: Doubt,
+    pub doubt: MatchDoubt,
 }
 
 /// Whether an unmatched file is meant for a problem.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Doubt {
+pub enum MatchDoubt {
     #[default]
     No,
     /// It could be for any.
@@ -145,7 +145,7 @@ impl Matches {
             name: hand_in.student.name.clone(),
             cause: UnjudgedCause::SeveralStudents,
         };
-        let in_doubt = |_| ProblemMatch { programs: Vec::new(), doubt: Doubt::Likely };
+        let in_doubt = |_| ProblemMatch { programs: Vec::new(), doubt: MatchDoubt::Likely };
         Self {
             problems: (0..problems).map(in_doubt).collect(),
             unmatched: vec![whole],
@@ -205,9 +205,9 @@ impl Matcher<'_> {
         let named = self.named_by_path(&file.path);
         for (at, found) in self.found.problems.iter_mut().enumerate() {
             if named.contains(&NamedProblem::Graded(at)) || (named.is_empty() && self.problems.len() == 1) {
-                found.doubt = Doubt::Likely;
+                found.doubt = MatchDoubt::Likely;
             } else if may_be_for_any || named.is_empty() {
-                found.doubt = found.doubt.max(Doubt::Possibly);
+                found.doubt = found.doubt.max(MatchDoubt::Possibly);
             }
         }
         self.list_unmatched(file, cause);
@@ -392,7 +392,7 @@ impl Matcher<'_> {
         let meant: Vec<_> =
             (0..self.problems.len()).filter(|at| is_meant(&NamedProblem::Graded(*at))).collect();
         if !meant.is_empty() && may_be_work(file, !self.named_by_file(&file.path).is_empty()) {
-            meant.into_iter().for_each(|at| self.found.problems[at].doubt = Doubt::Likely);
+            meant.into_iter().for_each(|at| self.found.problems[at].doubt = MatchDoubt::Likely);
             self.list_unmatched(file, cause);
         }
     }

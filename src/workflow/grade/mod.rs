@@ -18,7 +18,6 @@ use crate::config::Workspace;
 use crate::engine::{self, Activity, Event, Options, Plan, Progress, StopRule, Submission, Workers};
 use crate::files;
 use crate::problem::{PossibleProgram, Problem, Solution, SolutionKind};
-use crate::verdict::Expectation;
 pub use download::Download;
 pub use file_tree::HandedKind;
 use hand_in::HandIn;
@@ -111,7 +110,6 @@ fn submission(
     workspace: &Workspace,
 ) -> Submission {
     let source = program.source(&hand_in.dir, &workspace.languages, &problem.extras);
-    let solution =
-        Solution::new(hand_in.own_name(&program.main), SolutionKind::Source(source), Expectation::Accepted);
-    Submission::on_all_cases(problem, Solution { sets_time_limit: false, ..solution })
+    let solution = engine::users_solution(hand_in.own_name(&program.main), SolutionKind::Source(source));
+    Submission::on_all_cases(problem, solution)
 }

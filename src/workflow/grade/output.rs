@@ -93,9 +93,7 @@ impl OutputFolder {
 
     fn write_record(&self, written: &WrittenFiles) -> Result<()> {
         let path = self.dir.join(RECORD);
-        let draft = files::write_beside(&path, &serde_json::to_vec(written)?[..]);
-        draft
-            .and_then(|draft| Ok(draft.persist(&path).map(drop)?))
+        files::replace(&path, &serde_json::to_vec(written)?[..])
             .with_context(|| format!("cannot write {}", files::shown(&path)))
     }
 }

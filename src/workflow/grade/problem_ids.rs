@@ -174,8 +174,8 @@ impl ProblemIds {
         name.len() > 2 && name.contains(|c: char| c.is_ascii_digit()) && self.is_id(name)
     }
 
-    /// What stands before and after the longest id that has separators around it.
-    pub fn split_at_id<'a>(&self, name: &'a str) -> Option<(&'a str, &'a str)> {
+    /// The longest id that has separators around it, between what stands before and after it.
+    pub fn split_at_id<'a>(&self, name: &'a str) -> Option<[&'a str; 3]> {
         let separators = || name.match_indices(SEPARATORS).map(|(at, _)| at);
         let starts = [0].into_iter().chain(separators().map(|at| at + 1));
         let ranges = starts.flat_map(|start| separators().chain([name.len()]).map(move |end| start..end));
@@ -183,15 +183,15 @@ impl ProblemIds {
         let ids = ranges
             .filter(|it| !it.is_empty() && is_trimmed(&name[it.clone()]) && self.is_id(&name[it.clone()]));
         let id = ids.max_by_key(Range::len)?;
-        Some((name[..id.start].trim_matches(SEPARATORS), name[id.end..].trim_matches(SEPARATORS)))
+        Some(
+            [&name[..id.start], &name[id.clone()], &name[id.end..]].map(|part| part.trim_matches(SEPARATORS)),
+        )
     }
 
     /// The student in `ann_hw1_final` or `2023_hw1_ann`. The name of a folder or zip is the student's own unless
     /// its id is unmistakable.
     pub fn student_beside_id(&self, name: &str, holds_files: bool) -> Option<String> {
-        let (before, after) = self.split_at_id(name)?;
-        let id =
-            name.trim_matches(SEPARATORS).strip_prefix(before)?.strip_suffix(after)?.trim_matches(SEPARATORS);
+        let [before, id, after] = self.split_at_id(name)?;
         let is_version =
             |word: &String| VERSION_WORDS.contains(&word.as_str()) || (is_number(word) && word.len() <= 2);
         let after = after.split(SEPARATORS).filter(|piece| !name_words(piece).iter().all(is_version));
